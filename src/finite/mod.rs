@@ -1,1 +1,5 @@
-//! finite
+//! Strategic games with finitely many actions.
+
+mod game;
+
+pub use game::{Game, Payoff, Player, next_profile, profile_at, profile_index};
