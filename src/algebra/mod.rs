@@ -1,1 +1,49 @@
-//! algebra
+//! Polynomials, rational functions and real algebraic numbers, all exact.
+
+mod condition;
+mod gcd;
+mod poly;
+mod print;
+mod ratfn;
+
+use std::sync::LazyLock;
+
+use crate::limits::{Budget, Stop};
+
+pub use condition::{Condition, Relation};
+pub use poly::{Monomial, Poly, Var};
+pub use ratfn::RatFn;
+
+/// Derives the operators on owned values from those on references.
+macro_rules! owned_operators {
+    ($type:ty) => {
+        $crate::algebra::owned_operators!($type, Add add, Sub sub, Mul mul);
+        impl std::ops::Neg for $type {
+            type Output = $type;
+            fn neg(self) -> $type {
+                -&self
+            }
+        }
+    };
+    ($type:ty, $($trait:ident $method:ident),*) => {$(
+        impl std::ops::$trait for $type {
+            type Output = $type;
+            fn $method(self, other: $type) -> $type {
+                std::ops::$trait::$method(&self, &other)
+            }
+        }
+        impl std::ops::$trait<&$type> for $type {
+            type Output = $type;
+            fn $method(self, other: &$type) -> $type {
+                std::ops::$trait::$method(&self, other)
+            }
+        }
+    )*};
+}
+use owned_operators;
+
+/// Runs work that has no budget to answer to, such as an operator's. Callers bound the size of the operands.
+fn unlimited<T>(work: impl FnOnce(&Budget) -> Result<T, Stop>) -> T {
+    static UNLIMITED: LazyLock<Budget> = LazyLock::new(Budget::default);
+    work(&UNLIMITED).expect("nothing stops an unlimited budget")
+}
