@@ -1,10 +1,21 @@
 //! Polynomials, rational functions and real algebraic numbers, all exact.
 
 mod condition;
+mod dense;
+mod field;
 mod gcd;
+mod isolate;
+mod krylov;
+mod modular;
 mod poly;
 mod print;
+mod radicals;
 mod ratfn;
+mod real;
+mod zassenhaus;
+
+#[cfg(test)]
+mod tests;
 
 use std::sync::LazyLock;
 
@@ -13,6 +24,8 @@ use crate::limits::{Budget, Stop};
 pub use condition::{Condition, Relation};
 pub use poly::{Monomial, Poly, Var};
 pub use ratfn::RatFn;
+pub use real::Real;
+pub use zassenhaus::subsets;
 
 /// Derives the operators on owned values from those on references.
 macro_rules! owned_operators {
