@@ -233,6 +233,10 @@ impl RatPoly {
         Rational::new(self.numer.coefficient(power).clone(), self.denom.clone())
     }
 
+    pub fn to_poly(&self, var: Var) -> Poly {
+        self.numer.to_poly(var).scale(&Rational::new(Int::ONE, self.denom.clone()))
+    }
+
     pub fn plus(&self, other: &RatPoly) -> RatPoly {
         let common = self.denom.gcd(&other.denom);
         let (left, right) = (&self.denom / &common, &other.denom / &common);

@@ -81,16 +81,6 @@ impl Field {
         Ok(a.times(b, &self.minimal))
     }
 
-    /// The inverse of a nonzero element.
-    pub fn invert(&self, element: &RatPoly, budget: &Budget) -> Result<RatPoly, Stop> {
-        let (mut span, mut multiple) = (Echelon::default(), element.clone());
-        for _ in 0..self.degree() {
-            span.express_or_add(&multiple, budget)?;
-            multiple = self.multiply(&multiple, &RatPoly::unit(1), budget)?;
-        }
-        span.express(&RatPoly::unit(0), budget)
-    }
-
     pub fn minimal_polynomial(&self, element: &RatPoly, budget: &Budget) -> Result<IntPoly, Stop> {
         Ok(Echelon::of_powers(|power| self.multiply(power, element, budget), budget)?.1)
     }

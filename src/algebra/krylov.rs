@@ -64,3 +64,15 @@ impl Echelon {
         Ok(self.express_or_add(vector, budget)?.expect("the vectors span the space"))
     }
 }
+
+impl RatPoly {
+    /// The inverse of a polynomial that is coprime to `modulus`.
+    pub fn inverse_modulo(&self, modulus: &IntPoly, budget: &Budget) -> Result<RatPoly, Stop> {
+        let (mut span, mut multiple) = (Echelon::default(), self.times(&RatPoly::unit(0), modulus));
+        for _ in 0..modulus.degree() {
+            span.express_or_add(&multiple, budget)?;
+            multiple = multiple.times(&RatPoly::unit(1), modulus);
+        }
+        span.express(&RatPoly::unit(0), budget)
+    }
+}

@@ -1,7 +1,12 @@
 //! Polynomials, rational functions and real algebraic numbers, all exact.
 
 mod condition;
+mod covering;
+mod cylinders;
+mod decide;
 mod dense;
+mod evaluate;
+mod factor;
 mod field;
 mod gcd;
 mod isolate;
@@ -9,9 +14,11 @@ mod krylov;
 mod modular;
 mod poly;
 mod print;
+mod projection;
 mod radicals;
 mod ratfn;
 mod real;
+mod sample;
 mod zassenhaus;
 
 #[cfg(test)]
@@ -22,9 +29,13 @@ use std::sync::LazyLock;
 use crate::limits::{Budget, Stop};
 
 pub use condition::{Condition, Relation};
+pub use decide::find_point;
+pub use evaluate::all_hold;
+pub use factor::Factored;
 pub use poly::{Monomial, Poly, Var};
 pub use ratfn::RatFn;
 pub use real::Real;
+pub use sample::simplest_between;
 pub use zassenhaus::subsets;
 
 /// Derives the operators on owned values from those on references.

@@ -183,7 +183,7 @@ impl Real {
     pub(super) fn inverse(&self, budget: &Budget) -> Result<Option<Real>, Stop> {
         Ok(match &self.0 {
             Kind::Rational(x) => (!x.is_zero()).then(|| x.recip().into()),
-            Kind::Irrational(x) => Some(Real::new(&x.field, x.field.invert(&x.element, budget)?)),
+            Kind::Irrational(x) => Some(Real::new(&x.field, x.element.inverse_modulo(&x.field.minimal, budget)?)),
         })
     }
 
