@@ -1,18 +1,167 @@
-//! The formula language.
+//! The formula language: parsed once, resolved in a [`Scope`], then evaluated over numbers or polynomials.
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Value {
-    Int(i64),
-}
+mod arithmetic;
+mod builtin;
+mod inspect;
+mod lexer;
+mod machine;
+mod meter;
+mod names;
+mod node;
+mod oracle;
+mod parser;
+mod resolve;
+mod scope;
+mod small;
+pub mod syntax;
+mod text;
+mod value;
 
-#[derive(Debug, Clone)]
-pub struct Formula;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
 
-#[derive(Debug, Clone, Default)]
-pub struct Scope;
+pub use lexer::{name, plain};
+pub use oracle::Oracle;
+pub use scope::{Body, Definition, Meaning, Scope};
+pub use text::Text;
+pub use value::Value;
 
+use self::machine::{Machine, State};
+use self::meter::{MAX_STEPS, Meter};
+use self::node::{Node, Op};
+use self::oracle::NoCases;
+use self::small::Words;
+use crate::diagnostic::{Error, Result, Span};
+use crate::limits::Budget;
+
+/// The names left unknown in a game. Symbol `j` is the polynomial variable `j`.
 #[derive(Debug, Clone, Default)]
 pub struct Symbols {
     pub names: Vec<String>,
+    /// Conditions on the symbols. They have no inputs.
     pub assume: Vec<Formula>,
+}
+
+struct Program {
+    root: Node,
+    /// The `[let]` entries that it uses.
+    routines: Vec<Node>,
+    inputs: usize,
+    /// One past the last input that it reads.
+    inputs_used: usize,
+    /// Whether it uses `i` or a variable such as `x1`.
+    singles_out_a_player: bool,
+}
+
+#[derive(Clone)]
+pub struct Formula(Arc<(Program, OnceLock<small::Compiled>)>);
+
+impl Formula {
+    fn new(program: Program) -> Formula {
+        Formula(Arc::new((program, OnceLock::new())))
+    }
+
+    pub fn constant(value: Value, span: Span) -> Formula {
+        let root = Node { op: Op::Const(value), span };
+        Formula::new(Program { root, routines: Vec::new(), inputs: 0, inputs_used: 0, singles_out_a_player: false })
+    }
+
+    fn program(&self) -> &Program {
+        &self.0.0
+    }
+
+    pub fn span(&self) -> &Span {
+        &self.program().root.span
+    }
+
+    /// The value, if it depends on no input or symbol.
+    pub fn as_constant(&self) -> Option<&Value> {
+        match &self.program().root.op {
+            Op::Const(value) if !value.has_unknowns() => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Whether it provably depends only on `me` and on the others' actions in no particular order. A game is
+    /// symmetric if every player has the same actions and the same such formula.
+    pub fn is_symmetric(&self) -> bool {
+        inspect::is_symmetric(self.program())
+    }
+
+    /// The labels that it compares actions with, so that a misspelt one can be reported.
+    pub fn sought_labels(&self) -> Vec<(Arc<str>, Span)> {
+        inspect::sought_labels(self.program())
+    }
+
+    /// The value may hold unknowns, but no case may depend on them.
+    pub fn eval(&self, inputs: &[Value], budget: &Budget) -> Result<Value> {
+        self.eval_with(inputs, &mut NoCases, budget)
+    }
+
+    pub fn eval_with(&self, inputs: &[Value], oracle: &mut dyn Oracle, budget: &Budget) -> Result<Value> {
+        let mut evaluator = self.evaluator(budget);
+        let value = evaluator.value_with(inputs, oracle)?;
+        evaluator.state.meter.report().map(|()| value)
+    }
+
+    /// For evaluating many times.
+    pub fn evaluator(&self, budget: &Budget) -> Evaluator<'_> {
+        Evaluator { formula: self, state: State::new(Meter::new(budget, MAX_STEPS)), registers: Vec::new(), items: Vec::new() }
+    }
+}
+
+impl fmt::Debug for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Formula({:?})", self.span().text())
+    }
+}
+
+pub struct Evaluator<'a> {
+    formula: &'a Formula,
+    state: State,
+    registers: Vec<i64>,
+    items: Vec<i64>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn value(&mut self, inputs: &[Value]) -> Result<Value> {
+        self.value_with(inputs, &mut NoCases)
+    }
+
+    fn value_with(&mut self, inputs: &[Value], oracle: &mut dyn Oracle) -> Result<Value> {
+        let program = self.formula.program();
+        if inputs.len() < program.inputs_used {
+            return Err(Error::input("this must be a fixed value, so it cannot use a variable").at(self.formula.span()));
+        }
+        self.state.meter.restart();
+        self.state.meter.tick(1)?;
+        self.state.locals.clear();
+        Machine::new(&program.routines, inputs, &mut self.state, oracle).eval(&program.root)
+    }
+
+    /// The value, if it and every step towards it is a machine word. Otherwise ask [`Evaluator::value`].
+    #[inline]
+    pub fn small(&mut self, inputs: &[i64]) -> Option<i64> {
+        let number = self.prepare(inputs)?.number.as_ref()?;
+        self.items.clear();
+        number.get(&mut Words { registers: &mut self.registers, items: &mut self.items, meter: &mut self.state.meter })
+    }
+
+    /// Appends the items of a list of machine words. On `false`, `items` is as it was; ask [`Evaluator::value`].
+    pub fn small_items(&mut self, inputs: &[i64], items: &mut Vec<i64>) -> bool {
+        let Some(fill) = self.prepare(inputs).and_then(|compiled| compiled.list.as_ref()) else { return false };
+        self.items.clear();
+        let done = fill(&mut Words { registers: &mut self.registers, items: &mut self.items, meter: &mut self.state.meter });
+        done.map(|()| items.extend_from_slice(&self.items)).is_some()
+    }
+
+    #[inline]
+    fn prepare(&mut self, inputs: &[i64]) -> Option<&'a small::Compiled> {
+        let (program, compiled) = &*self.formula.0;
+        let compiled = compiled.get_or_init(|| small::compile(program));
+        self.registers.resize(compiled.registers, 0);
+        self.registers[..program.inputs].copy_from_slice(inputs.get(..program.inputs)?);
+        self.state.meter.restart();
+        self.state.meter.tick(compiled.steps).ok().map(|()| compiled)
+    }
 }

@@ -1,0 +1,267 @@
+//! The evaluator: one walk of the tree, over numbers and over polynomials.
+
+use std::sync::Arc;
+
+use super::arithmetic::{expected, known};
+use super::meter::Meter;
+use super::node::{Clause, Node, Op};
+use super::syntax::{Comparison, Operator};
+use super::{Oracle, Value};
+use crate::algebra::Relation;
+use crate::diagnostic::{Error, Result, Span};
+use crate::num::Int;
+
+/// The deepest that lists may nest.
+const MAX_LIST_DEPTH: usize = 64;
+
+/// What lasts from one evaluation to the next, so that none allocates it again.
+pub struct State {
+    pub meter: Meter,
+    pub locals: Vec<Value>,
+    pub memo: Vec<Option<Value>>,
+}
+
+impl State {
+    pub fn new(meter: Meter) -> State {
+        State { meter, locals: Vec::new(), memo: Vec::new() }
+    }
+}
+
+pub struct Machine<'a> {
+    routines: &'a [Node],
+    inputs: &'a [Value],
+    /// Where the locals of the running routine begin.
+    frame: usize,
+    pub state: &'a mut State,
+    pub oracle: &'a mut dyn Oracle,
+}
+
+/// The items of a range, not yet listed.
+struct Steps {
+    first: Value,
+    step: Value,
+    count: usize,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(routines: &'a [Node], inputs: &'a [Value], state: &'a mut State, oracle: &'a mut dyn Oracle) -> Self {
+        state.memo.clear();
+        state.memo.resize(routines.len(), None);
+        Machine { routines, inputs, frame: 0, state, oracle }
+    }
+
+    #[inline]
+    pub fn eval(&mut self, node: &Node) -> Result<Value> {
+        match &node.op {
+            Op::Const(value) => Ok(value.clone()),
+            Op::Input(slot) => Ok(self.inputs[*slot].clone()),
+            Op::Local(slot) => Ok(self.state.locals[self.frame + slot].clone()),
+            _ => self.eval_compound(node).map_err(|error| error.at(&node.span)),
+        }
+    }
+
+    fn eval_compound(&mut self, node: &Node) -> Result<Value> {
+        let span = &node.span;
+        self.state.meter.tick(2)?;
+        match &node.op {
+            Op::Const(_) | Op::Input(_) | Op::Local(_) => self.eval(node),
+            Op::Crowd { except } => {
+                self.state.meter.tick(self.inputs.len() as u64)?;
+                let members = self.inputs.iter().enumerate().filter(|&(slot, _)| Some(slot) != *except);
+                Ok(Value::List(members.map(|(_, value)| value.clone()).collect()))
+            }
+            Op::Memo(routine) => self.memo(*routine),
+            Op::Apply(routine, arguments) => self.eval_all(arguments).and_then(|values| self.apply(*routine, values)),
+            Op::Builtin(function, arguments) => self.eval_all(arguments).and_then(|values| self.call(*function, values, span)),
+            Op::Chain(first, rest) => self.chain(first, rest, span),
+            Op::Power(base, exponent) => {
+                let (base, exponent) = (self.eval(base)?, self.eval(exponent)?);
+                self.power(&base, &exponent, span)
+            }
+            Op::Compare(first, rest) => self.comparisons(first, rest, span).map(Value::from),
+            Op::Not(inner) => Ok((!self.test(inner)?).into()),
+            Op::Logic { ends_on, parts } => {
+                for part in parts {
+                    if self.test(part)? == *ends_on {
+                        return Ok((*ends_on).into());
+                    }
+                }
+                Ok((!ends_on).into())
+            }
+            Op::Cases(cases, otherwise) => {
+                for (condition, value) in cases {
+                    if self.test(condition)? {
+                        return self.eval(value);
+                    }
+                }
+                self.eval(otherwise)
+            }
+            Op::List(items) => self.eval_all(items).and_then(|items| self.seal(items, span)).map(Value::List),
+            Op::Range(_) => {
+                let mut items = Vec::new();
+                self.each(node, &mut |_, item| {
+                    items.push(item);
+                    Ok(())
+                })?;
+                Ok(Value::List(items.into()))
+            }
+            Op::Comprehension(item, clauses) => {
+                let mut items = Vec::new();
+                self.comprehend(item, clauses, &mut items)?;
+                self.seal(items, span).map(Value::List)
+            }
+            Op::Index(list, index) => self.index(list, index),
+        }
+    }
+
+    fn eval_all(&mut self, nodes: &[Node]) -> Result<Vec<Value>> {
+        self.state.meter.tick(nodes.len() as u64)?;
+        nodes.iter().map(|node| self.eval(node)).collect()
+    }
+
+    fn test(&mut self, node: &Node) -> Result<bool> {
+        self.state.meter.tick(1)?;
+        let value = self.eval(node)?;
+        self.truth(&value, &node.span)
+    }
+
+    fn memo(&mut self, routine: usize) -> Result<Value> {
+        if let Some(value) = &self.state.memo[routine] {
+            return Ok(value.clone());
+        }
+        let value = self.apply(routine, Vec::new())?;
+        self.state.memo[routine] = Some(value.clone());
+        Ok(value)
+    }
+
+    fn apply(&mut self, routine: usize, arguments: Vec<Value>) -> Result<Value> {
+        let caller = std::mem::replace(&mut self.frame, self.state.locals.len());
+        self.state.locals.extend(arguments);
+        let value = self.eval(&self.routines[routine]);
+        self.state.locals.truncate(std::mem::replace(&mut self.frame, caller));
+        value
+    }
+
+    fn chain(&mut self, first: &Node, rest: &[(Operator, Node)], span: &Span) -> Result<Value> {
+        self.state.meter.tick(rest.len() as u64)?;
+        let mut total = self.eval(first)?;
+        for (operator, operand) in rest {
+            let value = self.eval(operand)?;
+            total = self.combine(*operator, &total, &value, span)?;
+        }
+        Ok(total)
+    }
+
+    fn comparisons(&mut self, first: &Node, rest: &[(Comparison, Node)], span: &Span) -> Result<bool> {
+        self.state.meter.tick(rest.len() as u64)?;
+        let mut left = self.eval(first)?;
+        for (comparison, operand) in rest {
+            let right = self.eval(operand)?;
+            let holds = match comparison {
+                Comparison::Is(relation) => self.compare(&left, *relation, &right, span)?,
+                Comparison::In => self.contains(&right, &left, &operand.span)?,
+                Comparison::NotIn => !self.contains(&right, &left, &operand.span)?,
+            };
+            if !holds {
+                return Ok(false);
+            }
+            left = right;
+        }
+        Ok(true)
+    }
+
+    fn contains(&mut self, list: &Value, wanted: &Value, span: &Span) -> Result<bool> {
+        let items = list.as_list().ok_or_else(|| expected("a list", list, span))?;
+        self.state.meter.tick(items.len() as u64)?;
+        for item in items {
+            if self.compare(wanted, Relation::Eq, item, span)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn index(&mut self, list: &Node, index: &Node) -> Result<Value> {
+        let (whole, position) = (self.eval(list)?, self.eval(index)?);
+        let Some(items) = whole.as_list() else {
+            return Err(expected("a list", &whole, &list.span).with_help("`[ ]` picks an item; group with `( )`"));
+        };
+        match position {
+            Value::Int(k) if k >= 1 && k as usize <= items.len() => Ok(items[k as usize - 1].clone()),
+            _ => Err(expected(&format!("an index from 1 to {}", items.len()), &position, &index.span)),
+        }
+    }
+
+    fn steps(&mut self, [low, high, step]: &[Node; 3], span: &Span) -> Result<Steps> {
+        let (first, last, stride) = (self.eval(low)?, self.eval(high)?, self.eval(step)?);
+        if stride == Value::Int(0) {
+            return Err(Error::input("a range cannot step by zero").at(&step.span));
+        }
+        let width = self.combine(Operator::Subtract, &last, &first, span)?;
+        let count = match self.combine(Operator::FloorDivide, &width, &stride, span)? {
+            Value::Int(strides) => Int::from(strides) + 1,
+            strides => known(&strides, span)?.floor() + 1,
+        };
+        let limit = self.state.meter.budget.limits().list;
+        match usize::try_from(Int::max(count, Int::ZERO)) {
+            Ok(count) if count <= limit => Ok(Steps { first, step: stride, count }),
+            _ => Err(Error::past_limit("this range has too many items", "list", limit).at(span)),
+        }
+    }
+
+    /// Visits a list's items. A range is never built.
+    fn each(&mut self, source: &Node, visit: &mut dyn FnMut(&mut Self, Value) -> Result<()>) -> Result<()> {
+        if let Op::Range(parts) = &source.op {
+            let Steps { first: mut item, step, count } = self.steps(parts, &source.span)?;
+            self.state.meter.tick(count as u64)?;
+            for _ in 0..count {
+                let next = self.combine(Operator::Add, &item, &step, &source.span)?;
+                visit(self, std::mem::replace(&mut item, next))?;
+            }
+            return Ok(());
+        }
+        let list = self.eval(source)?;
+        let items = list.as_list().ok_or_else(|| expected("a list", &list, &source.span))?;
+        self.state.meter.tick(items.len() as u64)?;
+        items.iter().try_for_each(|item| visit(self, item.clone()))
+    }
+
+    fn comprehend(&mut self, item: &Node, clauses: &[Clause], items: &mut Vec<Value>) -> Result<()> {
+        match clauses.split_first() {
+            None => {
+                let limit = self.state.meter.budget.limits().list;
+                if items.len() >= limit {
+                    return Err(Error::past_limit("this list has too many items", "list", limit));
+                }
+                items.push(self.eval(item)?);
+                Ok(())
+            }
+            Some((Clause::If(condition), rest)) if self.test(condition)? => self.comprehend(item, rest, items),
+            Some((Clause::If(_), _)) => Ok(()),
+            Some((Clause::For(source), rest)) => self.each(source, &mut |machine, value| {
+                machine.state.locals.push(value);
+                let outcome = machine.comprehend(item, rest, items);
+                machine.state.locals.pop();
+                outcome
+            }),
+        }
+    }
+
+    /// Makes a list, unless it is too deep or too large to compare, print or free safely.
+    pub fn seal(&mut self, items: Vec<Value>, span: &Span) -> Result<Arc<[Value]>> {
+        let limit = self.state.meter.budget.limits().list;
+        let mut room = limit.saturating_mul(8);
+        weigh(&items, 1, &mut room, limit).map_err(|error| error.at(span))?;
+        self.state.meter.tick(4 + (limit.saturating_mul(8) - room) as u64 / 4)?;
+        Ok(items.into())
+    }
+}
+
+fn weigh(items: &[Value], depth: usize, room: &mut usize, limit: usize) -> Result<()> {
+    if depth > MAX_LIST_DEPTH {
+        return Err(Error::limit(format!("this list is nested past the limit of {MAX_LIST_DEPTH} levels")));
+    }
+    *room = room.checked_sub(items.len()).ok_or_else(|| Error::past_limit("this list is too large", "list", limit))?;
+    let mut nested = items.iter().map(Value::parts).filter(|parts| !parts.is_empty());
+    nested.try_for_each(|parts| weigh(parts, depth + 1, room, limit))
+}

@@ -1,0 +1,84 @@
+//! What a name means in a scope, and what to say when it means nothing.
+
+use super::builtin::{BUILTINS, Builtin};
+use super::scope::Entry;
+use super::{Scope, Value};
+use crate::diagnostic::{self, Error};
+
+pub enum Binding<'a> {
+    Entry(&'a Entry),
+    Const(Value),
+    /// `i`
+    OwnNumber(usize),
+    /// An input by its own name, such as `q1`.
+    Input(usize),
+    /// An input by its role: `me` or `other`.
+    Role(usize),
+    Crowd { except: Option<usize> },
+}
+
+const GAME_NAMES: [&str; 6] = ["me", "other", "others", "everyone", "i", "n"];
+
+impl Scope {
+    pub(super) fn lookup(&self, name: &str) -> Option<Binding<'_>> {
+        let input = || self.inputs.iter().position(|input| input == name).map(Binding::Input);
+        let constant = || self.constants.iter().find(|(key, _)| key == name).map(|(_, value)| Binding::Const(value.clone()));
+        (!self.inputs_are_actions)
+            .then(input)
+            .flatten()
+            .or_else(constant)
+            .or_else(|| self.entry(name).map(Binding::Entry))
+            .or_else(input)
+            .or_else(|| self.built_in(name))
+    }
+
+    fn built_in(&self, name: &str) -> Option<Binding<'_>> {
+        let actor = self.player.filter(|_| self.inputs_are_actions);
+        Some(match name {
+            "true" | "false" => Binding::Const((name == "true").into()),
+            "n" => Binding::Const(Value::Int(self.players? as i64)),
+            "i" => Binding::OwnNumber(self.player? + 1),
+            "me" => Binding::Role(actor?),
+            "other" if self.inputs.len() == 2 => Binding::Role(1 - actor?),
+            "others" => Binding::Crowd { except: Some(actor?) },
+            "everyone" if self.inputs_are_actions => Binding::Crowd { except: None },
+            _ => return None,
+        })
+    }
+
+    pub(super) fn unknown_name(&self, name: &str, locals: &[String]) -> Error {
+        let error = Error::input(format!("unknown name `{name}`"));
+        let is_known = |name: &str| locals.iter().any(|local| local == name) || self.lookup(name).is_some();
+        let own = self.entries.list.iter().map(|entry| &entry.name).chain(self.constants.iter().map(|(name, _)| name));
+        let names = locals.iter().chain(self.inputs.iter()).chain(own).map(String::as_str);
+        let names = names.chain(GAME_NAMES.into_iter().filter(|name| is_known(name))).chain(BUILTINS.map(|pair| pair.0));
+        let mut halves = name.char_indices().skip(1).take(40).map(|(at, _)| name.split_at(at));
+        match name {
+            _ if Builtin::named(name).is_some() => {
+                Error::input(format!("`{name}` is a function")).with_help(format!("write `{name}(...)`"))
+            }
+            "inf" | "infinity" | "nan" => Error::input(format!("`{name}` is not a number that a formula can use"))
+                .with_help("only an end of an `interval` may be infinite"),
+            "other" if self.inputs_are_actions && self.player.is_some() => {
+                error.with_help("`other` needs exactly two players; `others` is the list of the others' actions")
+            }
+            "elif" => error.with_help("write `else if`"),
+            "mod" => error.with_help("write the remainder as `a % b`"),
+            "log" | "ln" | "exp" | "sin" | "cos" => {
+                Error::unsupported(format!("`{name}` has no exact value, and all arithmetic here is exact"))
+            }
+            _ if GAME_NAMES.contains(&name) => error.with_help(format!("`{name}` has a meaning only in a player's formula")),
+            _ => match (halves.find(|&(a, b)| is_known(a) && is_known(b)), diagnostic::closest(name, names)) {
+                (Some((a, b)), _) => error.with_help(format!("for a product, write `{a} * {b}`")),
+                (_, Some(likely)) => error.with_help(format!("did you mean `{likely}`?")),
+                _ if self.inputs.is_empty() || self.inputs.len() > 6 => {
+                    error.with_help(format!("define it under [parameters], or write '{name}' for a label"))
+                }
+                _ => error.with_help(format!(
+                    "the variables are {}; define other names under [parameters], and quote a label, as in '{name}'",
+                    self.inputs.join(", ")
+                )),
+            },
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! How the evaluator deals with unknowns.
+
+use crate::algebra::{RatFn, Real, Relation};
+use crate::diagnostic::{Error, Result, Span};
+
+/// Answers the questions about unknowns that come up in one evaluation. A caller finds every case of a formula by
+/// evaluating it again with other answers.
+pub trait Oracle {
+    /// Whether `difference RELATION 0` in the case at hand. `difference` is never constant.
+    fn holds(&mut self, difference: &RatFn, relation: Relation, span: &Span) -> Result<bool>;
+
+    /// Sees each product, quotient and power that has unknowns, and may refuse it.
+    fn admit(&mut self, _value: &RatFn, _span: &Span) -> Result<()> {
+        Ok(())
+    }
+
+    /// Sees each divisor that has unknowns, before the division.
+    fn divisor(&mut self, _divisor: &RatFn, _span: &Span) -> Result<()> {
+        Ok(())
+    }
+
+    /// A stand-in for the square root of something unknown.
+    fn sqrt(&mut self, _radicand: &RatFn, span: &Span) -> Result<RatFn> {
+        Err(Error::unsupported("the square root of an unknown cannot be handled here").at(span))
+    }
+
+    /// A stand-in for an irrational number that meets an unknown.
+    fn irrational(&mut self, _number: &Real, span: &Span) -> Result<RatFn> {
+        Err(Error::unsupported("an irrational number cannot be combined with an unknown here").at(span))
+    }
+}
+
+/// For formulas whose cases must not depend on unknowns.
+pub struct NoCases;
+
+impl Oracle for NoCases {
+    fn holds(&mut self, _: &RatFn, _: Relation, span: &Span) -> Result<bool> {
+        Err(Error::unsupported("this depends on the value of a symbol, which is unknown")
+            .at(span)
+            .with_help("give the symbol a value with --set NAME=VALUE"))
+    }
+}
