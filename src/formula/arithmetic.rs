@@ -13,7 +13,7 @@ use crate::num::{self, Int, MAX_BITS, Rational};
 const MAX_TERMS: usize = 2_000;
 const MAX_DEGREE: usize = 64;
 /// The highest product of the degrees of two irrational operands.
-const MAX_IRRATIONAL_DEGREE: usize = 256;
+const MAX_IRRATIONAL_DEGREE: usize = 64;
 
 /// `None` if the result is undefined, a fraction, or too large for a word.
 #[inline]
