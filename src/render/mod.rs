@@ -2,6 +2,13 @@
 
 mod data;
 mod document;
+mod grid;
+mod latex;
+mod markdown;
+pub mod svg;
+mod tex;
+mod text;
+mod words;
 
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -18,6 +25,54 @@ pub trait Render {
     fn write_csv(&self, csv: &mut Csv) -> io::Result<()>;
     /// Whether the question asked was fully answered.
     fn is_complete(&self) -> bool;
+}
+
+/// A way to write a result.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Plain text, 80 columns wide.
+    #[default]
+    Text,
+    /// JSON, with exact numbers as strings.
+    Json,
+    /// Markdown, with formulas between dollar signs.
+    Markdown,
+    /// A whole LaTeX document.
+    Latex,
+    /// The result's main table, for a spreadsheet.
+    Csv,
+}
+
+/// Writes a result, below `preface` in the formats that people read. Only text has colour.
+pub fn write(
+    result: &dyn Render,
+    preface: Document,
+    format: Format,
+    colour: bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut out = io::BufWriter::with_capacity(1 << 16, out);
+    let document = || Document { blocks: [preface.blocks, result.document().blocks].into_iter().flatten().collect() };
+    match format {
+        Format::Text => text::write(&document(), colour, &mut out)?,
+        Format::Markdown => markdown::write(&document(), &mut out)?,
+        Format::Latex => latex::write(&document(), &mut out)?,
+        Format::Json => result.write_json(&mut out)?,
+        Format::Csv => {
+            let mut csv = Csv::new(&mut out);
+            result.write_csv(&mut csv)?;
+            csv.finish()?;
+        }
+    }
+    out.flush()
+}
+
+/// A document as text without colour.
+pub fn plain_text(document: &Document) -> String {
+    let mut out = Vec::new();
+    text::write(document, false, &mut out).expect("writing to memory cannot fail");
+    String::from_utf8_lossy(&out).into_owned()
 }
 
 /// Users' text without the characters that would steer a terminal or reorder what is around it.

@@ -1,0 +1,121 @@
+//! What a judge says about one claim.
+
+use std::fmt;
+
+use serde::Serialize;
+
+/// How a claim fared, from best to worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Proved.
+    Correct,
+    /// A rule for all heaps, true as far as it was tested.
+    Unrefuted,
+    /// Decimals of two or more places that are the exact answer rounded.
+    Rounded,
+    /// Out of reach.
+    Undecided,
+    /// All that is listed is right, but something is missing.
+    Incomplete,
+    /// Refuted.
+    Wrong,
+}
+
+impl Verdict {
+    pub(crate) fn passes(self, exact: bool) -> bool {
+        matches!(self, Verdict::Correct | Verdict::Unrefuted) || (self == Verdict::Rounded && !exact)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// A profitable change of action.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Deviation {
+    /// From 1.
+    pub player: usize,
+    pub action: String,
+    pub gain: String,
+}
+
+/// Reasons and hints are whole sentences.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    pub verdict: Verdict,
+    pub reason: String,
+    /// Where to look. It replaces all the rest under `--hint`, so it never holds the answer.
+    #[serde(skip)]
+    pub hint: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deviation: Option<Deviation>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counterexample: Option<String>,
+}
+
+impl Finding {
+    pub fn new(verdict: Verdict, reason: impl Into<String>, hint: impl Into<String>) -> Finding {
+        Finding { verdict, reason: reason.into(), hint: hint.into(), deviation: None, counterexample: None }
+    }
+
+    pub fn correct(reason: impl Into<String>) -> Finding {
+        Finding::new(Verdict::Correct, reason, "This is right.")
+    }
+
+    /// `exact` is the answer that was rounded.
+    pub fn rounded(exact: impl fmt::Display) -> Finding {
+        let reason = format!("This is right up to rounding. The exact answer is {exact}.");
+        Finding::new(Verdict::Rounded, reason, "This is right up to rounding. Can you give it exactly?")
+    }
+
+    /// `reason` says how far the rule was tested, and is shown under `--hint` too.
+    pub fn unrefuted(reason: impl Into<String>) -> Finding {
+        let reason = reason.into();
+        Finding::new(Verdict::Unrefuted, reason.clone(), reason)
+    }
+
+    /// `reason` is shown under `--hint` too.
+    pub fn undecided(reason: impl Into<String>) -> Finding {
+        let reason = reason.into();
+        Finding::new(Verdict::Undecided, reason.clone(), reason)
+    }
+
+    pub fn incomplete(reason: impl Into<String>, hint: impl Into<String>) -> Finding {
+        Finding::new(Verdict::Incomplete, reason, hint)
+    }
+
+    pub fn wrong(reason: impl Into<String>, hint: impl Into<String>) -> Finding {
+        Finding::new(Verdict::Wrong, reason, hint)
+    }
+
+    /// `player` counts from 0.
+    pub fn with_deviation(self, player: usize, action: impl ToString, gain: impl ToString) -> Finding {
+        let deviation = Deviation { player: player + 1, action: action.to_string(), gain: gain.to_string() };
+        Finding { deviation: Some(deviation), ..self }
+    }
+
+    pub fn with_counterexample(self, counterexample: impl ToString) -> Finding {
+        Finding { counterexample: Some(counterexample.to_string()), ..self }
+    }
+
+    /// Adds a sentence, such as the name of a slip, to the reason.
+    pub fn noting(mut self, sentence: impl fmt::Display) -> Finding {
+        self.reason = format!("{} {sentence}", self.reason);
+        self
+    }
+
+    /// The first finding with the worst verdict, for a claim of several parts.
+    pub fn worst(findings: impl IntoIterator<Item = Finding>) -> Option<Finding> {
+        findings.into_iter().reduce(|worst, next| if next.verdict > worst.verdict { next } else { worst })
+    }
+
+    /// This finding with nothing left that gives the answer away.
+    pub(super) fn hinted(self) -> Finding {
+        Finding::new(self.verdict, self.hint.clone(), self.hint)
+    }
+}
