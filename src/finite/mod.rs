@@ -1,5 +1,7 @@
 //! Strategic games with finitely many actions.
 
+pub mod bimatrix;
+pub mod dominance;
 mod game;
 
 pub use game::{Game, Payoff, Player, next_profile, profile_at, profile_index};

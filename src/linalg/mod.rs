@@ -1,9 +1,11 @@
 //! Exact linear algebra on integers, without fractions.
 
 mod entry;
+mod lifting;
 mod meter;
 mod tableau;
 
+pub use lifting::solve;
 pub use meter::Meter;
 pub use tableau::Tableau;
 

@@ -72,12 +72,11 @@ impl Tableau {
         }
     }
 
-    pub fn height(&self) -> usize {
-        self.height
-    }
-
-    pub fn width(&self) -> usize {
-        self.width
+    /// The memory that the entries take, roughly.
+    pub fn bytes(&self) -> usize {
+        with_grid!(&self.store, grid => {
+            size_of_val(&grid.entries[..]) + grid.entries.len() * (Entry::bits(std::slice::from_ref(&grid.denominator)) / 128 * 16)
+        })
     }
 
     #[inline]

@@ -132,6 +132,15 @@ impl Dictionary {
         self.eliminate(variable, meter)
     }
 
+    /// Fixes at zero every non-basic variable that `unwanted` picks.
+    pub fn remove_nonbasic(&mut self, unwanted: impl Fn(usize) -> bool) {
+        for column in self.columns().rev() {
+            if unwanted(self.nonbasic[column]) {
+                self.remove_column(column);
+            }
+        }
+    }
+
     /// Pivots until no bounded row is negative. False if there is no such point.
     pub fn restore(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
         // A row that is not negative never becomes so, which makes one pass enough.
@@ -154,8 +163,9 @@ impl Dictionary {
         Ok(true)
     }
 
-    /// Moves the value of a row to zero, letting no other row turn negative.
-    fn drive_to_zero(&mut self, target: usize, meter: &mut Meter) -> Result<bool, Stop> {
+    /// Moves the value of a row to zero, letting no other row turn negative. If it cannot get there, the result is
+    /// false and the row is the proof: no column moves it any closer.
+    pub fn drive_to_zero(&mut self, target: usize, meter: &mut Meter) -> Result<bool, Stop> {
         let direction = self.value_sign(target).reverse();
         if direction == Equal {
             return Ok(true);
@@ -181,10 +191,31 @@ impl Dictionary {
     }
 
     /// The feasible row that first reaches zero as `column` grows; on a tie, the one with the lowest variable.
-    pub fn leaving(&self, column: usize) -> Option<usize> {
+    fn leaving(&self, column: usize) -> Option<usize> {
         self.bounded_rows()
             .filter(|&row| self.tableau.sign(row, column) == Less && self.value_sign(row) != Less)
             .min_by(|&a, &b| self.compare_steps(a, b, column).then_with(|| self.basic[a].cmp(&self.basic[b])))
+    }
+
+    /// The row that first reaches zero as `column` grows, ignoring ε, once the variables of `start` are raised by ever
+    /// smaller amounts. If `start` was a feasible basis, no two rows tie and so no path of such pivots cycles.
+    pub fn lexicographic_leaving(&self, column: usize, start: &[usize]) -> Option<usize> {
+        let break_tie = |a: usize, b: usize| {
+            let order = |&variable: &usize| match self.place(variable) {
+                Place::Row(row) => (row == a).cmp(&(row == b)),
+                Place::Column(other) => self.tableau.compare_ratios(a, b, other, column),
+                Place::Removed => Equal,
+            };
+            start.iter().map(order).find(|order| order.is_ne()).unwrap_or(Equal)
+        };
+        self.bounded_rows()
+            .filter(|&row| self.tableau.sign(row, column) == Less)
+            .min_by(|&a, &b| self.tableau.compare_ratios(b, a, CONSTANT, column).then_with(|| break_tie(a, b)))
+    }
+
+    /// The variables that are positive when ε is zero, each with its row.
+    pub fn positive(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.bounded_rows().filter(|&row| self.tableau.sign(row, CONSTANT) == Greater).map(|row| (self.basic[row], row))
     }
 
     /// Compares how far `column` must grow to bring each of two rows to zero.

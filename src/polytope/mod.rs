@@ -1,7 +1,13 @@
 //! Exact linear programming, and the vertices of polytopes.
 
 mod dictionary;
+mod envelope;
 mod program;
+mod sketch;
+mod vertices;
 
 pub use dictionary::{CONSTANT, Dictionary, FIRST, Place};
+pub use envelope::envelope;
 pub use program::{Comparison, Optimum, Program};
+pub use sketch::{Sketch, TOLERANCE};
+pub use vertices::for_each_vertex;
