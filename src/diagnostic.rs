@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::limits::Stop;
+use crate::num::LiteralError;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -153,6 +154,12 @@ impl From<Stop> for Error {
         let mut error = Error::limit(stop);
         error.0.stop = Some(stop);
         error
+    }
+}
+
+impl From<LiteralError> for Error {
+    fn from(error: LiteralError) -> Self {
+        if error == LiteralError::TooLarge { Error::limit(error) } else { Error::input(error) }
     }
 }
 

@@ -19,7 +19,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Limits { file_size: 64 << 20, list: 2_000_000, profiles: 50_000_000, positions: 10_000_000 }
+        Limits { file_size: 16 << 20, list: 2_000_000, profiles: 50_000_000, positions: 10_000_000 }
     }
 }
 

@@ -86,7 +86,11 @@ impl Machine<'_> {
         if let Some(other) = [a, b].into_iter().find(|value| !value.is_number()) {
             let error = expected("a number", other, span);
             let is_list = other.as_list().is_some();
-            return Err(if is_list { error.with_help("`xs[1]` is a list's first item, and `sum(xs)` its total") } else { error });
+            return Err(if is_list {
+                error.with_help("`xs[1]` is a list's first item, and `sum(xs)` its total")
+            } else {
+                error
+            });
         }
         if matches!(operator, Operator::FloorDivide | Operator::Remainder) {
             let quotient = self.combine(Operator::Divide, a, b, span)?;
@@ -252,7 +256,11 @@ impl Machine<'_> {
             (Value::List(xs), Value::List(ys)) => {
                 for (x, y) in xs.iter().zip(ys.iter()) {
                     if self.compare_slowly(x, Relation::Ne, y, span)? {
-                        return if is_equality { Ok(relation == Relation::Ne) } else { self.compare(x, relation, y, span) };
+                        return if is_equality {
+                            Ok(relation == Relation::Ne)
+                        } else {
+                            self.compare(x, relation, y, span)
+                        };
                     }
                 }
                 Ok(relation.holds(xs.len().cmp(&ys.len())))

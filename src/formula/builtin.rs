@@ -134,7 +134,9 @@ impl Machine<'_> {
                 n => self.charge_bits(num::bit_length(&n)).map(|()| num::isqrt(&n))?.into(),
             },
             Builtin::IsPrime => is_prime(self.factorable(first, span)?).into(),
-            Builtin::Divisors => Value::List(divisors(self.factorable(first, span)?).into_iter().map(Value::Int).collect()),
+            Builtin::Divisors => {
+                Value::List(divisors(self.factorable(first, span)?).into_iter().map(Value::Int).collect())
+            }
             Builtin::Root => self.root(&arguments, span)?,
             _ => match &arguments[..] {
                 [Value::List(items)] => self.aggregate(function, items, span)?,
@@ -232,6 +234,7 @@ impl Machine<'_> {
         let coefficients: Vec<_> = poly.coefficients_in(var).iter().map(|c| c.constant_term()).collect();
         let (low, high) = arguments[1].to_rational().zip(arguments[2].to_rational()).ok_or_else(malformed)?;
         let root = Real::root(&coefficients, &low, &high);
-        root.map(Value::from).ok_or_else(|| Error::input("there must be exactly one root between these bounds").at(span))
+        root.map(Value::from)
+            .ok_or_else(|| Error::input("there must be exactly one root between these bounds").at(span))
     }
 }

@@ -28,10 +28,34 @@ const KEYWORDS: [&str; 9] = ["if", "then", "else", "for", "in", "by", "and", "or
 
 /// Longer spellings come before their prefixes.
 const SIGNS: [(&str, &str); 28] = [
-    ("**", "^"), ("//", "//"), ("..", ".."), ("<=", "<="), (">=", ">="), ("==", "="), ("!=", "!="),
-    ("≤", "<="), ("⩽", "<="), ("≥", ">="), ("⩾", ">="), ("≠", "!="), ("∈", "in"), ("√", "√"),
-    ("<", "<"), (">", ">"), ("=", "="), ("+", "+"), ("-", "-"), ("*", "*"), ("/", "/"), ("%", "%"), ("^", "^"),
-    ("(", "("), (")", ")"), ("[", "["), ("]", "]"), (",", ","),
+    ("**", "^"),
+    ("//", "//"),
+    ("..", ".."),
+    ("<=", "<="),
+    (">=", ">="),
+    ("==", "="),
+    ("!=", "!="),
+    ("≤", "<="),
+    ("⩽", "<="),
+    ("≥", ">="),
+    ("⩾", ">="),
+    ("≠", "!="),
+    ("∈", "in"),
+    ("√", "√"),
+    ("<", "<"),
+    (">", ">"),
+    ("=", "="),
+    ("+", "+"),
+    ("-", "-"),
+    ("*", "*"),
+    ("/", "/"),
+    ("%", "%"),
+    ("^", "^"),
+    ("(", "("),
+    (")", ")"),
+    ("[", "["),
+    ("]", "]"),
+    (",", ","),
 ];
 
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
@@ -86,9 +110,9 @@ pub fn tokens(text: &Text) -> Result<Vec<Lexeme>> {
 pub fn name(text: &Text) -> Result<String> {
     match tokens(text).as_deref() {
         Ok([Lexeme { token: Token::Name(name), .. }, _]) => Ok(name.clone()),
-        _ => Err(Error::input(format!("`{}` cannot be used as a name", text.as_str()))
-            .at(text.span())
-            .with_help("a name is a letter followed by letters, digits or `_`, and is not a word such as `if` or `in`")),
+        _ => Err(Error::input(format!("`{}` cannot be used as a name", text.as_str())).at(text.span()).with_help(
+            "a name is a letter followed by letters, digits or `_`, and is not a word such as `if` or `in`",
+        )),
     }
 }
 
@@ -139,7 +163,7 @@ impl Lexer<'_> {
             let raised = self.take_while(|c| SUPERSCRIPTS.contains(c));
             let digits = raised.chars().filter_map(|c| SUPERSCRIPTS.chars().position(|digit| digit == c));
             let digits: String = digits.map(|digit| digit.to_string()).collect();
-            return num::parse_literal(&digits).map(Token::Superscript).map_err(Error::input);
+            return num::parse_literal(&digits).map(Token::Superscript).map_err(Error::from);
         }
         let spelled = |spelling: &str| spelling.chars().enumerate().all(|(k, c)| self.peek(k) == Some(c));
         if let Some((spelling, sign)) = SIGNS.into_iter().find(|(spelling, _)| spelled(spelling)) {
@@ -159,8 +183,9 @@ impl Lexer<'_> {
         let after_group = before.strip_suffix(',').is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()));
         let mut literal = self.take_while(|c| c.is_ascii_digit());
         if after_group && literal.len() == 3 && literal.starts_with('0') {
-            return Err(Error::input("a comma separates items, so it cannot group digits")
-                .with_help("write 1000, not 1,000"));
+            return Err(
+                Error::input("a comma separates items, so it cannot group digits").with_help("write 1000, not 1,000")
+            );
         }
         if self.peek(0) == Some('.') && self.digit_at(1) {
             literal += &self.take(1);
@@ -176,7 +201,7 @@ impl Lexer<'_> {
                 literal += &exponent;
             }
         }
-        Ok(Token::Number(num::parse_literal(&literal).map_err(Error::input)?, rival))
+        Ok(Token::Number(num::parse_literal(&literal).map_err(Error::from)?, rival))
     }
 
     fn label(&mut self, quote: char) -> Result<Token> {

@@ -72,7 +72,9 @@ impl<'a> Machine<'a> {
             }
             Op::Memo(routine) => self.memo(*routine),
             Op::Apply(routine, arguments) => self.eval_all(arguments).and_then(|values| self.apply(*routine, values)),
-            Op::Builtin(function, arguments) => self.eval_all(arguments).and_then(|values| self.call(*function, values, span)),
+            Op::Builtin(function, arguments) => {
+                self.eval_all(arguments).and_then(|values| self.call(*function, values, span))
+            }
             Op::Chain(first, rest) => self.chain(first, rest, span),
             Op::Power(base, exponent) => {
                 let (base, exponent) = (self.eval(base)?, self.eval(exponent)?);

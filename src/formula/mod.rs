@@ -106,7 +106,12 @@ impl Formula {
 
     /// For evaluating many times.
     pub fn evaluator(&self, budget: &Budget) -> Evaluator<'_> {
-        Evaluator { formula: self, state: State::new(Meter::new(budget, MAX_STEPS)), registers: Vec::new(), items: Vec::new() }
+        Evaluator {
+            formula: self,
+            state: State::new(Meter::new(budget, MAX_STEPS)),
+            registers: Vec::new(),
+            items: Vec::new(),
+        }
     }
 }
 
@@ -151,7 +156,8 @@ impl<'a> Evaluator<'a> {
     pub fn small_items(&mut self, inputs: &[i64], items: &mut Vec<i64>) -> bool {
         let Some(fill) = self.prepare(inputs).and_then(|compiled| compiled.list.as_ref()) else { return false };
         self.items.clear();
-        let done = fill(&mut Words { registers: &mut self.registers, items: &mut self.items, meter: &mut self.state.meter });
+        let done =
+            fill(&mut Words { registers: &mut self.registers, items: &mut self.items, meter: &mut self.state.meter });
         done.map(|()| items.extend_from_slice(&self.items)).is_some()
     }
 

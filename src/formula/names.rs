@@ -14,7 +14,9 @@ pub enum Binding<'a> {
     Input(usize),
     /// An input by its role: `me` or `other`.
     Role(usize),
-    Crowd { except: Option<usize> },
+    Crowd {
+        except: Option<usize>,
+    },
 }
 
 const GAME_NAMES: [&str; 6] = ["me", "other", "others", "everyone", "i", "n"];
@@ -22,7 +24,8 @@ const GAME_NAMES: [&str; 6] = ["me", "other", "others", "everyone", "i", "n"];
 impl Scope {
     pub(super) fn lookup(&self, name: &str) -> Option<Binding<'_>> {
         let input = || self.inputs.iter().position(|input| input == name).map(Binding::Input);
-        let constant = || self.constants.iter().find(|(key, _)| key == name).map(|(_, value)| Binding::Const(value.clone()));
+        let constant =
+            || self.constants.iter().find(|(key, _)| key == name).map(|(_, value)| Binding::Const(value.clone()));
         (!self.inputs_are_actions)
             .then(input)
             .flatten()
@@ -51,7 +54,8 @@ impl Scope {
         let is_known = |name: &str| locals.iter().any(|local| local == name) || self.lookup(name).is_some();
         let own = self.entries.list.iter().map(|entry| &entry.name).chain(self.constants.iter().map(|(name, _)| name));
         let names = locals.iter().chain(self.inputs.iter()).chain(own).map(String::as_str);
-        let names = names.chain(GAME_NAMES.into_iter().filter(|name| is_known(name))).chain(BUILTINS.map(|pair| pair.0));
+        let names =
+            names.chain(GAME_NAMES.into_iter().filter(|name| is_known(name))).chain(BUILTINS.map(|pair| pair.0));
         let mut halves = name.char_indices().skip(1).take(40).map(|(at, _)| name.split_at(at));
         match name {
             _ if Builtin::named(name).is_some() => {
@@ -67,7 +71,9 @@ impl Scope {
             "log" | "ln" | "exp" | "sin" | "cos" => {
                 Error::unsupported(format!("`{name}` has no exact value, and all arithmetic here is exact"))
             }
-            _ if GAME_NAMES.contains(&name) => error.with_help(format!("`{name}` has a meaning only in a player's formula")),
+            _ if GAME_NAMES.contains(&name) => {
+                error.with_help(format!("`{name}` has a meaning only in a player's formula"))
+            }
             _ => match (halves.find(|&(a, b)| is_known(a) && is_known(b)), diagnostic::closest(name, names)) {
                 (Some((a, b)), _) => error.with_help(format!("for a product, write `{a} * {b}`")),
                 (_, Some(likely)) => error.with_help(format!("did you mean `{likely}`?")),

@@ -16,7 +16,9 @@ pub enum Op {
     Const(Value),
     Input(usize),
     /// `everyone`, or `others`: the inputs except one.
-    Crowd { except: Option<usize> },
+    Crowd {
+        except: Option<usize>,
+    },
     /// A function's argument or a comprehension's variable, counted from the first of its routine.
     Local(usize),
     /// A `[let]` name: a routine that runs at most once an evaluation.
@@ -29,7 +31,10 @@ pub enum Op {
     Compare(Box<Node>, Vec<(Comparison, Node)>),
     Not(Box<Node>),
     /// `and` ends at the first false part, `or` at the first true one.
-    Logic { ends_on: bool, parts: Vec<Node> },
+    Logic {
+        ends_on: bool,
+        parts: Vec<Node>,
+    },
     Cases(Vec<(Node, Node)>, Box<Node>),
     List(Vec<Node>),
     /// Low, high and step.

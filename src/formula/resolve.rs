@@ -92,7 +92,8 @@ impl<'a> Resolver<'a> {
         if depth <= MAX_DEPTH {
             return Ok(());
         }
-        Err(Error::limit(format!("with its names written out, this is nested past the limit of {MAX_DEPTH} levels")).at(span))
+        Err(Error::limit(format!("with its names written out, this is nested past the limit of {MAX_DEPTH} levels"))
+            .at(span))
     }
 
     fn fold(&mut self, node: &mut Node) {
@@ -119,7 +120,10 @@ impl<'a> Resolver<'a> {
         Ok(match &expr.kind {
             Kind::Scientific(_, rival) if self.local(rival).is_some() || self.scope.lookup(rival).is_some() => {
                 let (factor, rest) = span.text().split_at(span.text().find(['e', 'E']).unwrap_or(0));
-                return Err(ambiguous(span, format!("write `{factor} * {rest}` or `{factor} * 10^{}`", rest.trim_start_matches(['e', 'E']))));
+                return Err(ambiguous(
+                    span,
+                    format!("write `{factor} * {rest}` or `{factor} * 10^{}`", rest.trim_start_matches(['e', 'E'])),
+                ));
             }
             Kind::Number(value) | Kind::Scientific(value, _) => Op::Const(value.clone().into()),
             Kind::Label(label) => Op::Const(Value::Label(label.as_str().into())),
@@ -165,7 +169,9 @@ impl<'a> Resolver<'a> {
             Binding::Entry(Entry { content: Content::Value(value), .. }) => Op::Const(value.clone()),
             Binding::Entry(entry) if !entry.arguments.is_empty() => {
                 let call = format!("{name}({})", entry.arguments.join(", "));
-                return Err(Error::input(format!("`{name}` is a function")).at(span).with_help(format!("write `{call}`")));
+                return Err(Error::input(format!("`{name}` is a function"))
+                    .at(span)
+                    .with_help(format!("write `{call}`")));
             }
             Binding::Entry(entry @ Entry { content: Content::Expr(body), .. }) => {
                 return self.routine(entry, body, span).map(Op::Memo);
@@ -264,7 +270,8 @@ impl<'a> Resolver<'a> {
             right = inner;
         }
         let (Kind::Name(name), Kind::Group(_)) = (&left.kind, &right.kind) else { return Ok(()) };
-        if self.local(name).is_some() || !matches!(self.scope.lookup(name), Some(Binding::Entry(entry)) if entry.is_let) {
+        if self.local(name).is_some() || !matches!(self.scope.lookup(name), Some(Binding::Entry(entry)) if entry.is_let)
+        {
             return Ok(());
         }
         let help = format!(
@@ -286,9 +293,12 @@ impl<'a> Resolver<'a> {
                 let x = resolved.last().map_or(&*first, |step| &step.1).span.text();
                 let sign = if operand.span.text().starts_with('[') { "<=" } else { "<" };
                 let (low, high) = (low.span.text(), high.span.text());
-                return Err(ambiguous(span, format!(
-                    "for an interval, write `{low} {sign} {x} {sign} {high}`; for two values, write `{x} = {low} or {x} = {high}`"
-                )));
+                return Err(ambiguous(
+                    span,
+                    format!(
+                        "for an interval, write `{low} {sign} {x} {sign} {high}`; for two values, write `{x} = {low} or {x} = {high}`"
+                    ),
+                ));
             }
             resolved.push((*comparison, self.node(operand)?));
         }
@@ -306,7 +316,9 @@ impl<'a> Resolver<'a> {
             },
             Kind::Group(inner) | Kind::Negate(inner) => self.is_fixed_number(inner),
             Kind::Power(base, exponent) => self.is_fixed_number(base) && self.is_fixed_number(exponent),
-            Kind::Chain(first, rest) => self.is_fixed_number(first) && rest.iter().all(|step| self.is_fixed_number(&step.1)),
+            Kind::Chain(first, rest) => {
+                self.is_fixed_number(first) && rest.iter().all(|step| self.is_fixed_number(&step.1))
+            }
             _ => false,
         }
     }

@@ -24,7 +24,10 @@ pub enum Meaning {
     /// An unknown, or the value that it was fixed at.
     Symbol(Value),
     Parameter(Body),
-    Let { arguments: Vec<String>, body: Body },
+    Let {
+        arguments: Vec<String>,
+        body: Body,
+    },
 }
 
 #[derive(Debug, Clone)]
@@ -82,7 +85,8 @@ impl Scope {
             None => Builtin::named(name).is_some(),
         };
         let list = definitions.iter().map(|definition| definition.parse(&is_function)).collect::<Result<_>>()?;
-        let mut scope = Scope { entries: Arc::new(Entries { list, index }), budget: budget.clone(), ..Scope::default() };
+        let mut scope =
+            Scope { entries: Arc::new(Entries { list, index }), budget: budget.clone(), ..Scope::default() };
         for k in 0..definitions.len() {
             scope.settle_parameter(k)?;
         }
@@ -155,6 +159,10 @@ impl Scope {
         self.entry(name).map(|entry| &entry.span)
     }
 
+    pub fn has_symbols(&self) -> bool {
+        self.entries.list.iter().any(|entry| matches!(entry.content, Content::Value(Value::Symbolic(_))))
+    }
+
     fn is_function(&self, name: &str) -> bool {
         match self.entry(name) {
             _ if self.inputs.iter().any(|input| input == name) => false,
@@ -204,7 +212,9 @@ impl Definition {
         let (name, arguments) = match parser::parse_with(key, &|_| true).map(|expr| expr.kind) {
             Ok(Kind::Call(name, arguments)) if !arguments.is_empty() => {
                 let name_of = |argument: &Expr| lexer::name(&Text::verbatim(argument.span.clone()));
-                let plain = |argument: &Expr| if let Kind::Name(name) = &argument.kind { Ok(name.clone()) } else { name_of(argument) };
+                let plain = |argument: &Expr| {
+                    if let Kind::Name(name) = &argument.kind { Ok(name.clone()) } else { name_of(argument) }
+                };
                 (name, arguments.iter().map(plain).collect::<Result<Vec<_>>>()?)
             }
             _ => (lexer::name(key)?, Vec::new()),

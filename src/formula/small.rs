@@ -137,7 +137,12 @@ impl Compiler<'_> {
         nodes.iter().map(|node| self.word(node)).collect()
     }
 
-    fn inline<T>(&mut self, routine: usize, locals: Vec<usize>, compile: fn(&mut Self, &Node) -> Option<T>) -> Option<T> {
+    fn inline<T>(
+        &mut self,
+        routine: usize,
+        locals: Vec<usize>,
+        compile: fn(&mut Self, &Node) -> Option<T>,
+    ) -> Option<T> {
         let outer = std::mem::replace(&mut self.locals, locals);
         let body = compile(self, &self.program.routines[routine]);
         self.locals = outer;
@@ -186,7 +191,9 @@ impl Compiler<'_> {
                 })
             }
             Op::Index(list, index) => match &list.op {
-                Op::Const(list) => integers(list).zip(self.word(index)).map(|(items, k)| unary(k, move |k| item_at(&items, k)))?,
+                Op::Const(list) => {
+                    integers(list).zip(self.word(index)).map(|(items, k)| unary(k, move |k| item_at(&items, k)))?
+                }
                 _ => reading(self.list(list)?, self.word(index)?, item_at),
             },
             _ => return None,
@@ -225,7 +232,9 @@ impl Compiler<'_> {
         let first = self.word(first)?;
         if let [(comparison @ (Comparison::In | Comparison::NotIn), list)] = rest {
             let wanted = *comparison == Comparison::In;
-            return Some(reading(self.list(list)?, first, move |items, key| Some((items.contains(&key) == wanted).into())));
+            return Some(reading(self.list(list)?, first, move |items, key| {
+                Some((items.contains(&key) == wanted).into())
+            }));
         }
         let rest = rest.iter().map(|(comparison, operand)| match comparison {
             Comparison::Is(relation) => Some((*relation, self.word(operand)?)),

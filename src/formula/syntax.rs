@@ -32,7 +32,11 @@ pub enum Kind {
     /// Conditions with their values, then the value if none holds.
     Cases(Vec<(Expr, Expr)>, Box<Expr>),
     List(Vec<Expr>),
-    Range { low: Box<Expr>, high: Box<Expr>, step: Option<Box<Expr>> },
+    Range {
+        low: Box<Expr>,
+        high: Box<Expr>,
+        step: Option<Box<Expr>>,
+    },
     Comprehension(Box<Expr>, Vec<Clause>),
     Index(Box<Expr>, Box<Expr>),
     Call(String, Vec<Expr>),

@@ -60,7 +60,8 @@ impl Text {
             return Text::rewritten(text, span);
         }
         let after = |offset| self.anchors.partition_point(|&(from, _)| from <= offset);
-        let inner = self.anchors[after(range.start)..after(range.end)].iter().map(|&(from, to)| (from - range.start, to));
+        let inner =
+            self.anchors[after(range.start)..after(range.end)].iter().map(|&(from, to)| (from - range.start, to));
         Text { text, anchors: std::iter::once((0, span.range.start)).chain(inner).collect(), span }
     }
 }
