@@ -15,6 +15,7 @@ mod modular;
 mod poly;
 mod print;
 mod projection;
+mod quadratic;
 mod radicals;
 mod ratfn;
 mod real;

@@ -1,8 +1,10 @@
 //! A game in which each player picks a real number.
 
-use crate::algebra::{Condition, RatFn, Relation, Var};
+use super::Stretch;
+use crate::algebra::{RatFn, Var};
 use crate::diagnostic::Span;
 use crate::formula::{Formula, Scope, Symbols};
+use crate::region::Region;
 
 #[derive(Debug, Clone)]
 pub struct Game {
@@ -32,4 +34,33 @@ pub struct Interval {
 pub struct Bound {
     pub value: RatFn,
     pub closed: bool,
+}
+
+impl Game {
+    /// The unknown that stands for a player's action.
+    pub fn action(&self, player: usize) -> Var {
+        self.symbols.names.len() + player
+    }
+
+    /// The profile in which every action is unknown.
+    pub fn unknown_profile(&self) -> Vec<RatFn> {
+        (0..self.players.len()).map(|player| RatFn::var(self.action(player))).collect()
+    }
+
+    /// Where a player's action lies in its interval.
+    pub fn allowed(&self, player: usize) -> Region {
+        self.players[player].interval.stretch().around(&RatFn::var(self.action(player)))
+    }
+
+    /// Where every action, except that of the player left out, lies in its interval.
+    pub fn feasible(&self, except: Option<usize>) -> Region {
+        let players = (0..self.players.len()).filter(|&player| Some(player) != except);
+        players.fold(Region::default(), |region, player| region.intersect(&self.allowed(player)))
+    }
+}
+
+impl Interval {
+    pub fn stretch(&self) -> Stretch {
+        Stretch { low: self.low.clone(), high: self.high.clone() }
+    }
 }

@@ -1,5 +1,25 @@
 //! Games with real actions, solved by exact case analysis.
+//!
+//! Each payoff is evaluated over polynomials, which gives cells with a quadratic on each. Maximising that in the
+//! player's own action gives the graph of the best responses, and the equilibria are where all the graphs meet.
 
+mod cartel;
+mod class;
+mod equilibria;
 mod game;
+mod leader;
+mod maximum;
+mod model;
+mod response;
+mod stretch;
+#[cfg(test)]
+mod tests;
 
+pub use cartel::{Cartel, Trigger, cartel, grim_trigger};
+pub use equilibria::{Piece, equilibria};
 pub use game::{Bound, Game, Interval, Player};
+pub use leader::{Sequential, sequential};
+pub use maximum::{Best, maximize};
+pub use model::{Model, Setting};
+pub use response::{Response, best_responses, graph};
+pub use stretch::Stretch;

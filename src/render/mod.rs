@@ -1,5 +1,6 @@
 //! Results as text, Markdown, LaTeX, JSON, CSV and SVG.
 
+mod continuous;
 mod data;
 mod document;
 mod grid;

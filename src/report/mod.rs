@@ -1,5 +1,6 @@
 //! Chooses the method for each question and returns the answer as plain data.
 
+pub mod continuous;
 pub mod figure;
 
 /// Which equilibria of a finite game to look for.

@@ -1,0 +1,148 @@
+//! The profiles with the greatest sum of payoffs, and whether repetition can sustain them.
+
+use std::cmp::Ordering;
+
+use super::equilibria::intersect;
+use super::response::slices;
+use super::{Best, Model, Piece, maximize};
+use crate::algebra::{RatFn, Relation};
+use crate::diagnostic::Result;
+use crate::limits::Stop;
+use crate::region::{Case, Path, Region, Space};
+
+#[derive(Debug, Clone)]
+pub struct Cartel {
+    /// The least upper bound of the sum, by cases of the symbols; `None` where there is none.
+    pub total: Vec<Case<Option<RatFn>>>,
+    /// The profiles that reach it, as tidy regions.
+    pub optima: Vec<Region>,
+}
+
+/// Maximises the sum over one action at a time. A profile is optimal when each action is so given the earlier ones.
+pub fn cartel(model: &Model) -> Result<Cartel> {
+    let (game, space) = (model.game, &model.space);
+    let mut function = sum_of_payoffs(model)?;
+    let (mut stages, mut unbounded) = (Vec::new(), Vec::new());
+    for player in (0..game.players.len()).rev() {
+        let var = game.action(player);
+        let earlier = (0..player).fold(Region::default(), |region, other| region.intersect(&game.allowed(other)));
+        let inner = space.within(&earlier);
+        let cases = maximize(&inner, &Region::default(), &function, var)?;
+        stages.push(cases.iter().flat_map(|case| slices(&case.region, case.value.set(), var)).collect::<Vec<_>>());
+        let endless = cases.iter().filter(|case| matches!(case.value, Best::Unbounded(_)));
+        unbounded.extend(endless.map(|case| case.region.intersect(&earlier)));
+        let values =
+            cases.into_iter().filter_map(|case| Some(Case { value: case.value.value()?.clone(), region: case.region }));
+        function = inner.merge(values.collect(), |a, b| (a == b).then(Region::default))?;
+        function.iter_mut().for_each(|case| case.region = case.region.intersect(&earlier));
+    }
+    let unbounded = space.symbol_values(&unbounded)?.unwrap_or(unbounded);
+    let mut total: Vec<_> = unbounded.iter().map(|region| Case { region: region.clone(), value: None }).collect();
+    for Case { region, value } in function {
+        let parts = space.subtract(&region, &unbounded)?;
+        total.extend(parts.into_iter().map(|region| Case { region, value: Some(value.clone()) }));
+    }
+    let total = space.merge(total, |a, b| match (a, b) {
+        (Some(a), Some(b)) => Some(Space::agreement([(a, b)])),
+        _ => (a == b).then(Region::default),
+    })?;
+    stages.push(total.iter().filter(|case| case.value.is_some()).map(|case| case.region.clone()).collect());
+    stages.reverse();
+    let mut optima = Vec::new();
+    intersect(space, &game.feasible(None), &stages, &mut optima)?;
+    Ok(Cartel { total, optima: space.simplify(optima)? })
+}
+
+fn sum_of_payoffs(model: &Model) -> Result<Vec<Case<RatFn>>, Stop> {
+    let feasible = model.game.feasible(None);
+    let mut sums: Vec<_> =
+        model.domain.iter().map(|start| Case { region: start.intersect(&feasible), value: RatFn::zero() }).collect();
+    for payoff in &model.payoffs {
+        let mut next = Vec::new();
+        for (sum, cell) in sums.iter().flat_map(|sum| payoff.iter().map(move |cell| (sum, cell))) {
+            let region = sum.region.intersect(&cell.region);
+            if !model.space.is_empty(&region)? {
+                next.push(Case { region, value: &sum.value + &cell.value });
+            }
+        }
+        sums = next;
+    }
+    model.space.merge(sums, |a, b| (a == b).then(Region::default))
+}
+
+/// One player's side of an agreement that is kept by the threat of reverting to an equilibrium for ever.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Temptation {
+    pub agreed: RatFn,
+    /// The least upper bound of the payoff from cheating once, if there is one.
+    pub cheating: Option<RatFn>,
+    pub punished: RatFn,
+    /// The least discount factor at which the player keeps to the agreement, if there is one below 1.
+    pub discount: Option<RatFn>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Trigger {
+    pub players: Vec<Temptation>,
+    /// The greatest of the players' discount factors, if each has one.
+    pub discount: Option<RatFn>,
+}
+
+impl Trigger {
+    fn formulas(&self) -> Vec<Option<&RatFn>> {
+        let players = self.players.iter();
+        let own = players.flat_map(|t| [Some(&t.agreed), t.cheating.as_ref(), Some(&t.punished), t.discount.as_ref()]);
+        own.chain([self.discount.as_ref()]).collect()
+    }
+
+    fn agreement(&self, other: &Trigger) -> Option<Region> {
+        let (own, others) = (self.formulas(), other.formulas());
+        let is_alike = own.iter().map(Option::is_some).eq(others.iter().map(Option::is_some));
+        is_alike.then(|| Space::agreement(own.into_iter().flatten().zip(others.into_iter().flatten())))
+    }
+}
+
+/// Grim trigger for one agreed profile and the payoffs of one punishment, by cases of the symbols in `region`.
+pub fn grim_trigger(
+    model: &Model,
+    agreed: &[RatFn],
+    punished: &[RatFn],
+    region: &Region,
+) -> Result<Vec<Case<Trigger>>> {
+    let mut partial = vec![Case { region: region.clone(), value: Vec::new() }];
+    for player in 0..agreed.len() {
+        let mut next = Vec::new();
+        for known in partial {
+            for Case { region, value } in model.deviations(player, agreed, &known.region)? {
+                let entry = (value.0, value.1.value().cloned());
+                next.push(Case { region, value: [known.value.clone(), vec![entry]].concat() });
+            }
+        }
+        partial = next;
+    }
+    let mut cases = Vec::new();
+    for case in partial {
+        cases.extend(model.space.explore(&case.region, |path| weigh(path, &case.value, punished))?);
+    }
+    Ok(model.space.merge(cases, Trigger::agreement)?)
+}
+
+/// Keeping to the agreement pays when `agreed >= (1 - d)*cheating + d*punished`.
+fn weigh(path: &mut Path, payoffs: &[(RatFn, Option<RatFn>)], punished: &[RatFn]) -> Result<Trigger, Stop> {
+    let mut trigger = Trigger { players: Vec::new(), discount: Some(RatFn::zero()) };
+    for ((agreed, cheating), punished) in payoffs.iter().cloned().zip(punished.iter().cloned()) {
+        let discount = match &cheating {
+            Some(cheating) if path.holds(&(cheating - &agreed), Relation::Le)? => Some(RatFn::zero()),
+            Some(cheating) if path.holds(&(&agreed - &punished), Relation::Gt)? => {
+                (cheating - &agreed).checked_div(&(cheating - &punished))
+            }
+            _ => None,
+        };
+        trigger.discount = match (trigger.discount, &discount) {
+            (Some(most), Some(own)) => Some(if path.holds(&(own - &most), Relation::Gt)? { own.clone() } else { most }),
+            _ => None,
+        };
+        trigger.players.push(Temptation { agreed, cheating, punished, discount });
+    }
+    Ok(trigger)
+}

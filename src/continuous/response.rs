@@ -1,0 +1,98 @@
+//! Best-response correspondences.
+
+use std::cmp::{Ordering, Reverse};
+
+use super::{Best, Model, Stretch, maximize};
+use crate::algebra::{Condition, RatFn, Relation, Var};
+use crate::diagnostic::Result;
+use crate::region::{Case, Region, Space};
+
+/// A player's best responses to some profile of the others, or why there are none.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Response {
+    /// Separate intervals, in rising order.
+    Set(Vec<Stretch>),
+    /// As [`Best::Approached`].
+    Approached { value: RatFn, point: RatFn, from: Ordering },
+    /// As [`Best::Unbounded`].
+    Unbounded(Ordering),
+}
+
+impl Response {
+    pub fn set(&self) -> &[Stretch] {
+        match self {
+            Response::Set(set) => set,
+            _ => &[],
+        }
+    }
+
+    /// The best response, if there is exactly one.
+    pub fn single(&self) -> Option<&RatFn> {
+        match self.set() {
+            [only] => only.as_point(),
+            _ => None,
+        }
+    }
+
+    fn formulas(&self) -> Vec<&RatFn> {
+        match self {
+            Response::Approached { value, point, .. } => vec![value, point],
+            _ => self.set().iter().flat_map(Stretch::ends).collect(),
+        }
+    }
+
+    fn map(&self, change: impl Fn(&RatFn) -> RatFn) -> Response {
+        match self {
+            Response::Set(set) => Response::Set(set.iter().map(|stretch| stretch.map(&change)).collect()),
+            Response::Approached { value, point, from } => {
+                Response::Approached { value: change(value), point: change(point), from: *from }
+            }
+            Response::Unbounded(side) => Response::Unbounded(*side),
+        }
+    }
+
+    /// Where this says the same as `other`.
+    fn agreement(&self, other: &Response) -> Option<Region> {
+        let is_alike = match (self, other) {
+            (Response::Set(a), Response::Set(b)) => a.iter().map(Stretch::shape).eq(b.iter().map(Stretch::shape)),
+            (Response::Approached { from: a, .. }, Response::Approached { from: b, .. }) => a == b,
+            _ => self == other,
+        };
+        is_alike.then(|| Space::agreement(self.formulas().into_iter().zip(other.formulas())))
+    }
+}
+
+/// The player's best responses, by cases of the symbols and the others' actions, which are taken to be allowed.
+pub fn best_responses(model: &Model, player: usize) -> Result<Vec<Case<Response>>> {
+    let space = model.against(player);
+    let mut cases = Vec::new();
+    for start in &model.domain {
+        for Case { region, value } in maximize(&space, start, &model.payoffs[player], model.game.action(player))? {
+            let value = match value {
+                Best::Attained { set, .. } => Response::Set(set),
+                Best::Approached { value, point, from } => Response::Approached { value, point, from },
+                Best::Unbounded(side) => Response::Unbounded(side),
+                Best::Nothing => continue,
+            };
+            cases.push(Case { region, value });
+        }
+    }
+    // An interior solution goes before a corner, so that their common border is its.
+    let size = |response: &Response| response.formulas().iter().map(|f| f.variables().len()).sum::<usize>();
+    cases.sort_by_cached_key(|case| Reverse(size(&case.value)));
+    let mut cases = space.merge(cases, Response::agreement)?;
+    for case in &mut cases {
+        case.value = case.value.map(|formula| space.restricted(formula, &case.region));
+    }
+    Ok(cases)
+}
+
+/// The profiles at which `var` is a best response.
+pub fn graph(responses: &[Case<Response>], var: Var) -> Vec<Region> {
+    responses.iter().flat_map(|case| slices(&case.region, case.value.set(), var)).collect()
+}
+
+/// The parts of `region` in which `var` lies in each of the intervals.
+pub(super) fn slices(region: &Region, set: &[Stretch], var: Var) -> Vec<Region> {
+    set.iter().map(|stretch| region.intersect(&stretch.around(&RatFn::var(var)))).collect()
+}

@@ -1,0 +1,132 @@
+//! Intervals whose ends are formulas.
+
+use std::cmp::Ordering;
+
+use super::Bound;
+use crate::algebra::{RatFn, Relation, Var};
+use crate::limits::Stop;
+use crate::region::{Path, Region, compare};
+
+/// A non-empty interval, perhaps a single point. A missing end is infinite.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Stretch {
+    pub low: Option<Bound>,
+    pub high: Option<Bound>,
+}
+
+impl Stretch {
+    pub fn point(value: RatFn) -> Stretch {
+        let end = Some(Bound { value, closed: true });
+        Stretch { low: end.clone(), high: end }
+    }
+
+    pub fn as_point(&self) -> Option<&RatFn> {
+        self.low.as_ref().filter(|_| self.low == self.high).map(|end| &end.value)
+    }
+
+    pub fn ends(&self) -> impl Iterator<Item = &RatFn> {
+        self.low.iter().chain(&self.high).map(|end| &end.value)
+    }
+
+    pub fn map(&self, change: impl Fn(&RatFn) -> RatFn) -> Stretch {
+        let end = |end: &Option<Bound>| end.as_ref().map(|end| Bound { value: change(&end.value), closed: end.closed });
+        Stretch { low: end(&self.low), high: end(&self.high) }
+    }
+
+    /// Which ends there are, and whether each is closed.
+    pub fn shape(&self) -> [Option<bool>; 2] {
+        [&self.low, &self.high].map(|end| end.as_ref().map(|end| end.closed))
+    }
+
+    /// Where `value` lies in the interval.
+    pub fn around(&self, value: &RatFn) -> Region {
+        if let Some(point) = self.as_point() {
+            return [compare(value, Relation::Eq, point)].into_iter().collect();
+        }
+        let above = self.low.iter().map(|low| compare(&low.value, before(low.closed), value));
+        above.chain(self.high.iter().map(|high| compare(value, before(high.closed), &high.value))).collect()
+    }
+
+    /// Where there is room between the ends.
+    pub fn existence(&self) -> Region {
+        let ends = self.low.iter().zip(&self.high);
+        ends.map(|(low, high)| compare(&low.value, before(low.closed && high.closed), &high.value)).collect()
+    }
+
+    /// The values of `var` that put a point in `region`, if there are any.
+    pub(super) fn across(path: &mut Path, region: &Region, var: Var) -> Result<Option<Stretch>, Stop> {
+        let Some(limits) = path.limits(region, var)? else { return Ok(None) };
+        if let Some(fixed) = limits.iter().find(|limit| limit.relation == Relation::Eq) {
+            for limit in &limits {
+                if !path.holds(&(&fixed.value - &limit.value), limit.relation)? {
+                    return Ok(None);
+                }
+            }
+            return Ok(Some(Stretch::point(fixed.value.clone())));
+        }
+        let mut stretch = Stretch::default();
+        for limit in limits {
+            let side = if limit.relation.holds(Ordering::Greater) { Ordering::Less } else { Ordering::Greater };
+            let end = if side.is_lt() { &mut stretch.low } else { &mut stretch.high };
+            let bound = Some(Bound { value: limit.value, closed: !limit.relation.is_strict() });
+            if reaches(path, end, &bound, side)? {
+                *end = bound;
+            }
+        }
+        if let (Some(low), Some(high)) = (&stretch.low, &stretch.high)
+            && !path.holds(&(&low.value - &high.value), before(low.closed && high.closed))?
+        {
+            return Ok(None);
+        }
+        Ok(Some(stretch))
+    }
+
+    /// The same set as separate intervals, in rising order.
+    pub(super) fn unite(path: &mut Path, stretches: Vec<Stretch>) -> Result<Vec<Stretch>, Stop> {
+        let mut united: Vec<Stretch> = Vec::new();
+        for mut stretch in stretches {
+            let mut place = 0;
+            while let Some(other) = united.get(place) {
+                if other.precedes(path, &stretch)? {
+                    place += 1;
+                } else if stretch.precedes(path, other)? {
+                    break;
+                } else {
+                    let other = united.remove(place);
+                    if reaches(path, &other.low, &stretch.low, Ordering::Less)? {
+                        stretch.low = other.low;
+                    }
+                    if reaches(path, &other.high, &stretch.high, Ordering::Greater)? {
+                        stretch.high = other.high;
+                    }
+                }
+            }
+            united.insert(place, stretch);
+        }
+        for stretch in &mut united {
+            if let (Some(low), Some(high)) = (&stretch.low, &stretch.high)
+                && path.holds(&(&low.value - &high.value), Relation::Ge)?
+            {
+                *stretch = Stretch::point(low.value.clone());
+            }
+        }
+        Ok(united)
+    }
+
+    /// Whether this lies below `other`, with something between them.
+    fn precedes(&self, path: &mut Path, other: &Stretch) -> Result<bool, Stop> {
+        let (Some(high), Some(low)) = (&self.high, &other.low) else { return Ok(false) };
+        path.holds(&(&high.value - &low.value), before(!high.closed && !low.closed))
+    }
+}
+
+pub(super) fn before(or_equal: bool) -> Relation {
+    if or_equal { Relation::Le } else { Relation::Lt }
+}
+
+/// Whether the end `a` takes in all that `b` does, on the lower (`Less`) or the upper side.
+fn reaches(path: &mut Path, a: &Option<Bound>, b: &Option<Bound>, side: Ordering) -> Result<bool, Stop> {
+    let (Some(a), Some(b)) = (a, b) else { return Ok(a.is_none()) };
+    let relation = before(a.closed || !b.closed);
+    path.holds(&(&a.value - &b.value), if side.is_lt() { relation } else { relation.flip() })
+}

@@ -1,0 +1,153 @@
+//! Formulas evaluated by cases of the unknowns.
+
+use super::{Case, Path, Region, Space};
+use crate::algebra::{Condition, Poly, RatFn, Real, Relation};
+use crate::diagnostic::{Error, Result, Span};
+use crate::formula::{Formula, Oracle, Symbols, Value};
+
+/// The result of a formula in one case.
+#[derive(Debug, Clone)]
+pub enum Evaluation {
+    Value(Value),
+    /// A division or square root fails here, for want of this condition.
+    Undefined(Condition, Span),
+}
+
+/// The values of the symbols that `assume` allows.
+#[derive(Debug, Clone)]
+pub struct Domain {
+    /// Its context is what holds in every part.
+    pub space: Space,
+    /// Disjoint, and just one unless an assumption offers alternatives.
+    pub parts: Vec<Region>,
+}
+
+/// Looks on as a formula is evaluated, and may refuse it.
+pub trait Inspector {
+    fn term(&mut self, _value: &RatFn, _span: &Span) -> Result<()> {
+        Ok(())
+    }
+
+    fn condition(&mut self, _difference: &RatFn, _span: &Span) -> Result<()> {
+        Ok(())
+    }
+
+    fn root(&mut self, _radicand: &RatFn, _span: &Span) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Inspector for () {}
+
+struct Asker<'p, 'a> {
+    path: &'p mut Path<'a>,
+    inspector: &'p mut dyn Inspector,
+    undefined: Option<Evaluation>,
+}
+
+impl Asker<'_, '_> {
+    fn require(&mut self, condition: Condition, span: &Span) -> Result<()> {
+        if self.path.satisfies(&condition)? {
+            return Ok(());
+        }
+        self.undefined = Some(Evaluation::Undefined(condition, span.clone()));
+        Err(Error::input("this has no value").at(span))
+    }
+}
+
+impl Oracle for Asker<'_, '_> {
+    fn holds(&mut self, difference: &RatFn, relation: Relation, span: &Span) -> Result<bool> {
+        self.inspector.condition(difference, span)?;
+        Ok(self.path.holds(difference, relation)?)
+    }
+
+    fn admit(&mut self, value: &RatFn, span: &Span) -> Result<()> {
+        self.inspector.term(value, span)
+    }
+
+    fn divisor(&mut self, divisor: &RatFn, span: &Span) -> Result<()> {
+        self.require(Condition::new(divisor.numer().clone(), Relation::Ne), span)
+    }
+
+    fn sqrt(&mut self, radicand: &RatFn, span: &Span) -> Result<RatFn> {
+        self.inspector.root(radicand, span)?;
+        self.require(super::compare(radicand, Relation::Ge, &RatFn::zero()), span)?;
+        Ok(self.path.sqrt(radicand)?)
+    }
+
+    fn irrational(&mut self, number: &Real, span: &Span) -> Result<RatFn> {
+        self.path.space().term(&number.clone().into(), span)
+    }
+}
+
+impl Path<'_> {
+    pub fn evaluate(
+        &mut self,
+        formula: &Formula,
+        inputs: &[RatFn],
+        inspector: &mut dyn Inspector,
+    ) -> Result<Evaluation> {
+        let inputs: Vec<Value> = inputs.iter().cloned().map(Value::from).collect();
+        let budget = self.space().budget();
+        let mut asker = Asker { path: self, inspector, undefined: None };
+        let value = formula.eval_with(&inputs, &mut asker, budget);
+        asker.undefined.map_or(value.map(Evaluation::Value), Ok)
+    }
+
+    /// The value of a formula that must give a number, or `None` where it is undefined.
+    pub fn number(&mut self, formula: &Formula, inputs: &[RatFn]) -> Result<Option<RatFn>> {
+        match self.evaluate(formula, inputs, &mut ())? {
+            Evaluation::Value(value) => self.space().term(&value, formula.span()).map(Some),
+            Evaluation::Undefined(..) => Ok(None),
+        }
+    }
+
+    /// Whether a condition is defined and true.
+    pub fn is_true(&mut self, formula: &Formula, inputs: &[RatFn]) -> Result<bool> {
+        match self.number(formula, inputs)? {
+            Some(value) => Ok(self.holds(&value, Relation::Ne)?),
+            None => Ok(false),
+        }
+    }
+}
+
+impl Space {
+    /// A value that must be a number, as a formula of the unknowns.
+    pub fn term(&self, value: &Value, span: &Span) -> Result<RatFn> {
+        match value {
+            Value::Real(number) => self.express(number).map(RatFn::from).ok_or_else(|| {
+                Error::unsupported("a number that needs more than one square root cannot be used here").at(span)
+            }),
+            _ => value
+                .to_ratfn()
+                .ok_or_else(|| Error::input(format!("expected a number, found {}", value.describe())).at(span)),
+        }
+    }
+
+    /// The value of a formula on disjoint parts of `region`, leaving out those where it is undefined.
+    pub fn cases(&self, formula: &Formula, inputs: &[RatFn], region: &Region) -> Result<Vec<Case<RatFn>>> {
+        let cases = self.explore(region, |path| path.number(formula, inputs))?;
+        Ok(cases.into_iter().filter_map(|Case { region, value }| Some(Case { region, value: value? })).collect())
+    }
+
+    /// The disjoint parts of `region` on which a condition is true.
+    pub fn truth(&self, formula: &Formula, inputs: &[RatFn], region: &Region) -> Result<Vec<Region>> {
+        self.select(region, |path| path.is_true(formula, inputs))
+    }
+
+    /// What the assumptions allow. It is an error if that is nothing.
+    pub fn domain(&self, symbols: &Symbols) -> Result<Domain> {
+        let mut parts = vec![Region::default()];
+        for assumption in &symbols.assume {
+            let narrowed: Vec<_> = parts.iter().map(|part| self.truth(assumption, &[], part)).collect::<Result<_>>()?;
+            parts = narrowed.concat();
+            if parts.is_empty() {
+                return Err(Error::input("no values of the symbols satisfy all the assumptions").at(assumption.span()));
+            }
+        }
+        let merged = self.simplify(parts.clone())?;
+        let common = merged[0].filter(|condition| merged.iter().all(|part| part.conditions().contains(condition)));
+        let parts = if merged.len() == 1 { vec![Region::default()] } else { parts };
+        Ok(Domain { space: self.within(&common), parts })
+    }
+}

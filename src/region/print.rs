@@ -1,0 +1,285 @@
+//! Formulas and conditions as a textbook writes them, in ASCII that parses back.
+
+use std::cmp::{Ordering, Reverse};
+
+use num_traits::{One, Signed};
+
+use super::{Case, Region, Space, compare, zero_of};
+use crate::algebra::{Condition, Monomial, Poly, RatFn, Real, Relation, Var};
+use crate::limits::{Budget, Stop};
+use crate::num::Rational;
+
+/// A condition solved for one name, or for a sum of actions.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Clause {
+    pub subject: String,
+    pub relation: Relation,
+    pub bound: String,
+}
+
+impl std::fmt::Display for Clause {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {} {}", self.subject, self.relation.symbol(), self.bound)
+    }
+}
+
+/// The clauses, with a lower and an upper bound on one subject joined: `0 <= x < 1`.
+pub fn chained(clauses: &[Clause]) -> Vec<String> {
+    let is_lower = |clause: &Clause| matches!(clause.relation, Relation::Ge | Relation::Gt);
+    let is_upper = |clause: &Clause| matches!(clause.relation, Relation::Le | Relation::Lt);
+    let mut rest: Vec<&Clause> = clauses.iter().collect();
+    let mut written = Vec::new();
+    while !rest.is_empty() {
+        let clause = rest.remove(0);
+        let pairs = |other: &&Clause| {
+            other.subject == clause.subject
+                && ((is_lower(clause) && is_upper(other)) || (is_upper(clause) && is_lower(other)))
+        };
+        written.push(match rest.iter().position(pairs).map(|place| rest.remove(place)) {
+            Some(other) => {
+                let (low, high) = if is_lower(clause) { (clause, other) } else { (other, clause) };
+                format!("{} {} {high}", low.bound, low.relation.flip().symbol())
+            }
+            None => clause.to_string(),
+        });
+    }
+    written
+}
+
+impl Space {
+    /// A formula, factored where that makes it shorter.
+    pub fn formula(&self, value: &RatFn) -> String {
+        self.unhurried().write(value)
+    }
+
+    /// The conditions of a region: those on the symbols first.
+    pub fn clauses(&self, region: &Region) -> Vec<Clause> {
+        let space = self.unhurried();
+        let point = space.find(region).ok().flatten();
+        let mut clauses: Vec<_> =
+            region.conditions().iter().map(|c| space.clause(c, region, point.as_deref())).collect();
+        clauses.sort_by_key(|(order, clause)| (*order, clause.relation.holds(Ordering::Less)));
+        clauses.into_iter().map(|(_, clause)| clause).collect()
+    }
+
+    /// A region as a list of conditions, as in the `when` of JSON.
+    pub fn when(&self, region: &Region) -> Vec<String> {
+        self.clauses(region).iter().map(Clause::to_string).collect()
+    }
+
+    /// One formula for a function given by cases, which together cover the context.
+    pub fn piecewise(&self, cases: &[Case<RatFn>]) -> Result<String, Stop> {
+        let Some((last, earlier)) = cases.split_last() else { return Ok(String::new()) };
+        if earlier.is_empty() {
+            return Ok(self.formula(&last.value));
+        }
+        for (name, relation) in [("max", Relation::Ge), ("min", Relation::Le)] {
+            let mut is_extreme = cases.iter().all(|case| case.value.denom().is_constant());
+            for (case, other) in cases.iter().flat_map(|case| cases.iter().map(move |other| (case, other))) {
+                is_extreme = is_extreme && self.implies(&case.region, &compare(&case.value, relation, &other.value))?;
+            }
+            if is_extreme {
+                let mut formulas: Vec<_> = cases.iter().map(|case| self.formula(&case.value)).collect();
+                formulas.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+                formulas.dedup();
+                return Ok(format!("{name}({})", formulas.join(", ")));
+            }
+        }
+        let branch = |case: &Case<RatFn>| {
+            format!(
+                "if {} then {} else ",
+                chained(&self.clauses(&case.region)).join(" and "),
+                self.formula(&case.value)
+            )
+        };
+        Ok(earlier.iter().map(branch).collect::<String>() + &self.formula(&last.value))
+    }
+
+    /// Printing must finish even after the work was stopped, so it has a small budget of its own.
+    fn unhurried(&self) -> Space {
+        self.with_budget(&Budget::default().with_quota(Budget::SECOND / 4))
+    }
+
+    fn write(&self, value: &RatFn) -> String {
+        let value = self.rationalized(value);
+        if value.is_zero() {
+            return "0".into();
+        }
+        let mut scale = value.numer().content() / value.denom().content();
+        let sample = self.find(&Region::default()).ok().flatten().filter(|_| !value.denom().is_constant());
+        let mut below = self.oriented_factors(value.denom(), &mut scale, sample.as_deref());
+        let mut above = self.oriented_factors(value.numer(), &mut scale, None);
+        let has_both_signs = |poly: &Poly| {
+            poly.terms().iter().any(|term| term.1.is_negative()) && poly.terms().iter().any(|term| term.1.is_positive())
+        };
+        let turnable = above.iter_mut().rfind(|(factor, power)| power % 2 == 1 && has_both_signs(factor));
+        if let Some((factor, _)) = turnable.filter(|_| scale.is_negative()) {
+            (*factor, scale) = (-&*factor, -scale);
+        }
+        above.sort_by_key(|(factor, _)| factor.term_count());
+        below.sort_by_key(|(factor, _)| factor.term_count());
+        let whole = |n: &crate::num::Int| Rational::from_integer(n.clone());
+        let (top, top_is_sum) = self.shortest(&whole(scale.numer()), &above);
+        if below.is_empty() && scale.is_integer() {
+            return top;
+        }
+        let (bottom, _) = self.shortest(&whole(scale.denom()), &below);
+        let is_single =
+            below.is_empty() || (scale.is_integer() && matches!(&below[..], [(f, p)] if *p > 1 || f.term_count() == 1));
+        let bracket = |text: String, needed: bool| if needed { format!("({text})") } else { text };
+        let bottom_needs =
+            !is_single || (!bottom.starts_with('(') && bottom.contains(' ') && !bottom.starts_with("sqrt"));
+        format!("{}/{}", bracket(top, top_is_sum), bracket(bottom, bottom_needs))
+    }
+
+    /// The same value with no square of a root, and no root of a number in the denominator.
+    fn rationalized(&self, value: &RatFn) -> RatFn {
+        let (mut top, mut bottom) = (self.reduce(value.numer()), self.reduce(value.denom()));
+        while let Some(&root) = bottom.variables().last().filter(|_| self.unknowns_in(&bottom).is_empty()) {
+            let conjugate = bottom.substitute(root, &-Poly::var(root));
+            if self.sign_at(&conjugate, &self.origin()).is_eq() {
+                break;
+            }
+            (top, bottom) = (self.reduce(&(top * &conjugate)), self.reduce(&(bottom * conjugate)));
+        }
+        RatFn::new(top, bottom).unwrap_or_else(|| value.clone())
+    }
+
+    /// The factors, each positive at the sample or else starting with a positive term. `scale` takes the signs.
+    fn oriented_factors(&self, poly: &Poly, scale: &mut Rational, sample: Option<&[Real]>) -> Vec<(Poly, u32)> {
+        let mut factors = self.factors(poly).map_or_else(|_| vec![(poly.primitive(), 1)], |factors| factors.to_vec());
+        for (factor, power) in &mut factors {
+            let is_fixed = |sign: &Ordering| {
+                sign.is_ne() && self.implies(&Region::default(), &super::with_sign(factor, *sign)) == Ok(true)
+            };
+            let sign = sample.map(|point| self.sign_at(factor, point)).filter(is_fixed);
+            if sign.map_or_else(|| self.ordered_terms(factor)[0].1.is_negative(), Ordering::is_lt) {
+                *factor = -&*factor;
+                *scale = if *power % 2 == 1 { -&*scale } else { scale.clone() };
+            }
+        }
+        factors
+    }
+
+    /// A product, or its expansion if that is shorter, and whether the text is a sum.
+    fn shortest(&self, scale: &Rational, factors: &[(Poly, u32)]) -> (String, bool) {
+        let whole =
+            factors.iter().fold(Poly::from(scale.clone()), |product, (factor, power)| product * factor.pow(*power));
+        let expanded = self.sum(&whole);
+        let parts = factors.iter().map(|(factor, power)| {
+            let base = if factor.term_count() > 1 { format!("({})", self.sum(factor)) } else { self.sum(factor) };
+            if *power > 1 { format!("{base}^{power}") } else { base }
+        });
+        let factored = signed(scale, parts.collect());
+        // A product shows more than its expansion does, which is worth a few characters.
+        let allowance = if factors.len() > 1 { 3 } else { 0 };
+        if whole.term_count() > 1 && factored.len() < expanded.len() + allowance {
+            return (factored, false);
+        }
+        (expanded, whole.term_count() > 1)
+    }
+
+    /// The constant, then the symbols, then the actions.
+    fn ordered_terms<'a>(&self, poly: &'a Poly) -> Vec<&'a (Monomial, Rational)> {
+        let mut terms: Vec<_> = poly.terms().iter().collect();
+        terms.sort_by_key(|(monomial, _)| {
+            let actions: Vec<_> = monomial.iter().take(self.names().len()).skip(self.symbol_count()).collect();
+            (self.monomial_degree(monomial), Reverse(actions), monomial.iter().sum::<u32>(), Reverse(monomial))
+        });
+        terms
+    }
+
+    fn sum(&self, poly: &Poly) -> String {
+        let mut terms = self.ordered_terms(poly);
+        if let Some(positive) = terms.iter().position(|(_, coefficient)| coefficient.is_positive()) {
+            terms[..=positive].rotate_right(1);
+        }
+        let mut text = String::new();
+        for (monomial, coefficient) in terms {
+            let powers = monomial.iter().enumerate().filter(|&(_, &power)| power > 0);
+            let power = |(var, &power)| if power > 1 { format!("{}^{power}", self.name(var)) } else { self.name(var) };
+            let term = signed(coefficient, powers.map(power).collect());
+            match term.strip_prefix('-') {
+                _ if text.is_empty() => text = term,
+                Some(magnitude) => text += &format!(" - {magnitude}"),
+                None => text += &format!(" + {term}"),
+            }
+        }
+        text
+    }
+
+    fn name(&self, var: Var) -> String {
+        match self.radical(var) {
+            Some(radical) => format!("sqrt({})", self.write(&radical.radicand.into())),
+            None => self.names()[var].clone(),
+        }
+    }
+
+    /// A condition solved for one name, and its place in a list.
+    fn clause(&self, condition: &Condition, region: &Region, point: Option<&[Real]>) -> (Var, Clause) {
+        let Condition { poly, relation } = condition;
+        let oriented = |sign: Ordering| if sign.is_lt() { relation.flip() } else { *relation };
+        let actions = self.actions_in(poly);
+        let last = actions.last().copied().unwrap_or(0);
+        for var in self.subjects(condition) {
+            let slope = poly.leading_in(var);
+            let sign = match (slope.as_constant(), point) {
+                (Some(constant), _) => constant.cmp(&Rational::default()),
+                (None, Some(point)) => self.sign_at(&slope, point),
+                (None, None) => continue,
+            };
+            if sign.is_eq() || self.implies(region, &super::with_sign(&slope, sign)) != Ok(true) {
+                continue;
+            }
+            if let Some(bound) = zero_of(poly, var) {
+                let clause = Clause { subject: self.name(var), relation: oriented(sign), bound: self.write(&bound) };
+                return (var, clause);
+            }
+        }
+        // Otherwise the actions go on the left, or failing that the positive terms.
+        let mut left = Poly::from_terms(poly.terms().iter().filter(|(m, _)| self.monomial_degree(m) > 0).cloned());
+        if left.is_zero() || self.action_degree(poly) > 1 {
+            left = Poly::from_terms(poly.terms().iter().filter(|(_, c)| c.is_positive()).cloned());
+        }
+        let scale = left.content();
+        let (subject, bound) = (left.scale(&scale.recip()), (&left - poly).scale(&scale.recip()));
+        let relation = oriented(scale.cmp(&Rational::default()));
+        (
+            last + self.names().len() * usize::from(last > 0),
+            Clause { subject: self.write(&subject.into()), relation, bound: self.write(&bound.into()) },
+        )
+    }
+
+    /// The names for which a condition could be solved, best first. A sum of actions is better left as it is.
+    fn subjects(&self, Condition { poly, relation }: &Condition) -> Vec<Var> {
+        let actions = self.actions_in(poly);
+        let named = poly.variables().into_iter().filter(|&var| var < self.names().len());
+        let mut vars: Vec<Var> = if actions.is_empty() { named.collect() } else { actions.clone() };
+        let is_rising = |var: Var| poly.leading_in(var).leading_coefficient().is_positive();
+        let allies = |var: Var, vars: &[Var]| vars.iter().filter(|&&other| is_rising(other) == is_rising(var)).count();
+        if actions.len() > 1 && allies(actions[0], &actions) == actions.len() && *relation != Relation::Eq {
+            return Vec::new();
+        }
+        let all = vars.clone();
+        vars.retain(|&var| poly.degree_in(var) == 1 && !self.has_actions(&poly.leading_in(var)));
+        vars.sort_by_cached_key(|&var| {
+            let slope = poly.leading_in(var);
+            let size = (slope.term_count(), slope.total_degree());
+            (
+                size,
+                allies(var, &all),
+                Reverse(slope.content().abs()),
+                if actions.is_empty() { var } else { usize::MAX - var },
+            )
+        });
+        vars
+    }
+}
+
+/// A number times some factors: `-2*a*b`.
+fn signed(scale: &Rational, mut factors: Vec<String>) -> String {
+    if factors.is_empty() || !scale.abs().is_one() {
+        factors.insert(0, scale.abs().to_string());
+    }
+    format!("{}{}", if scale.is_negative() { "-" } else { "" }, factors.join("*"))
+}

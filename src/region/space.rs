@@ -1,0 +1,284 @@
+//! The unknowns that regions speak of, and what is taken for granted about them.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+
+use num_traits::Signed;
+use rustc_hash::FxHashMap;
+
+use super::{Point, Region};
+use crate::algebra::{Condition, Poly, RatFn, Real, Var};
+use crate::limits::{Budget, Stop};
+use crate::num::{self, Int, Rational};
+
+/// The unknowns are the symbols, then the actions, then a variable for each square root met along the way.
+/// Clones share those roots, so their regions and formulas can be mixed.
+#[derive(Debug, Clone)]
+pub struct Space {
+    names: Arc<[String]>,
+    symbols: usize,
+    context: Region,
+    budget: Budget,
+    memory: Arc<Mutex<Memory>>,
+}
+
+/// The square root of `radicand`, or 0 where that is negative.
+#[derive(Debug, Clone)]
+pub(super) struct Radical {
+    pub radicand: Poly,
+    /// Known unless it depends on a named unknown.
+    pub value: Option<Real>,
+}
+
+/// Irreducible primitive polynomials, each with its power.
+pub type Factors = Arc<[(Poly, u32)]>;
+
+#[derive(Debug, Default)]
+struct Memory {
+    radicals: Vec<Radical>,
+    factors: FxHashMap<Poly, Factors>,
+    points: FxHashMap<Region, Option<Point>>,
+}
+
+/// The most answers of each kind kept for reuse.
+const REMEMBERED: usize = 50_000;
+
+/// Evaluating at one point is charged by the loops that do it.
+static UNMETERED: LazyLock<Budget> = LazyLock::new(Budget::default);
+
+impl Space {
+    pub fn new(symbols: &[String], actions: &[String], budget: &Budget) -> Space {
+        let names = symbols.iter().chain(actions).cloned().collect();
+        let (context, memory) = Default::default();
+        Space { names, symbols: symbols.len(), context, budget: budget.clone(), memory }
+    }
+
+    /// A space in which every question is asked within `region` too.
+    pub fn within(&self, region: &Region) -> Space {
+        self.with_context(self.context.intersect(region))
+    }
+
+    pub fn with_context(&self, context: Region) -> Space {
+        Space { context, ..self.clone() }
+    }
+
+    pub fn with_budget(&self, budget: &Budget) -> Space {
+        Space { budget: budget.clone(), ..self.clone() }
+    }
+
+    /// A copy that knows the roots met so far, and whose later work leaves this one untouched.
+    pub fn fork(&self, budget: &Budget) -> Space {
+        let memory = Memory { radicals: self.memory().radicals.clone(), ..Memory::default() };
+        Space { memory: Arc::new(Mutex::new(memory)), ..self.with_budget(budget) }
+    }
+
+    pub fn context(&self) -> &Region {
+        &self.context
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    /// The names of the symbols, then of the actions.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    pub fn symbol_count(&self) -> usize {
+        self.symbols
+    }
+
+    pub fn is_action(&self, var: Var) -> bool {
+        (self.symbols..self.names.len()).contains(&var)
+    }
+
+    pub fn actions_in(&self, poly: &Poly) -> Vec<Var> {
+        poly.variables().into_iter().filter(|&var| self.is_action(var)).collect()
+    }
+
+    pub fn has_actions(&self, poly: &Poly) -> bool {
+        (self.symbols..self.names.len()).any(|var| poly.contains(var))
+    }
+
+    /// The total degree in the actions alone.
+    pub fn action_degree(&self, poly: &Poly) -> usize {
+        poly.terms().iter().map(|(monomial, _)| self.monomial_degree(monomial)).max().unwrap_or(0)
+    }
+
+    pub(super) fn monomial_degree(&self, monomial: &[u32]) -> usize {
+        monomial.iter().take(self.names.len()).skip(self.symbols).map(|&power| power as usize).sum()
+    }
+
+    fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn variable_count(&self) -> usize {
+        self.names.len() + self.memory().radicals.len()
+    }
+
+    pub(super) fn radical(&self, var: Var) -> Option<Radical> {
+        let index = var.checked_sub(self.names.len())?;
+        self.memory().radicals.get(index).cloned()
+    }
+
+    /// The value of a variable that stands for a fixed number.
+    pub(super) fn fixed(&self, var: Var) -> Option<Real> {
+        self.radical(var)?.value
+    }
+
+    /// The variables of `poly` that do not stand for fixed numbers.
+    pub(super) fn unknowns_in(&self, poly: &Poly) -> Vec<Var> {
+        poly.variables().into_iter().filter(|&var| self.fixed(var).is_none()).collect()
+    }
+
+    /// The value of a formula without unknowns.
+    pub fn number(&self, value: &RatFn) -> Option<Real> {
+        let is_fixed = |poly| self.unknowns_in(poly).is_empty();
+        (is_fixed(value.numer()) && is_fixed(value.denom())).then(|| self.value_at(value, &self.origin()))?
+    }
+
+    pub(super) fn origin(&self) -> Point {
+        vec![Real::from(0); self.names.len()]
+    }
+
+    /// The square root of a polynomial that has no repeated factor and is not negative.
+    pub(super) fn root(&self, radicand: &Poly) -> Poly {
+        if radicand.is_zero() {
+            return Poly::zero();
+        }
+        let content = radicand.content().abs();
+        let outside = Rational::new(square_part(&(content.numer() * content.denom())), content.denom().clone());
+        let radicand = radicand.scale(&(&outside * &outside).recip());
+        if radicand.is_one() {
+            return outside.into();
+        }
+        let value = self.number(&radicand.clone().into()).map(|value| clamped_root(&value));
+        if let Some(denested) = value.as_ref().filter(|_| !radicand.is_constant()).and_then(|v| self.express(v)) {
+            return denested.scale(&outside);
+        }
+        let radicals = &mut self.memory().radicals;
+        let index = radicals.iter().position(|known| known.radicand == radicand).unwrap_or_else(|| {
+            radicals.push(Radical { radicand, value });
+            radicals.len() - 1
+        });
+        Poly::var(self.names.len() + index).scale(&outside)
+    }
+
+    /// A number as a formula, if it needs at most one square root.
+    pub fn express(&self, number: &Real) -> Option<Poly> {
+        if let Some(rational) = number.as_rational() {
+            return Some(rational.clone().into());
+        }
+        let (whole, scale, radicand) = number.as_quadratic()?;
+        Some(Poly::from(whole) + self.root(&num::integer(radicand).into()).scale(&scale))
+    }
+
+    /// The same polynomial with each square root to the first power at most.
+    pub(super) fn reduce(&self, poly: &Poly) -> Poly {
+        let mut poly = poly.clone();
+        while let Some(var) = poly.variables().into_iter().rfind(|&v| v >= self.names.len() && poly.degree_in(v) > 1) {
+            let Some(Radical { radicand, .. }) = self.radical(var) else { break };
+            let powers = poly.coefficients_in(var).into_iter().zip(0u32..);
+            poly = powers.fold(Poly::zero(), |sum, (coefficient, power)| {
+                sum + coefficient * radicand.pow(power / 2) * Poly::var(var).pow(power % 2)
+            });
+        }
+        poly
+    }
+
+    /// The point with a value for each root in `poly` too.
+    fn extended<'a>(&self, point: &'a [Real], poly: &Poly) -> Cow<'a, [Real]> {
+        let needed = poly.terms().iter().map(|(monomial, _)| monomial.len()).max().unwrap_or(0);
+        let mut extended = Cow::from(point);
+        for var in point.len()..needed {
+            extended.to_mut().push(match self.radical(var).filter(|_| poly.contains(var)) {
+                Some(Radical { value: Some(value), .. }) => value,
+                Some(Radical { radicand, .. }) => clamped_root(&self.poly_at(&radicand, point)),
+                None => 0.into(),
+            });
+        }
+        extended
+    }
+
+    pub fn poly_at(&self, poly: &Poly, point: &[Real]) -> Real {
+        poly.at(&self.extended(point, poly), &UNMETERED).expect("nothing stops this budget")
+    }
+
+    pub fn sign_at(&self, poly: &Poly, point: &[Real]) -> Ordering {
+        poly.sign_at(&self.extended(point, poly), &UNMETERED).expect("nothing stops this budget")
+    }
+
+    /// `None` where the denominator vanishes.
+    pub fn value_at(&self, value: &RatFn, point: &[Real]) -> Option<Real> {
+        self.poly_at(value.numer(), point).checked_div(&self.poly_at(value.denom(), point))
+    }
+
+    pub fn holds_at(&self, condition: &Condition, point: &[Real]) -> bool {
+        condition.relation.holds(self.sign_at(&condition.poly, point))
+    }
+
+    pub fn contains(&self, region: &Region, point: &[Real]) -> bool {
+        !region.is_contradictory() && region.conditions().iter().all(|condition| self.holds_at(condition, point))
+    }
+
+    /// The polynomial is its content times the product of these.
+    pub fn factors(&self, poly: &Poly) -> Result<Factors, Stop> {
+        match poly.total_degree() {
+            0 => return Ok(Arc::new([])),
+            1 => return Ok(Arc::new([(poly.primitive(), 1)])),
+            _ => {}
+        }
+        let poly = poly.primitive();
+        if let Some(known) = self.memory().factors.get(&poly) {
+            return Ok(known.clone());
+        }
+        let factors: Factors = poly.factor(&self.budget)?.factors.into();
+        let known = &mut self.memory().factors;
+        if known.len() < REMEMBERED {
+            known.insert(poly, factors.clone());
+        }
+        Ok(factors)
+    }
+
+    /// The result of `search` for this region, which runs only the first time.
+    pub(super) fn remembered(
+        &self,
+        region: &Region,
+        search: impl FnOnce() -> Result<Option<Point>, Stop>,
+    ) -> Result<Option<Point>, Stop> {
+        if let Some(known) = self.memory().points.get(region) {
+            return Ok(known.clone());
+        }
+        let point = search()?;
+        let known = &mut self.memory().points;
+        if known.len() >= REMEMBERED {
+            known.clear();
+        }
+        known.insert(region.clone(), point.clone());
+        Ok(point)
+    }
+}
+
+fn clamped_root(value: &Real) -> Real {
+    value.sqrt().unwrap_or_else(|| 0.into())
+}
+
+/// A number whose square divides `n`: the largest, unless `n` has a large repeated prime and is no square.
+fn square_part(n: &Int) -> Int {
+    let (mut rest, mut part) = (n.clone(), Int::ONE);
+    for divisor in (2..1000u32).map(Int::from) {
+        let square = &divisor * &divisor;
+        if square > rest {
+            break;
+        }
+        while (&rest % &square).is_zero() {
+            rest /= &square;
+            part *= &divisor;
+        }
+    }
+    let root = num::isqrt(&rest);
+    if &root * &root == rest { part * root } else { part }
+}

@@ -1,0 +1,152 @@
+//! The simplest description of one region.
+
+use super::{Region, Space, with_sign, zero_of};
+use crate::algebra::{Condition, Poly, RatFn, Relation, Var};
+use crate::limits::Stop;
+
+impl Space {
+    /// The same set as disjoint non-empty regions, usually one, in normal form: every equation that holds is stated,
+    /// each is solved for an unknown that occurs nowhere else, and no condition follows from the rest.
+    pub fn tidy(&self, region: &Region) -> Result<Vec<Region>, Stop> {
+        let mut tidied = Vec::new();
+        let mut pending = vec![region.clone()];
+        while let Some(region) = pending.pop() {
+            for part in self.solve_equations(&region, &[])? {
+                match self.hidden_equation(&part)? {
+                    Some(equation) => pending.push(part.and(&equation)),
+                    None => tidied.push(self.drop_implied(part)?),
+                }
+            }
+        }
+        Ok(tidied)
+    }
+
+    /// The unknown for which an equation is solved: its last action, or else its last symbol with a constant slope.
+    pub fn subject(&self, equation: &Poly) -> Option<Var> {
+        let is_linear = |var: &Var| equation.degree_in(*var) == 1;
+        let in_root = |var| {
+            equation.variables().into_iter().filter_map(|root| self.radical(root)).any(|r| r.radicand.contains(var))
+        };
+        match self.actions_in(equation).last() {
+            Some(action) => Some(*action).filter(|var| is_linear(var) && !self.has_actions(&equation.leading_in(*var))),
+            None => (0..self.symbol_count())
+                .rfind(|&var| is_linear(&var) && equation.leading_in(var).is_constant() && !in_root(var)),
+        }
+    }
+
+    /// The unknowns that the equations of a tidy region fix, in terms of the others.
+    pub fn solved(&self, region: &Region) -> Vec<(Var, RatFn)> {
+        let solve = |equation| self.subject(equation).and_then(|var| Some((var, zero_of(equation, var)?)));
+        region.equalities().filter_map(solve).collect()
+    }
+
+    /// A formula with the equations of a tidy region put in.
+    pub fn restricted(&self, value: &RatFn, region: &Region) -> RatFn {
+        let mut value = value.clone();
+        for (var, fixed) in self.solved(region) {
+            value = value.substitute(var, &fixed).unwrap_or(value);
+        }
+        value
+    }
+
+    /// Gauss-Jordan elimination, by cases where a pivot may vanish. The `done` unknowns have been eliminated.
+    fn solve_equations(&self, region: &Region, done: &[Var]) -> Result<Vec<Region>, Stop> {
+        self.budget().spend(100 * region.conditions().len() as u64)?;
+        if region.is_contradictory() {
+            return Ok(Vec::new());
+        }
+        let Some((equation, var)) = self.next_pivot(region, done) else {
+            return self.factor_conditions(region, done);
+        };
+        let Some(value) = zero_of(equation, var) else { return Ok(Vec::new()) };
+        let (slope, rest) = (equation.leading_in(var), region.without(equation));
+        let lowest = &Poly::var(var) * value.denom() - value.numer();
+        let regular = rest.substitute(var, &value).and(&Condition::new(lowest, Relation::Eq));
+        let regular = regular.and(&Condition::new(slope.clone(), Relation::Ne));
+        let mut parts = self.solve_equations(&regular, &[done, &[var]].concat())?;
+        if !slope.is_constant() {
+            let vanishing = equation.coefficients_in(var).into_iter().map(|poly| Condition::new(poly, Relation::Eq));
+            let singular = rest.intersect(&vanishing.collect());
+            if !self.is_empty(&singular)? {
+                parts.extend(self.solve_equations(&singular, done)?);
+            }
+        }
+        Ok(parts)
+    }
+
+    fn next_pivot<'a>(&self, region: &'a Region, done: &[Var]) -> Option<(&'a Poly, Var)> {
+        let pivots = region.equalities().filter_map(|equation| Some((equation, self.subject(equation)?)));
+        let is_new = |&(equation, var): &(&Poly, Var)| {
+            !done.contains(&var) || region.conditions().iter().any(|c| c.poly != *equation && c.poly.contains(var))
+        };
+        pivots.filter(is_new).min_by_key(|&(equation, var)| {
+            (
+                self.is_action(var),
+                std::cmp::Reverse(var),
+                equation.leading_in(var).total_degree(),
+                equation.term_count(),
+            )
+        })
+    }
+
+    /// Splits the nonlinear conditions into the simplest ones, and solves any equations that brings out.
+    fn factor_conditions(&self, region: &Region, done: &[Var]) -> Result<Vec<Region>, Stop> {
+        let mut simple = Region::default();
+        let mut compound = Vec::new();
+        for condition in region.conditions() {
+            let poly = &condition.poly;
+            let subject = self.subject(poly).filter(|_| condition.relation == Relation::Eq);
+            if let Some(value) = subject.and_then(|var| Some((var, zero_of(poly, var)?))) {
+                // Its slope is known not to vanish, so a common factor may go.
+                simple.add(&Condition::new(&Poly::var(value.0) * value.1.denom() - value.1.numer(), Relation::Eq));
+            } else if poly.total_degree() == 1 && poly.variables().iter().all(|&var| var < self.names().len()) {
+                simple.add(condition);
+            } else {
+                compound.push(condition);
+            }
+        }
+        compound.sort_by_key(|condition| (condition.relation != Relation::Ne, complexity(condition)));
+        let mut parts = Vec::new();
+        for part in self.select(&simple, |path| path.satisfies_all(compound.iter().copied()))? {
+            match self.next_pivot(&part, done) {
+                Some(_) => parts.extend(self.solve_equations(&part, done)?),
+                None => parts.push(part),
+            }
+        }
+        Ok(parts)
+    }
+
+    /// An inequality that can only hold as an equation.
+    fn hidden_equation(&self, region: &Region) -> Result<Option<Condition>, Stop> {
+        let Some(point) = self.find(region)? else { return Ok(None) };
+        for Condition { poly, relation } in region.conditions() {
+            if matches!(relation, Relation::Le | Relation::Ge) && self.sign_at(poly, &point).is_eq() {
+                let equation = with_sign(poly, std::cmp::Ordering::Equal);
+                if self.implies(region, &equation)? {
+                    return Ok(Some(equation));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Drops each condition that follows from the others, trying the most complex first.
+    pub(super) fn drop_implied(&self, mut region: Region) -> Result<Region, Stop> {
+        let mut conditions = region.conditions().to_vec();
+        conditions.retain(|c| c.relation != Relation::Eq || !self.has_actions(&c.poly));
+        conditions.sort_by_key(complexity);
+        for condition in conditions.iter().rev() {
+            let rest = region.without(&condition.poly);
+            // An equation `b*x = 1` implies `b != 0`, but once it is written `x = 1/b` it no longer says so.
+            let divides = |poly: &Poly| self.subject(poly).is_some_and(|var| !poly.leading_in(var).is_constant());
+            if self.implies(&rest.filter(|c| c.relation != Relation::Eq || !divides(&c.poly)), condition)? {
+                region = rest;
+            }
+        }
+        Ok(region)
+    }
+}
+
+pub(super) fn complexity(condition: &Condition) -> (usize, usize) {
+    (condition.poly.total_degree(), condition.poly.term_count())
+}

@@ -1,0 +1,224 @@
+//! Unions of regions: comparing them, and merging neighbours.
+//!
+//! Merging works as in two-level logic minimisation. Each region grows, by losing conditions, for as long as it
+//! stays inside the union; whatever it has swallowed by then is dropped.
+
+use std::cmp::{Ordering, Reverse};
+
+use super::tidy::complexity;
+use super::{Case, Point, Region, Space, compare};
+use crate::algebra::{Condition, RatFn, Relation};
+use crate::limits::{Budget, Stop};
+
+/// Merging only changes how an answer reads, so it is given up after this much work.
+const MERGE_WORK: u64 = 5 * Budget::SECOND;
+
+impl Space {
+    /// A non-empty part of `region` that meets none of the others, if they do not cover it.
+    pub fn outside(&self, region: &Region, others: &[Region]) -> Result<Option<Region>, Stop> {
+        let Some(point) = self.escape(region, &others.iter().collect::<Vec<_>>())? else { return Ok(None) };
+        let broken = others.iter().filter_map(|other| other.conditions().iter().find(|c| !self.holds_at(c, &point)));
+        Ok(Some(region.intersect(&broken.map(Condition::negate).collect())))
+    }
+
+    pub fn covers(&self, others: &[Region], region: &Region) -> Result<bool, Stop> {
+        Ok(self.escape(region, &others.iter().collect::<Vec<_>>())?.is_none())
+    }
+
+    /// A non-empty region inside the first union and outside the second, unless the second contains the first.
+    pub fn excess(&self, union: &[Region], others: &[Region]) -> Result<Option<Region>, Stop> {
+        union.iter().map(|region| self.outside(region, others)).find_map(Result::transpose).transpose()
+    }
+
+    /// What is left of `region` without the others, as disjoint non-empty regions.
+    pub fn subtract(&self, region: &Region, others: &[Region]) -> Result<Vec<Region>, Stop> {
+        self.select(region, |path| {
+            for other in others.iter().filter(|other| !other.is_contradictory()) {
+                if path.satisfies_all(other.conditions())? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        })
+    }
+
+    fn escape(&self, region: &Region, others: &[&Region]) -> Result<Option<Point>, Stop> {
+        let Some(point) = self.find(region)? else { return Ok(None) };
+        self.budget().spend(50 * others.len() as u64)?;
+        let Some(holder) = others.iter().position(|other| self.contains(other, &point)) else { return Ok(Some(point)) };
+        let remaining = [&others[..holder], &others[holder + 1..]].concat();
+        let mut inside = region.clone();
+        for condition in others[holder].conditions() {
+            if inside.states(condition) != Some(true) {
+                if let Some(point) = self.escape(&inside.and(&condition.negate()), &remaining)? {
+                    return Ok(Some(point));
+                }
+                inside.add(condition);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The same union as few tidy regions. They may overlap, but not at the border of two regimes.
+    pub fn simplify(&self, regions: Vec<Region>) -> Result<Vec<Region>, Stop> {
+        let cases = regions.into_iter().map(|region| Case { region, value: () }).collect();
+        let merged = self.merge_with(cases, |_, _| Some(Region::default()), false)?;
+        Ok(merged.into_iter().map(|case| case.region).collect())
+    }
+
+    /// The same function in few cases, which overlap only where they agree. `agreement(a, b)` is where the value `a`
+    /// can stand for `b`, if anywhere. A border goes to the earlier case.
+    pub fn merge<T: Clone>(
+        &self,
+        cases: Vec<Case<T>>,
+        agreement: impl Fn(&T, &T) -> Option<Region>,
+    ) -> Result<Vec<Case<T>>, Stop> {
+        self.merge_with(cases, agreement, true)
+    }
+
+    /// [`Space::merge`] for a function given by formulas.
+    pub fn merge_formulas(&self, cases: Vec<Case<RatFn>>) -> Result<Vec<Case<RatFn>>, Stop> {
+        self.merge(cases, |a, b| Some(Space::agreement([(a, b)])))
+    }
+
+    /// Where the first formula of each pair is defined and equals the second.
+    pub fn agreement<'a>(pairs: impl IntoIterator<Item = (&'a RatFn, &'a RatFn)>) -> Region {
+        let conditions =
+            |(a, b): (&RatFn, &RatFn)| [compare(a, Relation::Eq, b), Condition::new(a.denom().clone(), Relation::Ne)];
+        pairs.into_iter().filter(|(a, b)| a != b).flat_map(conditions).collect()
+    }
+
+    fn merge_with<T: Clone>(
+        &self,
+        cases: Vec<Case<T>>,
+        agreement: impl Fn(&T, &T) -> Option<Region>,
+        every_border: bool,
+    ) -> Result<Vec<Case<T>>, Stop> {
+        let mut seeds = Vec::new();
+        for case in &cases {
+            seeds.extend(self.tidy(&case.region)?.into_iter().map(|region| Case { region, value: case.value.clone() }));
+        }
+        if seeds.len() < 2 {
+            return Ok(seeds);
+        }
+        // The largest regions go first, and of those an interior solution goes before a corner.
+        seeds.sort_by_key(|Case { region, .. }| {
+            (region.equalities().count(), Reverse(region.equalities().map(|poly| poly.term_count()).sum::<usize>()))
+        });
+        let limited = self.with_budget(&self.budget().with_quota(MERGE_WORK));
+        match limited.grow_all(&seeds, agreement).and_then(|grown| limited.trim(grown, every_border)) {
+            Err(Stop::Quota) => self.budget().spend(0).map(|()| seeds),
+            merged => merged,
+        }
+    }
+
+    fn grow_all<T: Clone>(
+        &self,
+        seeds: &[Case<T>],
+        agreement: impl Fn(&T, &T) -> Option<Region>,
+    ) -> Result<Vec<Case<T>>, Stop> {
+        let mut grown: Vec<Case<T>> = Vec::new();
+        for seed in seeds {
+            if self.escape(&seed.region, &grown.iter().map(|case| &case.region).collect::<Vec<_>>())?.is_none() {
+                continue;
+            }
+            let mut allowed = Vec::new();
+            for other in grown.iter().chain(seeds) {
+                let Some(agreed) = agreement(&seed.value, &other.value) else { continue };
+                if !self.is_empty(&other.region.intersect(&agreed))? {
+                    allowed.push((&other.region, other.region.intersect(&agreed)));
+                }
+            }
+            let parts = self.tidy(&self.grow(&seed.region, &allowed)?)?;
+            grown.extend(parts.into_iter().map(|region| Case { region, value: seed.value.clone() }));
+        }
+        for index in (0..grown.len()).rev() {
+            let others = grown.iter().enumerate().filter(|&(other, _)| other != index).map(|(_, case)| &case.region);
+            if self.escape(&grown[index].region, &others.collect::<Vec<_>>())?.is_none() {
+                grown.remove(index);
+            }
+        }
+        Ok(grown)
+    }
+
+    /// A large region around `seed` inside the allowed parts, each of which comes with the region it is part of.
+    fn grow(&self, seed: &Region, allowed: &[(&Region, Region)]) -> Result<Region, Stop> {
+        let union: Vec<&Region> = allowed.iter().map(|(_, part)| part).collect();
+        let mut region = self.walls(seed, allowed.iter().map(|&(whole, _)| whole))?;
+        let mut open: Vec<Condition> = region.conditions().to_vec();
+        open.retain(|condition| condition.relation != Relation::Eq);
+        open.sort_by_key(|condition| Reverse(complexity(condition)));
+        // A condition that the others imply is kept for now, since it may be what stops the region later.
+        let mut index = 0;
+        while let Some(condition) = open.get(index).cloned() {
+            let rest = region.without(&condition.poly);
+            let beyond = rest.and(&condition.negate());
+            if self.is_empty(&beyond)? {
+                index += 1;
+                continue;
+            }
+            open.remove(index);
+            let border = rest.and(&Condition::new(condition.poly.clone(), Relation::Eq));
+            let closed = Relation::allowing(|sign| sign.is_eq() || condition.relation.holds(sign));
+            let opposite = rest.and(&Condition::new(condition.poly.clone(), condition.relation.flip()));
+            let weaker = if self.escape(&beyond, &union)?.is_none() {
+                None
+            } else if matches!(condition.relation, Relation::Lt | Relation::Gt)
+                && self.escape(&border, &union)?.is_none()
+            {
+                closed
+            } else if matches!(condition.relation, Relation::Lt | Relation::Gt)
+                && !self.has_actions(&condition.poly)
+                && self.escape(&opposite, &union)?.is_none()
+            {
+                Some(Relation::Ne)
+            } else {
+                continue;
+            };
+            region = weaker.map_or(rest.clone(), |relation| rest.and(&Condition::new(condition.poly, relation)));
+            index = 0;
+        }
+        self.drop_implied(region)
+    }
+
+    /// The seed with every condition of the other regions that holds throughout it.
+    fn walls<'a>(&self, seed: &Region, others: impl Iterator<Item = &'a Region>) -> Result<Region, Stop> {
+        let Some(point) = self.find(seed)? else { return Ok(seed.clone()) };
+        let solved = self.solved(seed);
+        let mut candidates = Vec::new();
+        for Condition { poly, relation } in others.flat_map(Region::conditions) {
+            let sides = if *relation == Relation::Eq { vec![Relation::Le, Relation::Ge] } else { vec![*relation] };
+            candidates.extend(sides.into_iter().map(|relation| Condition::new(poly.clone(), relation)));
+        }
+        candidates.sort();
+        candidates.dedup();
+        let mut walls = seed.clone();
+        for candidate in candidates.into_iter().filter(|candidate| self.holds_at(candidate, &point)) {
+            let candidate: Region = [candidate].into_iter().collect();
+            let candidate = solved.iter().fold(candidate, |region, (var, value)| region.substitute(*var, value));
+            for wall in candidate.conditions().iter().filter(|wall| walls.states(wall).is_none()).collect::<Vec<_>>() {
+                if matches!(*self.factors(&wall.poly)?, [(_, 1)]) && self.implies(seed, wall)? {
+                    walls.add(wall);
+                }
+            }
+        }
+        Ok(walls)
+    }
+
+    /// Takes from each case the borders that an earlier one already has.
+    fn trim<T>(&self, mut cases: Vec<Case<T>>, every_border: bool) -> Result<Vec<Case<T>>, Stop> {
+        for index in 1..cases.len() {
+            let (earlier, later) = cases.split_at_mut(index);
+            let (earlier, region) = (earlier.iter().map(|case| &case.region).collect::<Vec<_>>(), &mut later[0].region);
+            for Condition { poly, relation } in region.conditions().to_vec() {
+                if matches!(relation, Relation::Le | Relation::Ge) && (every_border || !self.has_actions(&poly)) {
+                    let border = super::with_sign(&poly, Ordering::Equal);
+                    if self.escape(&region.and(&border), &earlier)?.is_none() {
+                        region.add(&border.negate());
+                    }
+                }
+            }
+        }
+        Ok(cases)
+    }
+}
