@@ -126,13 +126,8 @@ impl IntPoly {
         loop {
             budget.spend(4 * multiplication_cost(width * a.0.len(), width * b.0.len()))?;
             let base = Int::ONE << width;
-            let (mut rest, mut digits) = (a.at_dyadic(&base, 0).gcd(&b.at_dyadic(&base, 0)), Vec::new());
-            while !rest.is_zero() {
-                let higher = (&rest + (&base >> 1)) >> width;
-                digits.push(rest - (&higher << width));
-                rest = higher;
-            }
-            let candidate = IntPoly::new(digits).primitive();
+            let packed = a.at_dyadic(&base, 0).gcd(&b.at_dyadic(&base, 0));
+            let candidate = IntPoly::new(balanced_digits(packed, width)).primitive();
             if a.exact_div(&candidate).is_some() && b.exact_div(&candidate).is_some() {
                 return Ok(candidate);
             }
@@ -145,6 +140,17 @@ impl IntPoly {
         let repeated = self.gcd(&self.derivative(), budget)?;
         Ok(self.exact_div(&repeated).expect("a greatest common divisor divides").primitive())
     }
+}
+
+/// The digits in base `2^width`, lowest first, each of least magnitude.
+pub fn balanced_digits(mut n: Int, width: usize) -> Vec<Int> {
+    let mut digits = Vec::new();
+    while !n.is_zero() {
+        let higher = (&n + (Int::ONE << (width - 1))) >> width;
+        digits.push(n - (&higher << width));
+        n = higher;
+    }
+    digits
 }
 
 /// The work of multiplying two integers of these lengths, in budget units.

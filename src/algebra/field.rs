@@ -69,6 +69,9 @@ impl Field {
 
     /// The value of a polynomial at an element.
     pub fn compose(&self, poly: &RatPoly, element: &RatPoly, budget: &Budget) -> Result<RatPoly, Stop> {
+        if *element == RatPoly::unit(1) {
+            return self.multiply(poly, &RatPoly::unit(0), budget);
+        }
         let mut sum = RatPoly::from(IntPoly::default());
         for c in poly.numer.coefficients().iter().rev() {
             sum = self.multiply(&sum, element, budget)?.plus(&IntPoly::term(c.clone(), 0).into());

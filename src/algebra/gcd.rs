@@ -1,8 +1,15 @@
-//! Greatest common divisors and resultants, both from the subresultant remainder sequence.
+//! Greatest common divisors and resultants.
 
+use num_integer::Integer;
+
+use super::dense::{balanced_digits, multiplication_cost};
+use super::poly::with_exponent;
 use super::{Poly, Var};
 use crate::limits::{Budget, Stop};
-use crate::num::integer;
+use crate::num::{Int, integer};
+
+/// The longest integers into which polynomials are packed to find their common divisor.
+const PACKED_BITS: usize = 1 << 17;
 
 impl Poly {
     /// The primitive greatest common divisor.
@@ -26,6 +33,9 @@ impl Poly {
         let var = variables.iter().copied().min_by_key(rank).unwrap_or(0);
         if !a.contains(var) || !b.contains(var) || coprime_images(a, b, var, budget)? {
             return gcd_of([a.coefficients_in(var), b.coefficients_in(var)].concat(), budget);
+        }
+        if let Some(gcd) = gcd_by_packing(&a.primitive(), &b.primitive(), budget)? {
+            return Ok(gcd.primitive());
         }
         let (a_content, b_content) = (a.content_in(var, budget)?, b.content_in(var, budget)?);
         let last = subresultants(&a.over(&a_content).primitive(), &b.over(&b_content).primitive(), var, budget)?.0;
@@ -56,6 +66,28 @@ impl Poly {
 fn gcd_of(mut polys: Vec<Poly>, budget: &Budget) -> Result<Poly, Stop> {
     polys.sort_by_key(Poly::term_count);
     polys.iter().try_fold(Poly::zero(), |gcd, poly| gcd.gcd(poly, budget))
+}
+
+/// The divisor over the integers, read from the digits of its value at a large number and checked by division.
+fn gcd_by_packing(a: &Poly, b: &Poly, budget: &Budget) -> Result<Option<Poly>, Stop> {
+    budget.spend((a.term_count() + b.term_count()) as u64 * (50 + 4 * multiplication_cost(a.bits(), b.bits())))?;
+    let content = integer(a.content().numer().gcd(b.content().numer()));
+    let Some(&var) = a.variables().first().filter(|_| !b.is_constant()) else { return Ok(Some(content.into())) };
+    let (a, b) = (a.primitive(), b.primitive());
+    let width = a.bits().max(b.bits()) + 12;
+    if width * a.degree_in(var).max(b.degree_in(var)) > PACKED_BITS {
+        return Ok(None);
+    }
+    let base = integer(Int::ONE << width);
+    let [x, y] = [&a, &b].map(|poly| poly.specialize(|v| (v == var).then_some(&base)));
+    let Some(packed) = gcd_by_packing(&x, &y, budget)? else { return Ok(None) };
+    let terms = packed.terms().iter().flat_map(|(monomial, c)| {
+        let digits = balanced_digits(c.to_integer(), width).into_iter().zip(0..);
+        digits.map(|(digit, power)| (with_exponent(monomial, var, power), integer(digit)))
+    });
+    let candidate = Poly::from_terms(terms).primitive();
+    budget.spend(candidate.product_cost(&a) + candidate.product_cost(&b))?;
+    Ok((a.exact_div(&candidate).is_some() && b.exact_div(&candidate).is_some()).then(|| candidate.scale(&content)))
 }
 
 /// Proves that no common factor contains `var`, by fixing the other variables without losing degree.

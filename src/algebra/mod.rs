@@ -9,6 +9,7 @@ mod evaluate;
 mod factor;
 mod field;
 mod gcd;
+mod groebner;
 mod isolate;
 mod krylov;
 mod modular;
@@ -20,7 +21,9 @@ mod radicals;
 mod ratfn;
 mod real;
 mod sample;
+mod system;
 mod zassenhaus;
+mod zeros;
 
 #[cfg(test)]
 mod tests;
@@ -37,6 +40,7 @@ pub use poly::{Monomial, Poly, Var};
 pub use ratfn::RatFn;
 pub use real::Real;
 pub use sample::simplest_between;
+pub use system::{Family, Solutions, solve};
 pub use zassenhaus::subsets;
 
 /// Derives the operators on owned values from those on references.

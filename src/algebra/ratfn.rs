@@ -104,6 +104,11 @@ impl RatFn {
         RatFn::new(put(&self.numer), put(&self.denom))
     }
 
+    /// Puts in a value for every variable at once. `None` if the denominator vanishes.
+    pub fn compose(&self, values: &[RatFn]) -> Option<RatFn> {
+        self.numer.compose(values).checked_div(&self.denom.compose(values))
+    }
+
     /// The value at a point that covers every variable, unless the denominator vanishes there.
     pub fn eval(&self, point: &[Rational]) -> Option<Rational> {
         Some(self.denom.eval(point)).filter(|denom| !denom.is_zero()).map(|denom| self.numer.eval(point) / denom)
@@ -112,6 +117,14 @@ impl RatFn {
     /// Replaces each variable by another. `None` if the denominator vanishes.
     pub fn rename(&self, new: impl Fn(Var) -> Var) -> Option<RatFn> {
         RatFn::new(self.numer.rename(&new), self.denom.rename(&new))
+    }
+}
+
+impl Poly {
+    /// Puts in a value for every variable at once.
+    pub fn compose(&self, values: &[RatFn]) -> RatFn {
+        let Some(&var) = self.variables().first() else { return self.clone().into() };
+        self.coefficients_in(var).iter().rev().fold(RatFn::zero(), |sum, c| sum * &values[var] + c.compose(values))
     }
 }
 
