@@ -102,7 +102,10 @@ impl Basis {
         let unpack = |(power, c): &(Power, Int)| {
             ((0..self.variables.len()).map(|place| power.exponent(place).into()).collect(), integer(c.clone()))
         };
-        self.polys.iter().map(|terms| Poly::from_terms(terms.iter().map(unpack)).rename(|v| self.variables[v])).collect()
+        self.polys
+            .iter()
+            .map(|terms| Poly::from_terms(terms.iter().map(unpack)).rename(|v| self.variables[v]))
+            .collect()
     }
 
     /// The monomials that no leading term divides, starting with 1, if they are finitely many.
@@ -228,7 +231,8 @@ fn cancel(terms: Terms, place: usize, reducer: &Terms) -> (Terms, Int) {
     let common = c.gcd(lead_coefficient);
     let (keep, take, shift) = (lead_coefficient / &common, -(c / &common), power.over(*lead));
     let mut sum = Vec::with_capacity(terms.len() + reducer.len());
-    let mut own = terms.into_iter().enumerate().filter(|term| term.0 != place).map(|(_, (p, c))| (p, c * &keep)).peekable();
+    let mut own =
+        terms.into_iter().enumerate().filter(|term| term.0 != place).map(|(_, (p, c))| (p, c * &keep)).peekable();
     let mut added = reducer[1..].iter().map(|(power, c)| (power.times(shift), c * &take)).peekable();
     while let (Some(a), Some(b)) = (own.peek(), added.peek()) {
         sum.extend(match a.0.rank().cmp(&b.0.rank()) {

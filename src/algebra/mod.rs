@@ -16,7 +16,6 @@ mod modular;
 mod poly;
 mod print;
 mod projection;
-mod quadratic;
 mod radicals;
 mod ratfn;
 mod real;

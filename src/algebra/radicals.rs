@@ -15,10 +15,10 @@ type Terms = Vec<(Rational, String)>;
 
 impl fmt::Display for Real {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&match quadratic_terms(self) {
-            Some(terms) => written(terms),
-            None => unlimited(|budget| describe(self, budget)),
-        })
+        f.pad(&unlimited(|budget| match radical_terms(self, budget)? {
+            Some(terms) => Ok(written(terms)),
+            None => as_root(self, budget),
+        }))
     }
 }
 
@@ -28,32 +28,45 @@ impl fmt::Debug for Real {
     }
 }
 
-fn describe(x: &Real, budget: &Budget) -> Result<String, Stop> {
+fn radical_terms(x: &Real, budget: &Budget) -> Result<Option<Terms>, Stop> {
+    if let Some(terms) = quadratic_terms(x) {
+        return Ok(Some(terms));
+    }
     let minimal = x.minimal_polynomial(budget)?;
-    let conjugates = Real::conjugates(&minimal, budget)?;
-    let terms = match minimal.degree() {
-        2 => conjugates.iter().find(|root| *root == x).and_then(quadratic_terms),
-        4 => quartic_terms(x, &minimal, budget)?,
-        _ => None,
+    if !minimal.degree().is_power_of_two() {
+        return Ok(None);
+    }
+    let (center, depressed) = depressed(&minimal);
+    let offset = x - &Real::from(center.clone());
+    let terms = if minimal.degree() == 4 {
+        quartic_terms(&offset, &depressed, budget)?
+    } else if depressed.coefficients().iter().skip(1).step_by(2).all(Int::is_zero) {
+        let sign = integer(offset.sign() as i8);
+        radical_terms(&(&offset * &offset), budget)?.map(|square| vec![root_term(square, &sign)])
+    } else {
+        None
     };
-    Ok(terms.map_or_else(|| as_root(x, &minimal, &conjugates), written))
+    Ok(terms.map(|terms| [vec![(center, String::new())], terms].concat()))
 }
 
-/// The terms of a number that is held as `a + b*sqrt(d)`.
+/// The mean of the roots, and the polynomial whose roots are their offsets from it.
+fn depressed(poly: &IntPoly) -> (Rational, IntPoly) {
+    let center = Rational::new(-poly.coefficient(poly.degree() - 1), poly.lead() * poly.degree());
+    let shifted = poly.to_poly(0).substitute(0, &(Poly::var(0) + Poly::from(center.clone())));
+    (center, IntPoly::from_poly(&shifted, 0).primitive())
+}
+
 fn quadratic_terms(x: &Real) -> Option<Terms> {
-    let Some((field, element)) = x.in_field() else {
-        return x.as_rational().map(|x| vec![(x.clone(), String::new())]);
-    };
-    let root = || format!("sqrt({})", -field.minimal.coefficient(0));
-    (field.degree() == 2).then(|| vec![(element.coefficient(0), String::new()), (element.coefficient(1), root())])
+    match x.as_rational() {
+        Some(x) => Some(vec![(x.clone(), String::new())]),
+        None => x.as_quadratic().map(|(a, b, d)| vec![(a, String::new()), (b, format!("sqrt({d})"))]),
+    }
 }
 
 /// A root of a quartic can be written with square roots exactly when the resolvent cubic has a rational root.
-fn quartic_terms(x: &Real, minimal: &IntPoly, budget: &Budget) -> Result<Option<Terms>, Stop> {
-    // x = center + y, where y^4 + p*y^2 + q*y + r = 0.
-    let center = Rational::new(-minimal.coefficient(3), minimal.lead() * 4);
-    let depressed = minimal.to_poly(0).substitute(0, &(Poly::var(0) + Poly::from(center.clone())));
-    let [r, q, p] = [0, 1, 2].map(|k| depressed.coefficients_in(0)[k].constant_term() / minimal.lead());
+fn quartic_terms(y: &Real, depressed: &IntPoly, budget: &Budget) -> Result<Option<Terms>, Stop> {
+    // y^4 + p*y^2 + q*y + r = 0
+    let [r, q, p] = [0, 1, 2].map(|k| Rational::new(depressed.coefficient(k).clone(), depressed.lead().clone()));
     let resolvent = [-(&q * &q), &p * &p - &r * integer(4), &p * integer(2), Rational::one()];
     let roots = Real::roots(&resolvent, budget)?;
     let mut usable: Vec<_> = roots.iter().filter_map(Real::as_rational).filter(|z| !z.is_negative()).collect();
@@ -72,18 +85,19 @@ fn quartic_terms(x: &Real, minimal: &IntPoly, budget: &Budget) -> Result<Option<
         let radicands = [&fixed - &varying, &fixed + &varying];
         forms.extend(radicands.iter().filter_map(|square| Some(vec![plain(half.clone())?, nested_root(square)?])));
     }
-    let y = x - &Real::from(center.clone());
-    let found = forms.iter().find_map(|parts| with_signs(parts, &y));
-    Ok(found.map(|terms| [vec![(center, String::new())], terms].concat()))
+    Ok(forms.iter().find_map(|parts| with_signs(parts, y)))
 }
 
-/// The square root of `a + b*sqrt(d)`, with the fractions and square factors taken outside.
 fn nested_root(square: &Real) -> Option<(Real, Terms)> {
-    let terms = quadratic_terms(square)?;
-    let content = Poly::from_terms(terms.iter().zip(0..).map(|((c, _), k)| (vec![k], c.clone()))).content().abs();
+    Some((square.sqrt()?, vec![root_term(quadratic_terms(square)?, &Rational::one())]))
+}
+
+/// `factor` times the square root of a sum, with the fractions and square factors taken outside.
+fn root_term(square: Terms, factor: &Rational) -> (Rational, String) {
+    let content = Poly::from_terms(square.iter().zip(0..).map(|((c, _), k)| (vec![k], c.clone()))).content().abs();
     let (outside, _) = super::field::split_square(&content);
-    let inside = terms.into_iter().map(|(c, root)| (c / &outside / &outside, root)).collect();
-    Some((square.sqrt()?, vec![(outside, format!("sqrt({})", written(inside)))]))
+    let inside = square.into_iter().map(|(c, root)| (c / &outside / &outside, root)).collect();
+    (outside * factor, format!("sqrt({})", written(inside)))
 }
 
 /// The terms of `parts` with the signs that make them add up to `target`, if any do.
@@ -111,7 +125,17 @@ fn written(mut terms: Terms) -> String {
 }
 
 /// `root(polynomial, low, high)`, with the shortest decimals that set it apart from the other roots.
-fn as_root(x: &Real, minimal: &IntPoly, conjugates: &[Real]) -> String {
+fn as_root(x: &Real, budget: &Budget) -> Result<String, Stop> {
+    let minimal = x.minimal_polynomial(budget)?;
+    let (center, depressed) = depressed(&minimal);
+    // A shifted n-th root, as in `1 - root(2*t^49 - 1, 0, 1)`, would otherwise need every binomial coefficient.
+    if !center.is_zero() && depressed.to_poly(0).term_count() == 2 {
+        let offset = x - &Real::from(center.clone());
+        let sign = integer(offset.sign() as i8);
+        let size = as_root(&(offset * Real::from(sign.clone())), budget)?;
+        return Ok(sum(vec![(center, String::new()), (sign, size)]));
+    }
+    let conjugates = Real::conjugates(&minimal, budget)?;
     let mut places = 0;
     loop {
         let scale = Int::from(10).pow(places);
@@ -119,7 +143,7 @@ fn as_root(x: &Real, minimal: &IntPoly, conjugates: &[Real]) -> String {
         let low = digits(x);
         if conjugates.iter().filter(|root| digits(root) == low).count() == 1 {
             let [low, high] = [low.clone(), low + 1].map(|end| to_decimal(&ratio(end, scale.clone()), places));
-            return format!("root({}, {low}, {high})", minimal.to_poly(0).format(&["t"]));
+            return Ok(format!("root({}, {low}, {high})", minimal.to_poly(0).format(&["t"])));
         }
         places += 1 + places / 8;
     }

@@ -97,6 +97,13 @@ impl Real {
         }
     }
 
+    /// The `(a, b, d)` of an irrational `a + b*sqrt(d)`.
+    pub fn as_quadratic(&self) -> Option<(Rational, Rational, Int)> {
+        let own = if self.in_field()?.0.degree() == 2 { self.clone() } else { unlimited(|b| self.shrunk(b)) };
+        let (field, element) = own.in_field().filter(|(field, _)| field.degree() == 2)?;
+        Some((element.coefficient(0), element.coefficient(1), -field.minimal.coefficient(0)))
+    }
+
     pub(super) fn in_field(&self) -> Option<(&Arc<Field>, &RatPoly)> {
         match &self.0 {
             Kind::Rational(_) => None,

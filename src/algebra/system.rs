@@ -201,9 +201,9 @@ impl Solver<'_> {
 /// An equation that is linear in some variable, with as simple a slope as possible. Later variables go first.
 fn easiest(equations: &[Poly]) -> Option<(&Poly, Var)> {
     let options = equations.iter().flat_map(|poly| poly.variables().into_iter().map(move |var| (poly, var)));
-    options.filter(|(poly, var)| poly.degree_in(*var) == 1).min_by_key(|&(poly, var)| {
-        (poly.leading_in(var).total_degree(), poly.total_degree(), std::cmp::Reverse(var))
-    })
+    options
+        .filter(|(poly, var)| poly.degree_in(*var) == 1)
+        .min_by_key(|&(poly, var)| (poly.leading_in(var).total_degree(), poly.total_degree(), std::cmp::Reverse(var)))
 }
 
 fn jacobian(equations: &[Poly], variables: &[Var], budget: &Budget) -> Result<Poly, Stop> {

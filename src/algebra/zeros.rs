@@ -6,10 +6,10 @@
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
+use super::Real;
 use super::dense::{IntPoly, RatPoly, multiplication_cost};
 use super::groebner::{Basis, Power};
 use super::krylov::Echelon;
-use super::Real;
 use crate::limits::{Budget, Stop};
 use crate::num::{Int, integer};
 

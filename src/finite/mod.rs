@@ -3,5 +3,6 @@
 pub mod bimatrix;
 pub mod dominance;
 mod game;
+pub mod multiplayer;
 
 pub use game::{Game, Payoff, Player, next_profile, profile_at, profile_index};

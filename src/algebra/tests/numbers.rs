@@ -30,6 +30,8 @@ fn numbers_print_as_in_a_textbook() {
         (roots(&[-1, -1, 0, 0, 1]).remove(0), "root(t^4 - t - 1, -1, 0)"),
         (roots(&[7, -7, 0, 1]).remove(1), "root(t^3 - 7*t + 7, 1.3, 1.4)"),
         (Real::from(ratio(-2, 3)), "-2/3"),
+        (Real::from(1) - roots(&[-1, 0, 0, 0, 0, 2]).remove(0), "1 - root(2*t^5 - 1, 0, 1)"),
+        (Real::from(1) + roots(&[-3, 0, 0, 0, 0, 0, 0, 0, 1]).remove(0), "1 - sqrt(sqrt(sqrt(3)))"),
         (Real::from(0), "0"),
     ];
     for (number, text) in cases {
