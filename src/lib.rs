@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod diagnostic;
+mod examples;
 mod limits;
 mod num;
 mod parallel;
@@ -26,5 +27,17 @@ mod report;
 
 mod render;
 
+mod api;
+
 #[cfg(feature = "cli")]
 mod cli;
+
+pub use api::{Game, Loader, Report};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as cli_main;
+pub use diagnostic::{Error, ErrorKind};
+pub use limits::{Budget, Limits};
+pub use load::FileFormat;
+pub use render::Format;
+pub use report::{Search, SolveOptions};

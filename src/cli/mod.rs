@@ -1,1 +1,109 @@
-//! cli
+//! The command-line program: arguments, files and exit statuses.
+
+mod args;
+mod errors;
+mod files;
+mod manuals;
+mod watch;
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anstream::{AutoStream, ColorChoice};
+use clap::Parser;
+
+use self::args::{Cli, Command, Common, GameArgs};
+use crate::api::{Game, Report};
+use crate::diagnostic::{Result, Span};
+use crate::formula::Text;
+use crate::limits::Budget;
+use crate::{examples, load};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    Failed = 1,
+    BadInput = 2,
+    Incomplete = 3,
+}
+
+/// Runs the program on the process's arguments.
+pub fn main() -> ExitCode {
+    let Cli { command, common } = Cli::parse();
+    let status = Session::new(common).run(command).unwrap_or_else(|error| {
+        errors::print(&error);
+        errors::status(&error)
+    });
+    ExitCode::from(status as u8)
+}
+
+struct Session {
+    common: Common,
+    budget: Budget,
+}
+
+impl Session {
+    fn new(common: Common) -> Session {
+        #[cfg(feature = "threads")]
+        if let Some(threads) = common.threads {
+            // If the pool cannot be built, the work still runs on the default one.
+            rayon::ThreadPoolBuilder::new().num_threads(threads.get().min(256)).build_global().ok();
+        }
+        Session { budget: Budget::new(common.limits()), common }
+    }
+
+    fn run(&self, command: Command) -> Result<Status> {
+        let budget = &self.budget;
+        match command {
+            Command::Solve(args) => self.show(&self.ask(&args.game, |game| game.solve(&args.options(), budget))?),
+            Command::Table { game, up_to } => self.show(&self.ask(&game, |game| game.table(up_to, budget))?),
+            Command::Analyze { game } => self.show(&self.ask(&game, |game| game.analyze(budget))?),
+            Command::Plot { game, output, up_to } => {
+                deliver(output.as_deref(), &self.ask(&game, |game| game.plot(up_to, budget))?)
+            }
+            Command::Example { name: Some(name) } => print(examples::get(&name)?.as_bytes()),
+            Command::Example { name: None } => self.show(&Report::new(manuals::Catalogue)),
+            Command::Schema => print(load::schema().as_bytes()),
+            Command::Completions { shell } => print(&manuals::completions(shell)),
+            Command::Man { command } => print(&manuals::manual_page(command.as_deref())?),
+        }
+    }
+
+    /// Runs work under the time limit, Ctrl-C and the progress bar. It is called at most once.
+    fn watched<T>(&self, work: impl FnOnce() -> T) -> T {
+        watch::watched(&self.budget, self.common.time_limit.map(|limit| Instant::now() + limit), work)
+    }
+
+    fn load(&self, source: &Span, args: &GameArgs) -> Result<Game> {
+        let set = args.set.iter().map(|setting| Text::new("--set", setting)).collect();
+        Game::load(source, &load::Options { format: args.from.map(Into::into), set }, &self.budget)
+    }
+
+    fn ask<T>(&self, args: &GameArgs, question: impl FnOnce(&Game) -> Result<T>) -> Result<T> {
+        let source = files::read(&args.path, &self.common)?;
+        self.watched(|| question(&self.load(&source, args)?))
+    }
+
+    fn show(&self, report: &Report) -> Result<Status> {
+        let format = self.common.format.into();
+        errors::of_output(match AutoStream::choice(&io::stdout()) {
+            ColorChoice::Never => report.write(format, &mut io::stdout().lock()),
+            _ => report.write_styled(format, true, &mut anstream::stdout().lock()),
+        })?;
+        Ok(if report.is_complete() { Status::Done } else { Status::Incomplete })
+    }
+}
+
+fn print(bytes: &[u8]) -> Result<Status> {
+    let mut out = io::stdout().lock();
+    errors::of_output(out.write_all(bytes).and_then(|()| out.flush())).map(|()| Status::Done)
+}
+
+fn deliver(output: Option<&Path>, text: &str) -> Result<Status> {
+    match output.filter(|path| *path != Path::new("-")) {
+        Some(path) => files::write(path, text).map(|()| Status::Done),
+        None => print(text.as_bytes()),
+    }
+}

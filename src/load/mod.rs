@@ -7,12 +7,14 @@ mod matrix;
 mod names;
 mod nfg;
 mod scanner;
+mod schema;
 mod split;
 mod strategic;
 mod table;
 pub mod toml;
 
 pub use encoding::{decode, source};
+pub use schema::schema;
 
 use self::matrix::Matrix;
 use self::toml::{Data, Item, Table};

@@ -3,6 +3,7 @@
 mod continuous;
 mod data;
 mod document;
+pub mod error;
 mod grid;
 mod latex;
 mod markdown;

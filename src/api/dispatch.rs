@@ -1,0 +1,54 @@
+//! Sends each question to the engine for the kind of game.
+
+use super::{Game, Report};
+use crate::diagnostic::{Error, Result};
+use crate::limits::Budget;
+use crate::load;
+use crate::render;
+use crate::report::{self, SolveOptions};
+
+fn pending<T>() -> Result<T> {
+    Err(Error::unsupported("this is not available for this kind of game"))
+}
+
+impl Game {
+    /// The equilibria of a strategic game, or the winner and winning moves of an impartial one.
+    pub fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Report> {
+        match &self.0.game {
+            load::Game::Finite(game) if game.symbols.names.is_empty() => pending(),
+
+            load::Game::Finite(game) => pending(),
+
+            load::Game::Continuous(game) => Ok(self.report(report::continuous::solve(game, options, budget)?)),
+        }
+    }
+
+    /// The best responses of a strategic game, or the Grundy values of an impartial one for heaps `up_to` a size.
+    pub fn table(&self, up_to: Option<usize>, budget: &Budget) -> Result<Report> {
+        match &self.0.game {
+            load::Game::Finite(game) if game.symbols.names.is_empty() => pending(),
+
+            load::Game::Finite(game) => pending(),
+
+            load::Game::Continuous(game) => Ok(self.report(report::continuous::table(game, budget)?)),
+        }
+    }
+
+    /// Dominance, maxmin and efficiency in a strategic game, or the period of an impartial one.
+    pub fn analyze(&self, budget: &Budget) -> Result<Report> {
+        match &self.0.game {
+            load::Game::Finite(game) => pending(),
+
+            load::Game::Continuous(game) => Ok(self.report(report::continuous::analyze(game, budget)?)),
+        }
+    }
+
+    /// A picture, as SVG: best responses, or Grundy values for heaps `up_to` a size.
+    pub fn plot(&self, up_to: Option<usize>, budget: &Budget) -> Result<String> {
+        match &self.0.game {
+            load::Game::Finite(game) => pending(),
+
+            load::Game::Continuous(game) => Ok(render::svg::draw(&report::continuous::figure(game, budget)?)),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The public face of the library.
+
+mod dispatch;
+
+use std::io::{self, Write};
+
+use crate::diagnostic::{Result, Span};
+use crate::formula::Text;
+use crate::limits::Budget;
+use crate::load::{self, FileFormat, Loaded};
+use crate::render::{self, Document, Format, Render};
+
+/// A game of any kind, loaded and ready for questions.
+#[derive(Debug, Clone)]
+pub struct Game(pub(crate) Loaded);
+
+/// Loads a game with more control than [`Game::from_toml`] gives.
+#[derive(Debug, Clone)]
+pub struct Loader {
+    name: String,
+    options: load::Options,
+}
+
+impl Loader {
+    /// Errors call the game by `name`, and its extension decides the format.
+    pub fn new(name: impl Into<String>) -> Loader {
+        Loader { name: name.into(), options: load::Options::default() }
+    }
+
+    /// Reads this format, whatever the name.
+    #[must_use]
+    pub fn format(mut self, format: FileFormat) -> Loader {
+        self.options.format = Some(format);
+        self
+    }
+
+    /// Overrides a parameter or fixes a symbol. `value` is a number or a formula.
+    #[must_use]
+    pub fn set(mut self, name: &str, value: &str) -> Loader {
+        self.options.set.push(Text::new("set", &format!("{name}={value}")));
+        self
+    }
+
+    /// Loads a game from the text of its file.
+    pub fn load(&self, text: &str, budget: &Budget) -> Result<Game> {
+        Game::load(&load::source(&self.name, text, budget.limits())?, &self.options, budget)
+    }
+}
+
+impl Game {
+    /// Loads a game from TOML, within the default limits.
+    pub fn from_toml(text: &str) -> Result<Game> {
+        Loader::new("game.toml").load(text, &Budget::default())
+    }
+
+    pub(crate) fn load(source: &Span, options: &load::Options, budget: &Budget) -> Result<Game> {
+        load::game(source, options, budget).map(Game)
+    }
+
+    /// The file's `title`.
+    pub fn title(&self) -> Option<&str> {
+        self.0.title.as_deref()
+    }
+
+    /// The file's `description`.
+    pub fn description(&self) -> Option<&str> {
+        self.0.description.as_deref()
+    }
+
+    fn report(&self, result: impl Render + 'static) -> Report {
+        let mut report = Report::new(result);
+        if let Some(title) = self.title() {
+            report.preface.title(title);
+        }
+        self.0.notes.iter().for_each(|note| report.preface.paragraph(note));
+        report
+    }
+}
+
+/// The answer to a question about a game, which can be written in any [`Format`].
+pub struct Report {
+    preface: Document,
+    result: Box<dyn Render>,
+}
+
+impl Report {
+    pub(crate) fn new(result: impl Render + 'static) -> Report {
+        Report { preface: Document::default(), result: Box::new(result) }
+    }
+
+    /// Whether the question was fully answered. If not, all that the report says is still true.
+    pub fn is_complete(&self) -> bool {
+        self.result.is_complete()
+    }
+
+    /// Writes the report without colour.
+    pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        self.write_styled(format, false, out)
+    }
+
+    pub(crate) fn write_styled(&self, format: Format, colour: bool, out: &mut dyn Write) -> io::Result<()> {
+        render::write(&*self.result, self.preface.clone(), format, colour, out)
+    }
+
+    /// The report as a string.
+    pub fn render(&self, format: Format) -> String {
+        let mut out = Vec::new();
+        self.write(format, &mut out).expect("writing to memory cannot fail");
+        String::from_utf8_lossy(&out).into_owned()
+    }
+}
