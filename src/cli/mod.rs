@@ -3,7 +3,9 @@
 mod args;
 mod errors;
 mod files;
+mod judge;
 mod manuals;
+mod play;
 mod watch;
 
 use std::io::{self, Write};

@@ -2,6 +2,7 @@
 
 mod actions;
 mod encoding;
+pub mod impartial;
 mod lrs;
 mod matrix;
 mod names;

@@ -1,10 +1,13 @@
 //! Results as text, Markdown, LaTeX, JSON, CSV and SVG.
 
+pub mod analysis;
 mod continuous;
 mod data;
 mod document;
 pub mod error;
+pub mod finite_symbolic;
 mod grid;
+pub mod impartial;
 mod latex;
 mod markdown;
 pub mod svg;

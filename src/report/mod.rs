@@ -1,7 +1,10 @@
 //! Chooses the method for each question and returns the answer as plain data.
 
+pub mod analysis;
 pub mod continuous;
 pub mod figure;
+pub mod finite_symbolic;
+pub mod impartial;
 
 /// Which equilibria of a finite game to look for.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
