@@ -4,5 +4,44 @@ pub mod continuous;
 mod finding;
 pub mod finite_symbolic;
 pub mod impartial;
+mod sheet;
+mod written;
 
 pub use finding::{Deviation, Finding, Verdict};
+pub use sheet::{Checked, CheckedSheet, Judged, Marking, Sheet, check, error_line};
+pub use written::{Written, quoted, read_player, toml_key};
+
+use crate::diagnostic::Result;
+use crate::finite::dominance::Dominance;
+use crate::limits::Budget;
+use crate::load::toml::Item;
+
+/// Decides claims about one game. It solves the game when first needed, once, and not at a sheet's expense.
+pub trait Judge: Sync {
+    /// The keys of the claims that apply to the game.
+    fn claims(&self) -> Vec<&'static str>;
+
+    /// The players' names, in a strategic game.
+    fn players(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// An input error means that the claim is malformed; any other error leaves it undecided.
+    fn judge(&self, claim: &str, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding>;
+
+    /// A right answer as a TOML value, if the claim has one.
+    fn answer(&self, claim: &str, terms: &Terms, budget: &Budget) -> Result<Option<String>>;
+}
+
+/// What a sheet or an assignment says about the question that a claim answers.
+#[derive(Debug, Clone, Default)]
+pub struct Terms {
+    /// The kind of elimination behind `survivors`; strict by default.
+    pub dominance: Option<Dominance>,
+    /// The player, from 0, whose `best_response` must be given.
+    pub player: Option<usize>,
+    /// The profiles of the others that `best_response` must cover, in a finite game.
+    pub against: Option<Item>,
+    /// The least length of a list that could go on for ever, such as `grundy_values`.
+    pub count: Option<usize>,
+}

@@ -6,5 +6,12 @@ pub mod dominance;
 mod game;
 pub mod multiplayer;
 pub mod symbolic;
+pub mod leader;
+mod payoffs;
+mod pure;
+pub mod regret;
+pub mod symmetry;
 
 pub use game::{Game, Payoff, Player, next_profile, profile_at, profile_index};
+pub use payoffs::{Reader, best_actions};
+pub use pure::{PureEquilibria, Response, for_each_response};

@@ -2,6 +2,7 @@
 
 pub mod analysis;
 mod continuous;
+mod check;
 mod data;
 mod document;
 pub mod error;
