@@ -6,7 +6,7 @@ use nalgebra::DMatrix;
 
 use crate::limits::{Budget, Stop};
 use crate::linalg::{Meter, clear_denominators};
-use crate::num::{Int, Rational, integer};
+use crate::num::{Int, Rational, integer, ratio};
 use crate::polytope::{Dictionary, Place, envelope};
 
 /// One player's payoffs as integers: a row for each own action, and a column for each profile of the other players,
@@ -232,6 +232,22 @@ impl<'a> View<'a> {
         let used = best_responses.filter(|&(column, _)| tableau.sign(row, column) == Greater);
         let mut mixture: Vec<_> = used.map(|(column, slack)| (slack - slacks, tableau.entry(row, column))).collect();
         mixture.sort_unstable_by_key(|&(action, _)| action);
-        Ok(Some(mixture))
+        Ok(Some(self.simpler_dominator(action, &mixture).unwrap_or(mixture)))
+    }
+
+    /// A rounding of a short mixture that still dominates the action, and is easier to check by hand.
+    fn simpler_dominator(&self, action: usize, mixture: &[(usize, Rational)]) -> Option<Vec<(usize, Rational)>> {
+        let rounded = |parts: i32| -> Vec<(usize, Int)> {
+            let weights = mixture.iter().map(|(part, p)| (*part, (p * Int::from(parts)).round().to_integer()));
+            weights.filter(|(_, weight)| !weight.is_zero()).collect()
+        };
+        let dominates = |weights: &Vec<(usize, Int)>| {
+            let gain =
+                |j: usize| weights.iter().map(move |(i, w)| (&self.matrix[(*i, j)] - &self.matrix[(action, j)]) * w);
+            self.columns.iter().all(|&j| gain(j).sum::<Int>() > Int::ZERO)
+        };
+        let weights = (2..=12).chain([20, 50, 100]).filter(|_| mixture.len() <= 6).map(rounded).find(dominates)?;
+        let total: Int = weights.iter().map(|(_, weight)| weight).sum();
+        Some(weights.into_iter().map(|(part, weight)| (part, ratio(weight, total.clone()))).collect())
     }
 }
