@@ -6,9 +6,10 @@
 use num_traits::{Signed, Zero};
 
 use super::NormalForm;
+use crate::finite::bimatrix::Strategy;
 use crate::limits::{Budget, Stop};
 use crate::linalg::clear_denominators;
-use crate::num::{Int, Rational, integer};
+use crate::num::{Int, Rational, integer, ratio};
 use crate::polytope::{Comparison, Optimum, Program};
 
 /// The most coefficients in the program, which bounds its memory.
@@ -22,6 +23,22 @@ pub struct Correlated {
 }
 
 impl Correlated {
+    fn new(game: &NormalForm, distribution: Vec<(usize, Rational)>) -> Correlated {
+        let (weights, total) = clear_denominators(distribution.iter().map(|(_, probability)| probability));
+        let expected = |player: usize| {
+            let earned: Int = distribution.iter().zip(&weights).map(|((at, _), w)| game.scaled(player, *at) * w).sum();
+            ratio(earned, &total * &game.own[player].scale)
+        };
+        Correlated { payoffs: game.players().map(expected).collect(), distribution }
+    }
+
+    /// Two players' strategies, drawn independently.
+    pub fn independent(game: &NormalForm, [x, y]: [&Strategy; 2]) -> Correlated {
+        let row =
+            |(i, p): &(usize, Rational)| y.support.iter().map(|(j, q)| (i * y.actions + j, p * q)).collect::<Vec<_>>();
+        Correlated::new(game, x.support.iter().flat_map(row).collect())
+    }
+
     pub fn total(&self) -> Rational {
         self.payoffs.iter().sum()
     }
@@ -46,8 +63,7 @@ pub fn best_correlated(game: &NormalForm, actions: &[Vec<usize>], budget: &Budge
         let distribution: Vec<_> = profiles.iter().copied().zip(point).filter(|(_, p)| !p.is_zero()).collect();
         let temptations = temptations(game, &distribution);
         if temptations.is_empty() {
-            let expected = |player: usize| distribution.iter().map(|(at, p)| p * &game.payoffs(*at)[player]).sum();
-            return Ok(Correlated { payoffs: game.players().map(expected).collect(), distribution });
+            return Ok(Correlated::new(game, distribution));
         }
         rows += temptations.len();
         if rows * profiles.len() > MOST_COEFFICIENTS {

@@ -12,7 +12,10 @@ pub use guarantees::{Dominant, best_responses_to_each_other, dominant_action, pu
 pub use pareto::pareto_efficient;
 pub use stability::{Stability, is_symmetric, symmetric_equilibria};
 
+use super::Game;
 use super::dominance::OwnPayoffs;
+use crate::diagnostic::Result;
+use crate::limits::Budget;
 use crate::num::{Int, Rational, ratio};
 
 /// Every payoff of a game.
@@ -27,6 +30,15 @@ pub struct NormalForm {
 }
 
 impl NormalForm {
+    pub fn of(game: &Game, budget: &Budget) -> Result<NormalForm> {
+        let (shape, mut own) = (game.shape(), Vec::new());
+        for (player, table) in game.tables(budget)?.into_iter().enumerate() {
+            budget.spend(5 * table.len() as u64)?;
+            own.push(OwnPayoffs::from_table(&table, &shape, player));
+        }
+        Ok(NormalForm::new(own))
+    }
+
     pub fn new(own: Vec<OwnPayoffs>) -> NormalForm {
         let shape: Vec<usize> = own.iter().map(|own| own.matrix.nrows()).collect();
         let strides = (0..shape.len()).map(|player| shape[player + 1..].iter().product()).collect();
