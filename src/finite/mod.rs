@@ -4,12 +4,12 @@ pub mod analysis;
 pub mod bimatrix;
 pub mod dominance;
 mod game;
-pub mod multiplayer;
-pub mod symbolic;
 pub mod leader;
+pub mod multiplayer;
 mod payoffs;
 mod pure;
 pub mod regret;
+pub mod symbolic;
 pub mod symmetry;
 
 pub use game::{Game, Payoff, Player, next_profile, profile_at, profile_index};

@@ -138,7 +138,9 @@ impl Machine<'_> {
     }
 
     fn on_reals(&mut self, operator: Operator, a: &Real, b: &Real, span: &Span) -> Result<Value> {
-        self.charge_irrational(a.degree() * b.degree(), a.bits() + b.bits(), span)?;
+        // A rational operand leaves the other in its field, which is cheap at any degree.
+        let degree = if a.degree().min(b.degree()) == 1 { 2 } else { a.degree() * b.degree() };
+        self.charge_irrational(degree, a.bits() + b.bits(), span)?;
         Ok(Value::from(match operator {
             Operator::Add => a + b,
             Operator::Subtract => a - b,

@@ -14,6 +14,8 @@ mod resolve;
 mod scope;
 mod small;
 pub mod syntax;
+#[cfg(test)]
+mod tests;
 mod text;
 mod value;
 

@@ -12,6 +12,8 @@ mod schema;
 mod split;
 mod strategic;
 mod table;
+#[cfg(test)]
+mod tests;
 pub mod toml;
 
 pub use encoding::{decode, source};

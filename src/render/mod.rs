@@ -1,8 +1,9 @@
 //! Results as text, Markdown, LaTeX, JSON, CSV and SVG.
 
 pub mod analysis;
-mod continuous;
 mod check;
+mod continuous;
+pub mod convert;
 mod data;
 mod document;
 pub mod error;

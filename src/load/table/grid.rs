@@ -106,22 +106,24 @@ impl Grid {
 
     /// Takes off the lines above the table, and returns the first.
     fn take_title(&mut self, probe: &Probe) -> Option<String> {
-        let width = filled(self.rows.last()?);
-        let is_body = |row: &Row| filled(row) >= width.max(2) && probe.any_payoff(&row[row.len() - 1..]);
-        let is_header =
-            |row: &Row| filled(row) + 1 >= width && (is_blank(&row[0]) || is_corner(&row[0]) || !probe.any_payoff(row));
-        let body = self.rows.iter().position(|row| is_body(row) && !is_header(row)).unwrap_or(self.rows.len());
-        let is_prose = |row: &&Row| filled(row) + 1 < width.max(3) && !probe.any_payoff(row);
-        let start = match self.rows[..body].iter().position(|row| is_header(row) && filled(row) > 1) {
-            // Of several header-like rows, a later one with no payoffs or a blank corner is the real one.
-            Some(first) if first + 1 == body || is_body(&self.rows[first]) => first,
-            Some(first) => (first..body)
-                .rfind(|&at| !is_body(&self.rows[at]) && is_header(&self.rows[at]) && is_blank(&self.rows[at][0]))
-                .unwrap_or(first),
-            None if width > 2 => self.rows.iter().take_while(is_prose).count(),
-            None => self.rows.iter().take_while(is_prose).count().saturating_sub(1),
-        };
-        let above: Vec<Row> = self.rows.drain(..start.min(self.rows.len() - 1)).collect();
+        let (last, earlier) = self.rows.split_last()?;
+        let width = filled(last);
+        let is_lone_text = |row: &&Row| row.len() == 1 && !probe.any_payoff(row);
+        // Above one column of payoffs, a lone word is that column's label.
+        let has_columns = width > 2 || width == 2 && probe.is_payoff(&last[0]);
+        let mut start = if has_columns { earlier.iter().take_while(is_lone_text).count() } else { 0 };
+        // Whatever stands above a header is a title, as long as it could not be a row of the table.
+        for (at, row) in earlier.iter().enumerate() {
+            let is_text = !probe.any_payoff(row);
+            let lacks_corner = filled(row) + 1 == width;
+            if lacks_corner && (is_text || is_blank(&row[0])) || is_corner(&row[0]) && is_text && filled(row) == width {
+                start = start.max(at);
+            }
+            if filled(row) >= width || lacks_corner && is_blank(&row[0]) {
+                break;
+            }
+        }
+        let above: Vec<Row> = self.rows.drain(..start).collect();
         let first = above.first().filter(|row| !is_blank(&row[0]))?;
         Some(first.iter().map(Text::as_str).collect::<Vec<_>>().join(", ").trim_start_matches(['#', ' ']).to_owned())
     }
