@@ -1,9 +1,10 @@
 //! Sends each question to the engine for the kind of game.
 
 use super::{Game, Report};
+use crate::check::{self, Judge};
 use crate::diagnostic::{Error, Result};
 use crate::limits::Budget;
-use crate::load;
+use crate::load::{self, FileFormat};
 use crate::render;
 use crate::report::{self, SolveOptions};
 
@@ -37,7 +38,7 @@ impl Game {
     /// Dominance, maxmin and efficiency in a strategic game, or the period of an impartial one.
     pub fn analyze(&self, budget: &Budget) -> Result<Report> {
         match &self.0.game {
-            load::Game::Finite(game) => pending(),
+            load::Game::Finite(game) => Ok(self.report(report::analysis::analyze(game, budget)?)),
 
             load::Game::Continuous(game) => Ok(self.report(report::continuous::analyze(game, budget)?)),
         }
@@ -50,5 +51,17 @@ impl Game {
 
             load::Game::Continuous(game) => Ok(render::svg::draw(&report::continuous::figure(game, budget)?)),
         }
+    }
+
+    /// A finite game as the text of a file in another format.
+    pub fn convert(&self, format: FileFormat, budget: &Budget) -> Result<String> {
+        render::convert::write(&self.0, format, budget)
+    }
+}
+
+pub fn judge<'a>(game: &'a load::Game, budget: &Budget) -> Result<Box<dyn Judge + 'a>> {
+    match game {
+        load::Game::Finite(game) => pending(),
+        load::Game::Continuous(game) => Ok(Box::new(check::continuous::ContinuousJudge::new(game, budget))),
     }
 }

@@ -1,6 +1,6 @@
 //! The public face of the library.
 
-mod dispatch;
+pub(crate) mod dispatch;
 
 use std::io::{self, Write};
 
@@ -67,7 +67,7 @@ impl Game {
         self.0.description.as_deref()
     }
 
-    fn report(&self, result: impl Render + 'static) -> Report {
+    pub(crate) fn report(&self, result: impl Render + 'static) -> Report {
         let mut report = Report::new(result);
         if let Some(title) = self.title() {
             report.preface.title(title);

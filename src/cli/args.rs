@@ -8,6 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use encoding_rs::Encoding;
 use num_traits::Signed;
 
+use super::marking::CheckArgs;
 use crate::limits::Limits;
 use crate::load::FileFormat;
 use crate::num;
@@ -73,6 +74,11 @@ pub enum Command {
         #[command(flatten)]
         game: GameArgs,
     },
+    /// Judge answers, and say why a wrong one is wrong
+    #[command(
+        after_help = "Examples:\n  nashmex check games/split-ten.toml --claim 'equilibrium = [7, 7]'\n  nashmex check game.toml my-answers.toml --hint"
+    )]
+    Check(CheckArgs),
     /// Draw the best responses or the Grundy values as SVG
     #[command(after_help = "Example:\n  nashmex plot games/cournot.toml -o cournot.svg")]
     Plot {
@@ -84,6 +90,18 @@ pub enum Command {
         /// The largest heap to show, in an impartial game
         #[arg(long, value_name = "N", value_parser = count)]
         up_to: Option<usize>,
+    },
+    /// Write a finite game in another format
+    #[command(after_help = "Example:\n  nashmex convert games/split-ten.toml --to nfg -o split-ten.nfg")]
+    Convert {
+        #[command(flatten)]
+        game: GameArgs,
+        /// The format to write
+        #[arg(long, value_enum, value_name = "FORMAT")]
+        to: GameFormat,
+        /// The file to write [default: standard output]
+        #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+        output: Option<PathBuf>,
     },
     /// List the built-in games, or print one
     #[command(after_help = "Example:\n  nashmex example cournot > my-game.toml")]

@@ -5,6 +5,7 @@ mod errors;
 mod files;
 mod judge;
 mod manuals;
+mod marking;
 mod play;
 mod watch;
 
@@ -64,6 +65,10 @@ impl Session {
             Command::Analyze { game } => self.show(&self.ask(&game, |game| game.analyze(budget))?),
             Command::Plot { game, output, up_to } => {
                 deliver(output.as_deref(), &self.ask(&game, |game| game.plot(up_to, budget))?)
+            }
+            Command::Check(args) => self.check(&args),
+            Command::Convert { game, to, output } => {
+                deliver(output.as_deref(), &self.ask(&game, |game| game.convert(to.into(), budget))?)
             }
             Command::Example { name: Some(name) } => print(examples::get(&name)?.as_bytes()),
             Command::Example { name: None } => self.show(&Report::new(manuals::Catalogue)),

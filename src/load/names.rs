@@ -5,6 +5,7 @@ use crate::algebra::RatFn;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::formula::{self, Body, Definition, Formula, Meaning, Scope, Symbols, Text, Value};
 use crate::limits::Budget;
+use crate::region::Space;
 
 /// Under `[parameters]` or `[let]`, these were surely meant for the top of the file.
 const TOP_LEVEL_KEYS: [&str; 10] =
@@ -39,8 +40,8 @@ pub fn read(root: &Table, settings: &[Text], budget: &Budget) -> Result<(Scope, 
         }
     }
     let scope = Scope::new(definitions, budget)?;
-    let assume = assumptions(root, &scope, budget)?;
-    Ok((scope, Symbols { names, assume }))
+    let symbols = assuming(names, root, &scope, budget)?;
+    Ok((scope, symbols))
 }
 
 fn define(name: &Text, meaning: Meaning) -> Result<Definition> {
@@ -82,8 +83,9 @@ fn apply(setting: &Text, definitions: &mut [Definition]) -> Result<()> {
     }))
 }
 
-/// The conditions that still depend on a symbol. One that the known values break is an error.
-fn assumptions(root: &Table, scope: &Scope, budget: &Budget) -> Result<Vec<Formula>> {
+/// Keeps the conditions that still depend on a symbol. One that can no longer hold is an error.
+fn assuming(names: Vec<String>, root: &Table, scope: &Scope, budget: &Budget) -> Result<Symbols> {
+    let mut symbols = Symbols { names, assume: Vec::new() };
     let mut open = Vec::new();
     for item in root.get("assume").map_or(&[][..], Item::one_or_many) {
         let text = item.as_text()?;
@@ -92,11 +94,20 @@ fn assumptions(root: &Table, scope: &Scope, budget: &Budget) -> Result<Vec<Formu
             Ok(Value::Int(1)) => {}
             Ok(Value::Int(0)) => return Err(broken(text, scope)),
             Ok(_) => return Err(Error::input("an assumption must be a condition, such as \"c > 0\"").at(&item.span)),
-            Err(error) if error.kind() == ErrorKind::Unsupported => open.push(condition),
+            Err(error) if error.kind() == ErrorKind::Unsupported => {
+                symbols.assume.push(condition);
+                open.push(text);
+            }
             Err(error) => return Err(error),
         }
     }
-    Ok(open)
+    let Err(error) = Space::new(&symbols.names, &[], budget).domain(&symbols) else { return Ok(symbols) };
+    let is_culprit = |condition: &Formula| error.span().is_some_and(|span| span.range == condition.span().range);
+    Err(match symbols.assume.iter().position(is_culprit).filter(|_| error.kind() == ErrorKind::Input) {
+        Some(0) => broken(open[0], scope),
+        Some(later) => broken(open[later], scope).with_help("it conflicts with the assumptions before it"),
+        None => error,
+    })
 }
 
 fn broken(assumption: &Text, scope: &Scope) -> Error {

@@ -78,7 +78,8 @@ impl Tabulated<'_> {
 
     fn toml(&self) -> String {
         let heading = [("title", self.title), ("description", self.description)];
-        let mut parts = vec![joined(heading.iter().filter_map(|(key, text)| Some(format!("{key} = {}\n", quoted((*text)?)))), "")];
+        let mut parts =
+            vec![joined(heading.iter().filter_map(|(key, text)| Some(format!("{key} = {}\n", quoted((*text)?)))), "")];
         for player in &self.game.players {
             let actions = joined(player.actions.iter().map(toml_value), ", ");
             parts.push(format!("[[player]]\nname = {}\nactions = [{actions}]\n", quoted(&player.name)));
@@ -91,7 +92,8 @@ impl Tabulated<'_> {
     fn nfg(&self) -> String {
         let braced = |parts: Vec<String>| format!("{{ {} }}", parts.join(" "));
         let names = braced(self.game.players.iter().map(|player| quoted(&player.name)).collect());
-        let labels = |player: &finite::Player| braced(player.actions.iter().map(|action| quoted(&action.to_string())).collect());
+        let labels =
+            |player: &finite::Player| braced(player.actions.iter().map(|action| quoted(&action.to_string())).collect());
         let labels = braced(self.game.players.iter().map(labels).collect());
         let [title, comment] = [self.title, self.description].map(|text| quoted(text.unwrap_or_default()));
         let mut file = format!("NFG 1 R {title} {names}\n{labels}\n{comment}\n\n");
@@ -113,7 +115,8 @@ impl Tabulated<'_> {
         let corner = format!("{}\\{}", rows.name, columns.name);
         let header = std::iter::once(corner).chain(columns.actions.iter().map(Value::to_string)).collect::<Vec<_>>();
         let body = rows.actions.iter().enumerate().map(|(row, label)| {
-            let cells = (0..self.shape[1]).map(|column| format!("({})", joined(self.cell(row * self.shape[1] + column), ", ")));
+            let cells =
+                (0..self.shape[1]).map(|column| format!("({})", joined(self.cell(row * self.shape[1] + column), ", ")));
             std::iter::once(label.to_string()).chain(cells).collect()
         });
         let written = std::iter::once(header).chain(body).try_for_each(|row| csv.row(row));
@@ -122,7 +125,8 @@ impl Tabulated<'_> {
     }
 
     fn lrs(&self) -> String {
-        let matrices = self.tables.iter().map(|table| joined(table.row_iter().map(|row| joined(row.iter(), " ")), "\n"));
+        let matrices =
+            self.tables.iter().map(|table| joined(table.row_iter().map(|row| joined(row.iter(), " ")), "\n"));
         format!("{}\n\n{}\n", joined(&self.shape, " "), joined(matrices, "\n\n"))
     }
 }
