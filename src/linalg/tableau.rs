@@ -4,10 +4,12 @@
 //! words, then 128-bit words, then big integers, moving up whenever a bound cannot rule out an overflow.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use num_traits::{Signed, Zero};
 
 use super::entry::Entry;
+use super::fraction;
 use super::meter::Meter;
 use crate::limits::Stop;
 use crate::num::{Int, Rational, bit_length};
@@ -94,7 +96,7 @@ impl Tableau {
     }
 
     pub fn entry(&self, row: usize, column: usize) -> Rational {
-        crate::num::ratio(self.numerator(row, column), self.denominator())
+        fraction(self.numerator(row, column), self.denominator())
     }
 
     /// A float near the entry, to steer by.
@@ -121,6 +123,28 @@ impl Tableau {
             let order = Entry::compare_products(at(a, top), at(b, bottom), at(b, top), at(a, bottom));
             if Signed::is_negative(at(a, bottom)) == Signed::is_negative(at(b, bottom)) { order } else { order.reverse() }
         })
+    }
+
+    /// The ratio test. Columns 0 and 1 hold each row's value, ordered lexicographically. Among the `rows` whose value is
+    /// not negative, this is the one that first falls to zero as `column` grows, or on a tie the lowest in `rank`.
+    /// The row `target` counts whichever way it moves, which must be towards zero, and wins ties.
+    pub fn first_to_vanish(
+        &self,
+        column: usize,
+        rows: Range<usize>,
+        rank: &[usize],
+        target: Option<usize>,
+    ) -> Option<usize> {
+        with_grid!(&self.store, grid => grid.first_to_vanish(self.height, column, rows, rank, target))
+    }
+
+    /// Shows `visit` each row of a column, with a float near its entry.
+    #[inline]
+    pub fn estimate_column(&self, column: usize, mut visit: impl FnMut(usize, f64)) {
+        with_grid!(&self.store, grid => {
+            let entries = &grid.entries[column * self.height..][..self.height];
+            entries.iter().enumerate().for_each(|(row, entry)| visit(row, entry.over(&grid.denominator)));
+        });
     }
 
     /// Exchanges the variables of `row` and `column`. The entry there must not be zero.
@@ -156,6 +180,10 @@ impl Tableau {
         self.make_room(target);
         self.make_room(source);
         with_grid!(&mut self.store, grid => grid.add_column(self.height, source, target));
+    }
+
+    pub fn clear_column(&mut self, column: usize) {
+        with_grid!(&mut self.store, grid => grid.entries[column * self.height..][..self.height].fill(Zero::zero()));
     }
 
     /// Removes a column, putting the last one in its place.
@@ -214,6 +242,32 @@ impl<T: Entry> Grid<T> {
     fn has_room(&self, height: usize, column: usize) -> bool {
         T::holds(T::bits(&self.entries[column * height..][..height]))
             && T::holds(T::bits(std::slice::from_ref(&self.denominator)))
+    }
+
+    #[inline]
+    fn first_to_vanish(
+        &self,
+        height: usize,
+        column: usize,
+        rows: Range<usize>,
+        rank: &[usize],
+        target: Option<usize>,
+    ) -> Option<usize> {
+        let [major, minor, rates] = [0, 1, column].map(|j| &self.entries[j * height..][..height]);
+        let is_blocking = |row: usize| {
+            rates[row].is_negative() && (major[row].is_positive() || major[row].is_zero() && !minor[row].is_negative())
+        };
+        let mut best = target;
+        for row in rows.filter(|&row| is_blocking(row) && Some(row) != target) {
+            let is_sooner = best.is_none_or(|other| {
+                let by = |values: &[T]| T::compare_products(&values[other], &rates[row], &values[row], &rates[other]);
+                let order = by(major).then_with(|| by(minor));
+                let order = if rates[other].is_negative() { order } else { order.reverse() };
+                order.is_lt() || order.is_eq() && best != target && rank[row] < rank[other]
+            });
+            best = if is_sooner { Some(row) } else { best };
+        }
+        best
     }
 
     fn add_column(&mut self, height: usize, source: usize, target: usize) {

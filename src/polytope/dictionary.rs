@@ -106,6 +106,11 @@ impl Dictionary {
         true
     }
 
+    /// Sets ε to zero, which turns every strict inequality back into a weak one.
+    pub fn forget_epsilon(&mut self) {
+        self.tableau.clear_column(EPSILON);
+    }
+
     /// Fixes a variable at zero without regard to the others' signs. False if the equations forbid it.
     pub fn eliminate(&mut self, variable: usize, meter: &mut Meter) -> Result<bool, Stop> {
         match self.place(variable) {
@@ -156,7 +161,9 @@ impl Dictionary {
     pub fn maximize(&mut self, objective: usize, meter: &mut Meter) -> Result<bool, Stop> {
         let mut stalls = 0;
         while let Some(column) = self.entering(objective, Greater, stalls) {
-            let Some(row) = self.leaving(column) else { return Ok(false) };
+            let Some(row) = self.tableau.first_to_vanish(column, self.bounded_rows(), &self.basic, None) else {
+                return Ok(false);
+            };
             stalls = if self.value_sign(row) == Equal { stalls + 1 } else { 0 };
             self.pivot(row, column, meter)?;
         }
@@ -172,10 +179,11 @@ impl Dictionary {
         }
         let mut stalls = 0;
         while let Some(column) = self.entering(target, direction, stalls) {
-            let row = self.leaving(column).filter(|&row| self.compare_steps(row, target, column) == Less);
-            stalls = if row.is_some_and(|row| self.value_sign(row) == Equal) { stalls + 1 } else { 0 };
-            self.pivot(row.unwrap_or(target), column, meter)?;
-            if row.is_none() {
+            let row =
+                self.tableau.first_to_vanish(column, self.bounded_rows(), &self.basic, Some(target)).unwrap_or(target);
+            stalls = if self.value_sign(row) == Equal { stalls + 1 } else { 0 };
+            self.pivot(row, column, meter)?;
+            if row == target {
                 return Ok(true);
             }
         }
@@ -188,13 +196,6 @@ impl Dictionary {
             return self.tableau.steepest(row, FIRST, direction);
         }
         self.columns().filter(|&column| self.tableau.sign(row, column) == direction).min_by_key(|&j| self.nonbasic[j])
-    }
-
-    /// The feasible row that first reaches zero as `column` grows; on a tie, the one with the lowest variable.
-    fn leaving(&self, column: usize) -> Option<usize> {
-        self.bounded_rows()
-            .filter(|&row| self.tableau.sign(row, column) == Less && self.value_sign(row) != Less)
-            .min_by(|&a, &b| self.compare_steps(a, b, column).then_with(|| self.basic[a].cmp(&self.basic[b])))
     }
 
     /// The row that first reaches zero as `column` grows, ignoring ε, once the variables of `start` are raised by ever
@@ -216,13 +217,6 @@ impl Dictionary {
     /// The variables that are positive when ε is zero, each with its row.
     pub fn positive(&self) -> impl Iterator<Item = (usize, usize)> {
         self.bounded_rows().filter(|&row| self.tableau.sign(row, CONSTANT) == Greater).map(|row| (self.basic[row], row))
-    }
-
-    /// Compares how far `column` must grow to bring each of two rows to zero.
-    #[inline]
-    fn compare_steps(&self, a: usize, b: usize, column: usize) -> Ordering {
-        let by = |part| self.tableau.compare_ratios(b, a, part, column);
-        by(CONSTANT).then_with(|| by(EPSILON))
     }
 
     #[inline]

@@ -12,6 +12,7 @@ pub fn for_each_vertex(
     meter: &mut Meter,
     mut visit: impl FnMut(&Dictionary, &mut Meter) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
+    remove_hidden_zeros(dictionary, meter)?;
     visit(dictionary, meter)?;
     if dictionary.columns().is_empty() {
         return Ok(());
@@ -46,6 +47,28 @@ pub fn for_each_vertex(
         column = FIRST;
         if vertices.insert(vertex(dictionary)) {
             visit(dictionary, meter)?;
+        }
+    }
+}
+
+/// Fixes each variable that is zero throughout. Left in, such variables multiply the bases of every vertex.
+fn remove_hidden_zeros(dictionary: &mut Dictionary, meter: &mut Meter) -> Result<(), Stop> {
+    let is_degenerate = dictionary.positive().count() < dictionary.bounded_rows().len();
+    if dictionary.columns().is_empty() || !is_degenerate {
+        return Ok(());
+    }
+    dictionary.forget_epsilon();
+    let mut doubtful = [dictionary.basic(), dictionary.nonbasic()].concat();
+    let mut probe = dictionary.clone();
+    loop {
+        let rows = probe.bounded_rows();
+        rows.filter(|&row| probe.value_sign(row).is_gt()).for_each(|row| doubtful.retain(|&v| v != probe.basic()[row]));
+        let Some(variable) = doubtful.pop() else { return Ok(()) };
+        meter.spend(10 + (doubtful.len() * probe.basic().len()) as u64 / 8)?;
+        probe.copy_from(dictionary);
+        if !(probe.require_positive(variable) && probe.restore(meter)?) {
+            dictionary.eliminate(variable, meter)?;
+            probe.copy_from(dictionary);
         }
     }
 }

@@ -9,7 +9,7 @@ use super::face::{Mark, face, simplified};
 use super::search::{Brancher, Marks, Node, Side, Step};
 use super::steering::{Rounded, SteeredFace};
 use super::strategy::Weights;
-use super::{Strategy, own_payoffs};
+use super::{Strategy, own_payoffs, zero_sum};
 use crate::finite::dominance::{Dominance, OwnPayoffs, eliminate, eliminate_among};
 use crate::limits::{Budget, Stop};
 use crate::linalg::Meter;
@@ -59,6 +59,11 @@ pub fn extreme_equilibria(a: &DMatrix<Rational>, b: &DMatrix<Rational>, budget: 
     let run = || {
         budget.spend(10 * a.len() as u64)?;
         let payoffs = own_payoffs(a, b);
+        if let Some(matrix) = zero_sum::equivalent(&payoffs) {
+            let everything = [Vec::from_iter(0..a.nrows()), Vec::from_iter(0..a.ncols())];
+            let marks = interchangeable(&payoffs, &matrix, budget)?;
+            return Ok(Search::new(&payoffs, &everything, budget).run_from(Task::Marked(marks)));
+        }
         // Pure dominators go first because they are much cheaper. Weak dominance would lose equilibria.
         let survivors = eliminate(&payoffs, Dominance::StrictPure, budget)?.survivors;
         let survivors = eliminate_among(&payoffs, survivors, Dominance::Strict, budget)?.survivors;
@@ -67,6 +72,26 @@ pub fn extreme_equilibria(a: &DMatrix<Rational>, b: &DMatrix<Rational>, budget: 
         Ok(search.run(!is_small))
     };
     run().unwrap_or_else(|stop| Equilibria { stopped: Some(stop), ..Equilibria::default() })
+}
+
+/// In a zero-sum game any two equilibria can swap strategies. So in all of them, an action that one equilibrium plays
+/// is a best response, and an action that is no best response in it is not played.
+fn interchangeable(payoffs: &[OwnPayoffs; 2], zero_sum: &DMatrix<Int>, budget: &Budget) -> Result<Marks, Stop> {
+    let meter = &mut Meter::new(budget);
+    let optimal = zero_sum::optimal_weights(zero_sum, meter)?;
+    let mut marks = Marks::new([zero_sum.nrows(), zero_sum.ncols()]);
+    for (player, own) in payoffs.iter().enumerate() {
+        let (mine, theirs) = (&optimal[player], &optimal[1 - player]);
+        let best = theirs.concedes(own, mine.first_action());
+        mine.0.iter().for_each(|&(action, _)| marks.decide(player, action, 1 - player));
+        for action in 0..own.matrix.nrows() {
+            meter.spend(10 * theirs.0.len() as u64)?;
+            if theirs.concedes(own, action) < best {
+                marks.decide(player, action, player);
+            }
+        }
+    }
+    Ok(marks)
 }
 
 /// A strategy, and what a best response earns against it.
@@ -121,10 +146,13 @@ impl<'a> Search<'a> {
 
     pub(super) fn run(&self, steer: bool) -> Equilibria {
         let marks = Marks::new([0, 1].map(|side| self.actions[side].len()));
-        let root = match steer {
+        self.run_from(match steer {
             true => Task::Steered(Node { sides: self.rounded.each_ref().map(Rounded::polyhedron), marks }),
             false => Task::Marked(marks),
-        };
+        })
+    }
+
+    fn run_from(&self, root: Task) -> Equilibria {
         let mut top = Worker::new(root, self.budget);
         let mut stopped = self.work(&mut top, |waiting| (waiting.len() < SUBTREES).then(|| waiting.pop_front())?).err();
         let tasks = if stopped.is_none() { Vec::from(top.waiting) } else { Vec::new() };

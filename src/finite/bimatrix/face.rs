@@ -67,7 +67,7 @@ impl Side for Dictionary {
 
     fn estimate(&self, values: &mut [f64]) {
         values.fill(0.0);
-        self.basic().iter().enumerate().for_each(|(row, &v)| values[v] = self.tableau().estimate(row, CONSTANT));
+        self.tableau().estimate_column(CONSTANT, |row, value| values[self.basic()[row]] = value);
     }
 
     fn tighten_into(

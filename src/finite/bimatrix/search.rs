@@ -56,6 +56,12 @@ impl Marks {
         Marks { marks: vec![Mark::Free; 2 * (shape[0] + shape[1])], shape }
     }
 
+    /// Makes the label of one player's action tight on the given side.
+    pub fn decide(&mut self, player: usize, action: usize, side: usize) {
+        let variable = if side == player { action } else { self.shape[side] + action };
+        self.set(side, [variable; 2], Mark::Tight);
+    }
+
     pub fn side(&self, side: usize) -> &[Mark] {
         &self.marks[side * self.labels()..][..self.labels()]
     }
@@ -154,7 +160,10 @@ impl<S: Side> Brancher<S> {
     fn choose(&self, marks: &Marks) -> Option<([usize; 2], usize)> {
         let (mut best, mut widest) = (None, -1.0);
         for label in marks.all() {
-            let gap = (self.values[0][label[0]].abs() + 1e-12) * (self.values[1][label[1]].abs() + 1e-12);
+            let owner = usize::from(label[0] >= marks.shape[0]);
+            let [weight, slack] = [owner, 1 - owner].map(|side| self.values[side][label[side]].abs());
+            // Among unplayed actions, the one that is furthest from a best response is the likeliest to be ruled out.
+            let gap = (weight + 0.02) * (slack + 1e-12);
             // `max` turns a NaN into zero, so that an open label is never passed over.
             let gap = if marks.is_open(label) { gap.max(0.0) } else { -1.0 };
             (best, widest) = if gap > widest { (Some(label), gap) } else { (best, widest) };

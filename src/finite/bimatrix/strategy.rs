@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use num_traits::Zero;
 
 use crate::finite::dominance::OwnPayoffs;
-use crate::num::{Int, Rational, ratio};
+use crate::linalg::fraction;
+use crate::num::{Int, Rational};
 use crate::polytope::{CONSTANT, Dictionary};
 
 /// A mixed strategy. Smaller supports come first in its order, then earlier actions, then more weight on them.
@@ -64,15 +65,19 @@ impl Weights {
         self.0.iter().map(|(_, weight)| weight).sum()
     }
 
+    /// A fixed multiple of what the other player earns by answering with `response`.
+    pub fn concedes(&self, other: &OwnPayoffs, response: usize) -> Int {
+        self.0.iter().map(|(action, weight)| &other.matrix[(response, *action)] * weight).sum()
+    }
+
     /// What the other player earns by answering with `response`.
     pub fn payoff(&self, other: &OwnPayoffs, response: usize) -> Rational {
-        let earned: Int = self.0.iter().map(|(action, weight)| &other.matrix[(response, *action)] * weight).sum();
-        ratio(earned, self.total() * &other.scale)
+        fraction(self.concedes(other, response), self.total() * &other.scale)
     }
 
     pub fn strategy(self, actions: usize) -> Strategy {
         let total = self.total();
-        let support = self.0.into_iter().map(|(action, weight)| (action, ratio(weight, total.clone()))).collect();
+        let support = self.0.into_iter().map(|(action, weight)| (action, fraction(weight, total.clone()))).collect();
         Strategy { actions, support }
     }
 }

@@ -127,6 +127,21 @@ fn floats_and_dominance_change_nothing_at_any_width() {
 }
 
 #[test]
+fn games_that_are_zero_sum_in_disguise_lose_no_equilibrium() {
+    let random = &mut Rng::with_seed(8);
+    let mut recognised = 0;
+    for _ in 0..200 {
+        let (zero_sum, extra) = random_game(random, 6, tied);
+        let (m, n) = zero_sum.shape();
+        let a = Matrix::from_fn(m, n, |i, j| &zero_sum[(i, j)] * ratio(2, 3) + &extra[(0, j)]);
+        let b = Matrix::from_fn(m, n, |i, j| &extra[(i, 0)] - &zero_sum[(i, j)] * integer(5));
+        recognised += usize::from(zero_sum::equivalent(&own_payoffs(&a, &b)).is_some());
+        assert_eq!(extreme_equilibria(&a, &b, &Budget::default()), searched(&a, &b, false), "{a}{b}");
+    }
+    assert!(recognised > 100, "{recognised}");
+}
+
+#[test]
 fn permuting_swapping_and_rescaling_change_nothing() {
     let random = &mut Rng::with_seed(3);
     for _ in 0..150 {

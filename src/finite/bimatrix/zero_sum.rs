@@ -2,27 +2,49 @@
 
 use std::cmp::Ordering::{Equal, Less};
 
+use nalgebra::DMatrix;
+use num_traits::Signed;
+
 use super::Strategy;
 use super::basis::{Basis, Polytope};
 use super::strategy::Weights;
 use crate::finite::dominance::OwnPayoffs;
 use crate::limits::{Budget, Stop};
 use crate::linalg::Meter;
-use crate::num::Rational;
+use crate::num::{Int, Rational};
 use crate::polytope::Place;
 
 /// The most that the row player can guarantee, a strategy that guarantees it, and a mixture of columns that concedes
 /// no more. Each is a corner of the set of such strategies.
 pub fn optimal_strategies(payoffs: &OwnPayoffs, budget: &Budget) -> Result<(Rational, [Strategy; 2]), Stop> {
-    let meter = &mut Meter::new(budget);
-    meter.spend(10 * payoffs.matrix.len() as u64)?;
-    let polytope = Polytope::new(&payoffs.matrix);
+    let [x, y] = optimal_weights(&payoffs.matrix, &mut Meter::new(budget))?;
+    let (rows, columns) = payoffs.matrix.shape();
+    Ok((y.payoff(payoffs, x.first_action()), [x.strategy(rows), y.strategy(columns)]))
+}
+
+pub(super) fn optimal_weights(matrix: &DMatrix<Int>, meter: &mut Meter) -> Result<[Weights; 2], Stop> {
+    meter.spend(10 * matrix.len() as u64)?;
+    let polytope = Polytope::new(matrix);
     let basis = likely_basis(&polytope, meter)?;
-    let [x, y] = match (polytope.dual_vertex(&basis, meter)?, polytope.vertex(&basis, meter)?) {
-        (Some(x), Some(y)) => [x, y],
-        _ => exact_optimum(&polytope, &basis, meter)?,
-    };
-    Ok((y.payoff(payoffs, x.first_action()), [x.strategy(polytope.rows()), y.strategy(polytope.columns())]))
+    match (polytope.dual_vertex(&basis, meter)?, polytope.vertex(&basis, meter)?) {
+        (Some(x), Some(y)) => Ok([x, y]),
+        _ => exact_optimum(&polytope, &basis, meter),
+    }
+}
+
+/// The row player's payoffs in a zero-sum game with the same best responses, if there is one of this kind: the
+/// payoffs, suitably weighted, add up to a term for the row plus a term for the column.
+pub(super) fn equivalent([first, second]: &[OwnPayoffs; 2]) -> Option<DMatrix<Int>> {
+    let (a, b) = (&first.matrix, &second.matrix);
+    let interaction = |m: &DMatrix<Int>, i: usize, j: usize| &m[(i, j)] - &m[(i, 0)] - &m[(0, j)] + &m[0];
+    let cells = (1..a.ncols()).flat_map(|j| (1..a.nrows()).map(move |i| (i, j)));
+    let mut pairs = cells.map(|(i, j)| (interaction(a, i, j), interaction(b, j, i)));
+    let (p, q) = pairs.find(|(p, q)| !p.is_zero() || !q.is_zero())?;
+    if !(&p * &q).is_negative() || !pairs.all(|(r, s)| r * &q == s * &p) {
+        return None;
+    }
+    let (weight_a, weight_b) = (q.abs(), p.abs());
+    Some(DMatrix::from_fn(a.nrows(), a.ncols(), |i, j| (&a[(i, j)] - &a[(0, j)]) * &weight_a - &b[(j, 0)] * &weight_b))
 }
 
 fn likely_basis(polytope: &Polytope, meter: &mut Meter) -> Result<Basis, Stop> {
