@@ -1,0 +1,104 @@
+//! A game: a sum of components, each a position under the rules of its part.
+
+use std::sync::Arc;
+
+use super::Rules;
+use crate::formula::{Scope, Value};
+use crate::num::Int;
+
+/// A heap is a whole number, a Wythoff or Fibonacci position a list of two, and a vertex its name.
+pub type Position = Value;
+
+#[derive(Debug, Clone)]
+pub struct Game {
+    pub parts: Vec<Part>,
+    /// Whether the last player to move loses.
+    pub misere: bool,
+    /// The file's parameters, for formulas about the game.
+    pub scope: Scope,
+}
+
+#[derive(Debug, Clone)]
+pub struct Part {
+    pub rules: Arc<Rules>,
+    pub start: Vec<Position>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Component {
+    /// An index into `Game::parts`.
+    pub part: usize,
+    pub position: Position,
+}
+
+/// A move in a sum.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Move {
+    /// An index into the sum.
+    pub component: usize,
+    /// The positions that replace the component.
+    pub to: Vec<Position>,
+}
+
+impl Game {
+    /// A game of one part, with no parameters.
+    pub fn new(rules: Rules, start: Vec<Position>, misere: bool) -> Game {
+        Game { parts: vec![Part { rules: Arc::new(rules), start }], misere, scope: Scope::default() }
+    }
+
+    pub fn start(&self) -> Vec<Component> {
+        let parts = self.parts.iter().enumerate();
+        parts.flat_map(|(part, it)| it.start.iter().map(move |position| Component::new(part, position.clone()))).collect()
+    }
+
+    pub fn rules(&self, component: &Component) -> &Rules {
+        &self.parts[component.part].rules
+    }
+}
+
+impl Component {
+    pub fn new(part: usize, position: Position) -> Component {
+        Component { part, position }
+    }
+
+    pub fn heap(part: usize, size: usize) -> Component {
+        Component::new(part, Value::Int(size as i64))
+    }
+}
+
+impl Move {
+    /// The move to an item of [`Rules::moves`].
+    pub fn new(component: usize, option: &Value) -> Move {
+        Move { component, to: pieces(option).to_vec() }
+    }
+
+    /// The sum after this move.
+    pub fn apply(&self, sum: &[Component]) -> Vec<Component> {
+        let part = sum[self.component].part;
+        let mut after = sum.to_vec();
+        after.splice(self.component..=self.component, self.to.iter().map(|to| Component::new(part, to.clone())));
+        after
+    }
+}
+
+/// The positions that an item of [`Rules::moves`] leaves.
+pub fn pieces(option: &Value) -> &[Position] {
+    if let Value::Split(pieces) = option { pieces } else { std::slice::from_ref(option) }
+}
+
+pub fn pair(first: impl Into<Int>, second: impl Into<Int>) -> Position {
+    Value::List([Value::from(first.into()), Value::from(second.into())].into())
+}
+
+/// The size of a position whose rules make it a heap.
+pub fn as_heap(position: &Position) -> Int {
+    match position {
+        Value::Int(size) => Int::from(*size),
+        _ => position.to_int().expect("a heap is a whole number"),
+    }
+}
+
+/// The two numbers of a Wythoff or Fibonacci position.
+pub fn as_pair(position: &Position) -> (Int, Int) {
+    (as_heap(&position.parts()[0]), as_heap(&position.parts()[1]))
+}

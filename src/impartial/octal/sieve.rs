@@ -1,0 +1,130 @@
+//! Picks out the splits whose nim-sum is not marked yet, 32 splits to an instruction.
+//!
+//! The unmarked values in a window of 128 form a 16-byte bitmap, which one byte shuffle can look up for 32 nim-sums.
+//!
+//! This is the only `unsafe` code of the impartial engine. It is needed for two things: calling AVX2 code, which a
+//! `Sieve` does only after the processor has said that it has AVX2, and loading a vector from an array of its size.
+#![allow(unsafe_code, reason = "vector instructions are chosen at run time")]
+
+/// Values in a window.
+pub const WINDOW: usize = 128;
+
+/// Splits tested together.
+pub const BLOCK: usize = 128;
+
+/// The most splits in one call.
+pub const LONGEST_RUN: usize = 4096;
+
+/// A run of values as two arrays: each value's place in its window, and the window's number.
+pub type Run<'a> = [&'a [u8]; 2];
+
+/// A bit for each split of a run.
+pub type Hits = [u64; LONGEST_RUN / 64];
+
+/// Scratch space whose existence proves that this processor can run the vector code.
+#[derive(Debug, Clone)]
+pub struct Sieve {
+    bitmaps: Vec<(u8, [u8; 16])>,
+    hits: Hits,
+}
+
+impl Sieve {
+    pub fn detect() -> Option<Sieve> {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") {
+            return Some(Sieve { bitmaps: Vec::new(), hits: [0; _] });
+        }
+        None
+    }
+
+    /// Sets a bit for each `i` at which `left[i] ^ right[i]` is unmarked. `marks` starts at window `first_window`, and values
+    /// outside it count as marked. The runs have the same length, a multiple of `BLOCK`.
+    #[cfg(target_arch = "x86_64")]
+    pub fn scan(&mut self, left: Run, right: Run, marks: &[u8], first_window: usize) -> &mut [u64] {
+        // SAFETY: `self` exists, so `detect` found AVX2.
+        unsafe {
+            avx2::collect_bitmaps(marks, first_window, &mut self.bitmaps);
+            avx2::scan(left, right, &self.bitmaps, &mut self.hits);
+        }
+        &mut self.hits[..left[0].len() / 64]
+    }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    pub fn scan(&mut self, _: Run, _: Run, _: &[u8], _: usize) -> &mut [u64] {
+        unreachable!("`detect` gives no sieve on this architecture")
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::*;
+
+    use super::{BLOCK, Hits, Run, WINDOW};
+
+    /// The number and bitmap of each window that has an unmarked value.
+    #[target_feature(enable = "avx2")]
+    pub fn collect_bitmaps(marks: &[u8], first_window: usize, bitmaps: &mut Vec<(u8, [u8; 16])>) {
+        bitmaps.clear();
+        for (window, marks) in (first_window..).zip(marks.as_chunks::<WINDOW>().0) {
+            let mut bits = 0;
+            for (i, marks) in load(marks).into_iter().enumerate() {
+                bits |= u128::from(zeros(marks)) << (32 * i);
+            }
+            if bits != 0 {
+                bitmaps.push((window as u8, bits.to_le_bytes()));
+            }
+        }
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub fn scan(left: Run, right: Run, bitmaps: &[(u8, [u8; 16])], hits: &mut Hits) {
+        let places = blocks(left[0]).zip(blocks(right[0]));
+        let windows = blocks(left[1]).zip(blocks(right[1]));
+        let powers_of_two = _mm256_set1_epi64x(i64::from_le_bytes([1, 2, 4, 8, 16, 32, 64, 128]));
+        let nibble = _mm256_set1_epi8(15);
+        for ((places, windows), hits) in places.zip(windows).zip(hits.as_chunks_mut().0) {
+            let (places, windows) = (nim_sums(places), nim_sums(windows));
+            let mut byte_numbers = places;
+            for numbers in &mut byte_numbers {
+                *numbers = _mm256_and_si256(_mm256_srli_epi16(*numbers, 3), nibble);
+            }
+            let mut bytes = [_mm256_setzero_si256(); 4];
+            for (window, bitmap) in bitmaps {
+                // SAFETY: the reference covers the 16 bytes read, and this load needs no alignment.
+                let bitmap = _mm256_broadcastsi128_si256(unsafe { _mm_loadu_si128(bitmap.as_ptr().cast()) });
+                let window = _mm256_set1_epi8(window.cast_signed());
+                for i in 0..4 {
+                    let inside = _mm256_cmpeq_epi8(windows[i], window);
+                    bytes[i] = _mm256_blendv_epi8(bytes[i], _mm256_shuffle_epi8(bitmap, byte_numbers[i]), inside);
+                }
+            }
+            let misses = |i: usize| zeros(_mm256_and_si256(bytes[i], _mm256_shuffle_epi8(powers_of_two, places[i])));
+            *hits = [!(misses(0) | misses(1) << 32), !(misses(2) | misses(3) << 32)];
+        }
+    }
+
+    fn blocks(bytes: &[u8]) -> std::slice::Iter<'_, [u8; BLOCK]> {
+        bytes.as_chunks().0.iter()
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn nim_sums((left, right): (&[u8; BLOCK], &[u8; BLOCK])) -> [__m256i; 4] {
+        let ([a, b, c, d], [e, f, g, h]) = (load(left), load(right));
+        [_mm256_xor_si256(a, e), _mm256_xor_si256(b, f), _mm256_xor_si256(c, g), _mm256_xor_si256(d, h)]
+    }
+
+    /// A bit for each byte that is zero.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn zeros(bytes: __m256i) -> u64 {
+        _mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_setzero_si256())).cast_unsigned().into()
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn load(bytes: &[u8; 128]) -> [__m256i; 4] {
+        // SAFETY: the reference covers the 128 bytes read, any bits are valid vectors, and no alignment is assumed.
+        unsafe { bytes.as_ptr().cast::<[__m256i; 4]>().read_unaligned() }
+    }
+}
