@@ -69,8 +69,12 @@ impl Custom {
 
 fn check_nesting(value: &Value, room: usize) -> Result<()> {
     match value {
-        Value::Split(_) => Err(Error::input("`split` must be a whole move, not a part of a position or of another split")),
-        Value::List(_) if room == 0 => Err(Error::limit(format!("a position has lists nested more than {DEEPEST} deep"))),
+        Value::Split(_) => {
+            Err(Error::input("`split` must be a whole move, not a part of a position or of another split"))
+        }
+        Value::List(_) if room == 0 => {
+            Err(Error::limit(format!("a position has lists nested more than {DEEPEST} deep")))
+        }
         _ => value.parts().iter().try_for_each(|part| check_nesting(part, room - 1)),
     }
 }

@@ -48,7 +48,14 @@ impl Game {
 
     pub fn start(&self) -> Vec<Component> {
         let parts = self.parts.iter().enumerate();
-        parts.flat_map(|(part, it)| it.start.iter().map(move |position| Component::new(part, position.clone()))).collect()
+        parts
+            .flat_map(|(part, it)| it.start.iter().map(move |position| Component::new(part, position.clone())))
+            .collect()
+    }
+
+    /// The position that a part starts from with one heap of this size.
+    pub fn heap(&self, part: usize, size: usize) -> Component {
+        Component::new(part, self.parts[part].rules.opening(size.into()))
     }
 
     pub fn rules(&self, component: &Component) -> &Rules {
@@ -56,13 +63,31 @@ impl Game {
     }
 }
 
+impl Part {
+    /// How many counts make a position, so that positions can be tabulated: 1 for heaps, 2 for pairs. A Fibonacci
+    /// heap goes with its opening limit. There is none for graphs, or for states that hold lists or labels.
+    pub fn dimension(&self) -> Option<usize> {
+        let is_count = |value: &Value| value.to_int().is_some_and(|count| count >= Int::ZERO);
+        match &*self.rules {
+            Rules::Wythoff => Some(2),
+            Rules::Graph(_) => None,
+            Rules::Custom(custom) => {
+                self.start.iter().flat_map(|it| custom.coordinates(it)).all(is_count).then_some(custom.state.len())
+            }
+            _ => Some(1),
+        }
+    }
+
+    /// The largest count in a starting position, or `usize::MAX` if it is larger.
+    pub fn largest_count(&self) -> usize {
+        let counts = self.start.iter().flat_map(|it| it.as_list().unwrap_or(std::slice::from_ref(it)));
+        counts.filter_map(Value::to_int).map(|count| count.try_into().unwrap_or(usize::MAX)).max().unwrap_or(0)
+    }
+}
+
 impl Component {
     pub fn new(part: usize, position: Position) -> Component {
         Component { part, position }
-    }
-
-    pub fn heap(part: usize, size: usize) -> Component {
-        Component::new(part, Value::Int(size as i64))
     }
 }
 

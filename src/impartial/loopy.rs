@@ -42,7 +42,10 @@ pub fn solve(vertices: &[Vertex], goal: Goal, budget: &Budget) -> Result<Vec<(us
     }
     for (index, vertex) in vertices.iter().enumerate().filter(|&(index, _)| rounds.values[index].is_none()) {
         let inside = vertex.inside.iter().filter_map(|&option| rounds.values[option as usize]);
-        let outside = vertex.outside.iter().filter_map(|worth| if let Worth::Finite(value) = worth { Some(*value) } else { None });
+        let outside = vertex
+            .outside
+            .iter()
+            .filter_map(|worth| if let Worth::Finite(value) = worth { Some(*value) } else { None });
         let mut exits: Vec<u32> = inside.chain(outside).collect();
         exits.sort_unstable();
         exits.dedup();
@@ -63,7 +66,8 @@ impl<'a> Rounds<'a> {
     }
 
     fn hand_out(&mut self, value: u32) {
-        let mut reaches: Vec<bool> = self.vertices.iter().map(|it| it.outside.contains(&Worth::Finite(value))).collect();
+        let mut reaches: Vec<bool> =
+            self.vertices.iter().map(|it| it.outside.contains(&Worth::Finite(value))).collect();
         let mut unanswered: Vec<usize> = self.vertices.iter().map(|it| self.unanswered(it, value, &reaches)).collect();
         let mut ready: Vec<usize> = (0..reaches.len()).filter(|&index| unanswered[index] == 0).collect();
         let mut taken = 0;
@@ -75,7 +79,8 @@ impl<'a> Rounds<'a> {
             self.values[index] = Some(value);
             self.settled.push((index, Worth::Finite(value)));
             for &answered in &self.predecessors[index] {
-                if std::mem::replace(&mut reaches[answered as usize], true) || self.values[answered as usize].is_some() {
+                if std::mem::replace(&mut reaches[answered as usize], true) || self.values[answered as usize].is_some()
+                {
                     continue;
                 }
                 for &earlier in &self.predecessors[answered as usize] {

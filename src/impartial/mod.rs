@@ -23,7 +23,7 @@ mod valuer;
 pub mod wythoff;
 
 pub use custom::Custom;
-pub use game::{Component, Game, Move, Part, Position, as_heap, as_pair, pair};
+pub use game::{Component, Game, Move, Part, Position, as_heap, as_pair, pair, pieces};
 pub use graph::Graph;
 pub use grundy::{Grundy, Outcome};
 pub use octal::Code;

@@ -18,7 +18,8 @@ impl Period {
         let mut matched = vec![0u32; count];
         let mut known = 0..0;
         for length in 1..count {
-            let mut run = if length < known.end { (known.end - length).min(matched[length - known.start] as usize) } else { 0 };
+            let mut run =
+                if length < known.end { (known.end - length).min(matched[length - known.start] as usize) } else { 0 };
             while length + run < count && back(run) == back(length + run) {
                 run += 1;
             }
@@ -38,7 +39,10 @@ impl Period {
     pub fn reduce(self, heap: &Int) -> usize {
         match usize::try_from(heap) {
             Ok(heap) if heap < self.start => heap,
-            _ => self.start + usize::try_from((heap - Int::from(self.start)) % Int::from(self.length)).unwrap_or_default(),
+            _ => {
+                self.start
+                    + usize::try_from((heap - Int::from(self.start)) % Int::from(self.length)).unwrap_or_default()
+            }
         }
     }
 }
@@ -55,7 +59,8 @@ impl Pattern {
     pub fn observe(values: &[u32]) -> Option<Pattern> {
         let rises: Vec<i64> = values.windows(2).map(|pair| i64::from(pair[1]) - i64::from(pair[0])).collect();
         let count = rises.len();
-        let period = Period::find(&rises, |it| count >= 16 && it.start <= count / 2 && it.start + 4 * it.length <= count)?;
+        let period =
+            Period::find(&rises, |it| count >= 16 && it.start <= count / 2 && it.start + 4 * it.length <= count)?;
         Some(Pattern { period, step: rises[period.start..][..period.length].iter().sum() })
     }
 }

@@ -44,7 +44,13 @@ impl Positions {
     pub fn node(&mut self, position: &Position, budget: &Budget) -> Result<Node> {
         // Heaps this small are indexed directly.
         const DIRECT: std::ops::Range<i64> = 0..1 << 24;
-        let heap = if let Value::Int(heap) = position && DIRECT.contains(heap) { Some(*heap as usize) } else { None };
+        let heap = if let Value::Int(heap) = position
+            && DIRECT.contains(heap)
+        {
+            Some(*heap as usize)
+        } else {
+            None
+        };
         match heap.and_then(|heap| self.heaps.get(heap)) {
             Some(&node) if node != END => Ok(node),
             _ => self.intern(position, heap, budget),
@@ -54,9 +60,12 @@ impl Positions {
     fn intern(&mut self, position: &Position, heap: Option<usize>, budget: &Budget) -> Result<Node> {
         self.key.clear();
         self.encode(position);
-        let node = if heap.is_some() { self.store.push(&self.key, budget) } else { self.store.intern(&self.key, budget) };
+        let node =
+            if heap.is_some() { self.store.push(&self.key, budget) } else { self.store.intern(&self.key, budget) };
         let node = node.map_err(|error| match *self.rules {
-            Rules::Custom(_) => error.with_help(format!("play got as far as {}: does the game end?", abridged(position))),
+            Rules::Custom(_) => {
+                error.with_help(format!("play got as far as {}: does the game end?", abridged(position)))
+            }
             _ => error,
         })?;
         if let Some(heap) = heap {
@@ -110,7 +119,13 @@ impl Positions {
         self.node(last, budget).map(|node| options.push(node))
     }
 
-    fn custom_options(&mut self, rules: &Custom, from: &Position, options: &mut Vec<Node>, budget: &Budget) -> Result<()> {
+    fn custom_options(
+        &mut self,
+        rules: &Custom,
+        from: &Position,
+        options: &mut Vec<Node>,
+        budget: &Budget,
+    ) -> Result<()> {
         for formula in &rules.moves {
             self.words.clear();
             if Custom::small_moves(formula, from, &mut self.words, budget) {
@@ -139,7 +154,11 @@ impl Arena for Positions {
         let limit = budget.limits().list;
         for (count, option) in rules.moves(&from, budget)?.enumerate() {
             if count == limit {
-                return Err(Error::past_limit(format!("{} has too many moves to search", abridged(&from)), "list", limit));
+                return Err(Error::past_limit(
+                    format!("{} has too many moves to search", abridged(&from)),
+                    "list",
+                    limit,
+                ));
             }
             budget.spend(5)?;
             self.push_option(&option, options, budget)?;

@@ -19,7 +19,10 @@ pub enum Rules {
     /// The amounts that may be taken: positive, distinct and ascending.
     Subtraction(Vec<Int>),
     Wythoff,
-    Fibonacci,
+    /// `limit` bounds the first take; by default it is the heap less one.
+    Fibonacci {
+        limit: Option<Int>,
+    },
     Octal(Code),
     Graph(Graph),
     Custom(Custom),
@@ -41,7 +44,7 @@ impl Rules {
                 Box::new(fitting.iter().map(move |take| Value::from(&heap - take)))
             }
             Rules::Wythoff => Box::new(wythoff_moves(as_pair(from))),
-            Rules::Fibonacci => {
+            Rules::Fibonacci { .. } => {
                 let (heap, limit) = as_pair(from);
                 Box::new(one_to(limit.min(heap.clone())).map(move |take| pair(&heap - &take, take * 2)))
             }
@@ -51,9 +54,17 @@ impl Rules {
         })
     }
 
-    /// Whether a position is one heap, so that the values form a sequence.
+    /// Whether a position is just a heap of counters.
     pub fn is_heap_game(&self) -> bool {
         matches!(self, Rules::Nim | Rules::Bash { .. } | Rules::Subtraction(_) | Rules::Octal(_))
+    }
+
+    /// The position in which play starts with a heap of this size, in a game of single heaps.
+    pub fn opening(&self, heap: Int) -> Position {
+        match self {
+            Rules::Fibonacci { limit } => pair(heap.clone(), limit.clone().unwrap_or((heap - 1u8).max(Int::ZERO))),
+            _ => heap.into(),
+        }
     }
 }
 

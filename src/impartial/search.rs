@@ -225,7 +225,8 @@ impl<A: Arena> Search<A> {
     /// The value of a sum of valued nodes.
     fn worth(&self, nodes: &[Node]) -> Worth {
         let nodes = nodes.iter().map(|node| node & !MORE);
-        let sum = nodes.clone().map(|node| self.states[node as usize]).filter(|&state| state != LOOPY).fold(0, |a, b| a ^ b);
+        let sum =
+            nodes.clone().map(|node| self.states[node as usize]).filter(|&state| state != LOOPY).fold(0, |a, b| a ^ b);
         let mut loopy = nodes.filter_map(|node| self.exits.get(&node));
         match (loopy.next(), loopy.next()) {
             (None, _) => Worth::Finite(sum),

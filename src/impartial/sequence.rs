@@ -22,8 +22,15 @@ pub enum Periodicity {
 #[derive(Debug)]
 enum Source {
     /// Under misère play, the "value" is 0 for a loss and 1 for a win.
-    Subtraction { takes: Vec<usize>, misere: bool, mex: Mex },
-    Octal { generator: Box<Generator>, longest_take: usize },
+    Subtraction {
+        takes: Vec<usize>,
+        misere: bool,
+        mex: Mex,
+    },
+    Octal {
+        generator: Box<Generator>,
+        longest_take: usize,
+    },
 }
 
 #[derive(Debug)]
@@ -71,7 +78,8 @@ impl Sequence {
             _ => self.hunt(budget)?,
         }
         let period = self.period.ok_or_else(|| {
-            let what = format!("heaps 0 to {} prove no period, and a heap is larger", self.values.len().saturating_sub(1));
+            let what =
+                format!("heaps 0 to {} prove no period, and a heap is larger", self.values.len().saturating_sub(1));
             Error::past_limit(what, "positions", limit)
         })?;
         Ok(self.values[period.reduce(heap)])

@@ -66,7 +66,13 @@ impl Solver {
     }
 
     /// Adds winning moves to `found` until it holds `most`. After an error, what it holds is still right.
-    pub fn winning_moves(&mut self, sum: &[Component], most: usize, found: &mut Vec<Move>, budget: &Budget) -> Result<()> {
+    pub fn winning_moves(
+        &mut self,
+        sum: &[Component],
+        most: usize,
+        found: &mut Vec<Move>,
+        budget: &Budget,
+    ) -> Result<()> {
         if let Some(index) = self.lone(sum, budget)?
             && let Some(options) = self.losing_options_alone(&sum[index])
         {
@@ -74,7 +80,9 @@ impl Solver {
             return Ok(());
         }
         if self.misere {
-            let Some(heaps) = self.nim_heaps(sum) else { return self.moves_to(Outcome::Second, sum, most, found, budget) };
+            let Some(heaps) = self.nim_heaps(sum) else {
+                return self.moves_to(Outcome::Second, sum, most, found, budget);
+            };
             found.extend(misere::nim_winning_moves(&heaps).take(most));
             return Ok(());
         }
@@ -89,7 +97,13 @@ impl Solver {
     }
 
     /// As [`Solver::winning_moves`], for the moves that leave a draw.
-    pub fn drawing_moves(&mut self, sum: &[Component], most: usize, found: &mut Vec<Move>, budget: &Budget) -> Result<()> {
+    pub fn drawing_moves(
+        &mut self,
+        sum: &[Component],
+        most: usize,
+        found: &mut Vec<Move>,
+        budget: &Budget,
+    ) -> Result<()> {
         if self.misere {
             return self.moves_to(Outcome::Draw, sum, most, found, budget);
         }
@@ -153,7 +167,14 @@ impl Solver {
     }
 
     /// Tries every move.
-    fn moves_to(&mut self, goal: Outcome, sum: &[Component], most: usize, found: &mut Vec<Move>, budget: &Budget) -> Result<()> {
+    fn moves_to(
+        &mut self,
+        goal: Outcome,
+        sum: &[Component],
+        most: usize,
+        found: &mut Vec<Move>,
+        budget: &Budget,
+    ) -> Result<()> {
         for (index, component) in sum.iter().enumerate() {
             let rules = self.rules[component.part].clone();
             for option in rules.moves(&component.position, budget)? {
@@ -190,7 +211,7 @@ impl Solver {
         let position = &component.position;
         Ok(match (&*self.rules[component.part], &mut self.misere_heaps[component.part]) {
             (Rules::Wythoff, _) => Some(with_pair(position, wythoff::is_losing, self.misere)),
-            (Rules::Fibonacci, _) => Some(with_pair(position, fibonacci::is_losing, self.misere)),
+            (Rules::Fibonacci { .. }, _) => Some(with_pair(position, fibonacci::is_losing, self.misere)),
             (Rules::Bash { most }, _) if self.misere => Some(as_heap(position) % (most + 1) == Int::ONE),
             (_, Some(sequence)) => Some(sequence.value(&as_heap(position), budget)? == 0),
             _ => None,
@@ -201,7 +222,7 @@ impl Solver {
         let position = &component.position;
         match &*self.rules[component.part] {
             Rules::Wythoff => Some(with_pair(position, wythoff::losing_options, self.misere)),
-            Rules::Fibonacci => Some(with_pair(position, fibonacci::losing_options, self.misere)),
+            Rules::Fibonacci { .. } => Some(with_pair(position, fibonacci::losing_options, self.misere)),
             Rules::Bash { most } if self.misere => {
                 Some(Vec::from_iter(bash_option(&as_heap(position), &(most + 1), &Int::ONE)))
             }

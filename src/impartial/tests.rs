@@ -78,12 +78,12 @@ fn random_part(kind: usize, size: i64, count: usize, random: &mut fastrand::Rng)
         1 => Rules::Bash { most: random.i64(1..5).into() },
         2 => Rules::Subtraction((1..7).filter(|_| random.bool()).map(Int::from).collect()),
         3 => Rules::Wythoff,
-        4 => Rules::Fibonacci,
+        4 => Rules::Fibonacci { limit: None },
         5 => Rules::Octal(format!("{}.{:03o}", 4 * random.u8(0..2), random.u16(0..512)).parse().unwrap()),
         _ => random_graph(random, size),
     };
     let position = |_| match rules {
-        Rules::Wythoff | Rules::Fibonacci => pair(random.i64(size / 2..size), random.i64(0..size)),
+        Rules::Wythoff | Rules::Fibonacci { .. } => pair(random.i64(size / 2..size), random.i64(0..size)),
         _ => Value::Int(random.i64(size / 2..size)),
     };
     Part { start: (0..count).map(position).collect(), rules: Arc::new(rules) }
@@ -142,7 +142,9 @@ fn values_are_the_mex_of_their_options() {
     let budget = Budget::default();
     let wythoff = (0..140).flat_map(|a| [pair(a, 139), pair(3, a * 3)]).collect();
     let fibonacci = (0..300).map(|heap| pair(heap, heap * 7 % 101)).collect();
-    for game in [Game::new(Rules::Wythoff, wythoff, false), Game::new(Rules::Fibonacci, fibonacci, false)] {
+    for game in
+        [Game::new(Rules::Wythoff, wythoff, false), Game::new(Rules::Fibonacci { limit: None }, fibonacci, false)]
+    {
         let mut solver = Solver::new(&game);
         for sum in game.start().chunks(1) {
             let options: Vec<Grundy> =
@@ -160,11 +162,15 @@ fn octal(code: &str) -> Rules {
 #[test]
 fn periods_are_least_and_proved() {
     let takes = Rules::Subtraction([2, 4, 7].map(Int::from).into());
-    for (rules, start, length) in [(octal("0.77"), 71, 12), (octal("0.4"), 54, 34), (octal("0.0"), 0, 1), (takes, 8, 3)] {
+    for (rules, start, length) in [(octal("0.77"), 71, 12), (octal("0.4"), 54, 34), (octal("0.0"), 0, 1), (takes, 8, 3)]
+    {
         let mut solver = Solver::new(&Game::new(rules, Vec::new(), false));
         solver.hunt_period(0, &Budget::default()).unwrap();
         let found = solver.periodicity(0);
-        assert!(matches!(found, Some(Periodicity::Proved { period, .. }) if period == Period { start, length }), "{found:?}");
+        assert!(
+            matches!(found, Some(Periodicity::Proved { period, .. }) if period == Period { start, length }),
+            "{found:?}"
+        );
     }
 }
 
@@ -192,7 +198,7 @@ fn huge_heaps_have_winning_moves() {
         (Rules::Bash { most: 6.into() }, heap.clone()),
         (octal("0.77"), heap),
         (Rules::Wythoff, pair(googol.clone(), &googol * 3 / 2)),
-        (Rules::Fibonacci, pair(googol.clone(), &googol - 1)),
+        (Rules::Fibonacci { limit: None }, pair(googol.clone(), &googol - 1)),
     ] {
         let game = Game::new(rules, vec![position], false);
         let (mut solver, start) = (Solver::new(&game), game.start());

@@ -39,7 +39,7 @@ impl Valuer {
             Rules::Subtraction(takes) => Method::Sequence(Sequence::subtraction(takes, false)),
             Rules::Octal(code) => Method::Sequence(Sequence::octal(code)),
             Rules::Wythoff => Method::Wythoff(wythoff::Values::default()),
-            Rules::Fibonacci => Method::Fibonacci(fibonacci::Values::default()),
+            Rules::Fibonacci { .. } => Method::Fibonacci(fibonacci::Values::default()),
             Rules::Graph(_) | Rules::Custom(_) => {
                 Method::Search(Box::new(Search::new(Positions::new(rules.clone()), Goal::Values)))
             }
@@ -63,7 +63,11 @@ impl Valuer {
             }
             Method::Fibonacci(values) => {
                 let (heap, limit) = as_pair(position);
-                if fibonacci::is_losing(&heap, &limit, false) { Grundy::ZERO } else { values.get(&heap, &limit, budget)?.into() }
+                if fibonacci::is_losing(&heap, &limit, false) {
+                    Grundy::ZERO
+                } else {
+                    values.get(&heap, &limit, budget)?.into()
+                }
             }
             Method::Search(search) => {
                 let node = search.arena.node(position, budget)?;
@@ -111,7 +115,7 @@ impl Valuer {
                 let (a, b) = as_pair(from);
                 wythoff::losing_options(&a, &b, false)
             }
-            (Rules::Fibonacci, _) if target.is_zero() => {
+            (Rules::Fibonacci { .. }, _) if target.is_zero() => {
                 let (heap, limit) = as_pair(from);
                 fibonacci::losing_options(&heap, &limit, false)
             }

@@ -154,7 +154,8 @@ impl Generator {
                 Some(sieve) if first > BLOCK.max(windows.len() * WINDOW * 2) => {
                     // The last block may run past the middle, which only repeats some splits.
                     let count = count.next_multiple_of(BLOCK);
-                    let (left, right) = (self.planes.up_from(first, count), self.planes.down_from(total - first, count));
+                    let (left, right) =
+                        (self.planes.up_from(first, count), self.planes.down_from(total - first, count));
                     let marks = self.marks.get(windows.start * WINDOW..windows.end * WINDOW);
                     let hits = sieve.scan(left, right, marks, windows.start);
                     self.marks.mark_hits(values, first, hits);
