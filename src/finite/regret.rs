@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use nalgebra::DMatrix;
-use num_traits::{Signed, Zero};
+use num_traits::Signed;
 
+use super::symmetry::binomial;
 use super::{Game, Reader, next_profile};
 use crate::algebra::Real;
 use crate::diagnostic::{Error, Result};
@@ -15,6 +16,15 @@ use crate::num::{self, Int, Rational};
 
 /// The actions that a player uses, in order, each with its probability.
 pub type Mix = Vec<(usize, Real)>;
+
+pub fn pure_mix(action: usize) -> Mix {
+    vec![(action, Real::from(1))]
+}
+
+/// The strategy with a probability for each action.
+pub fn mix_of(probabilities: &[Real]) -> Mix {
+    probabilities.iter().cloned().enumerate().filter(|(_, probability)| !probability.is_zero()).collect()
+}
 
 /// What each of the player's actions earns against the others' strategies.
 pub fn action_values(game: &Game, profile: &[Mix], player: usize, budget: &Budget) -> Result<Vec<Real>> {
@@ -60,6 +70,17 @@ pub fn verify(game: &Game, profile: &[Mix], budget: &Budget) -> Result<Option<Ve
         }
     }
     Ok(Some(payoffs))
+}
+
+/// The mean of `payoffs[k]`, where `k` counts the others who each choose something with probability `p`.
+pub fn binomial_mean(payoffs: &[Rational], p: &Real) -> Real {
+    let (others, q) = (payoffs.len() - 1, &Real::from(1) - p);
+    let (mut mean, mut power) = (Real::from(0), Real::from(1));
+    for (k, payoff) in payoffs.iter().enumerate() {
+        mean = &(&mean * &q) + &(&power * &Real::from(payoff * binomial(others, k)));
+        power = &power * p;
+    }
+    mean
 }
 
 fn cost(x: &Real) -> u64 {
@@ -120,32 +141,58 @@ fn crowds(profile: &[Mix], player: usize, budget: &Budget) -> Result<BTreeMap<Ve
 }
 
 /// The same check for two players, over integers, quick enough for thousands of equilibria.
-pub struct TwoPlayerCheck {
-    /// Per player, a run of payoffs for each own action, and the denominator that they share.
-    payoffs: [(Vec<Int>, Int); 2],
+pub struct Answerer {
+    /// For each action of the opponent, what each of the player's own earns, times `scale`.
+    payoffs: Vec<Int>,
+    /// The same, if they are all small.
+    words: Option<Vec<i32>>,
+    scale: Int,
+    actions: usize,
 }
 
-impl TwoPlayerCheck {
-    pub fn new(first: &DMatrix<Rational>, second: &DMatrix<Rational>) -> TwoPlayerCheck {
-        let by_rows = (0..first.nrows()).flat_map(|i| (0..first.ncols()).map(move |j| &first[(i, j)]));
-        TwoPlayerCheck { payoffs: [clear_denominators(by_rows), clear_denominators(second.as_slice())] }
+/// The best responses to a mixed strategy, and what they earn.
+pub struct Answer {
+    pub is_best: Vec<bool>,
+    pub payoff: Rational,
+}
+
+impl Answerer {
+    /// `table` holds the player's payoffs, with a row for each action of player 1.
+    pub fn new(table: &DMatrix<Rational>, player: usize) -> Answerer {
+        let (rows, columns) = table.shape();
+        let entry = |k: usize| if player == 0 { &table[k] } else { &table[(k / columns, k % columns)] };
+        let (payoffs, scale) = clear_denominators((0..table.len()).map(entry));
+        let words = payoffs.iter().map(|payoff| i32::try_from(payoff).ok()).collect();
+        Answerer { payoffs, words, scale, actions: if player == 0 { rows } else { columns } }
     }
 
-    /// Both payoffs, if the strategies form an equilibrium.
-    pub fn verify(&self, strategies: [&[Rational]; 2], budget: &Budget) -> Result<Option<[Rational; 2]>, Stop> {
-        let weights = strategies.map(clear_denominators);
-        let size: usize = weights.iter().map(|(_, total)| 1 + num::bit_length(total) / 256).sum();
-        budget.spend((self.payoffs[0].0.len() * size) as u64)?;
-        let payoff = |player: usize| {
-            let ((own, total), (other, other_total)) = (&weights[player], &weights[1 - player]);
-            let (payoffs, scale) = &self.payoffs[player];
-            let earned = |run: &[Int]| run.iter().zip(other).filter(|(_, w)| !w.is_zero()).map(|(u, w)| u * w).sum();
-            let values: Vec<Int> = payoffs.chunks(other.len()).map(earned).collect();
-            let best = values.iter().max()?;
-            let is_best = own.iter().zip(&values).all(|(w, value)| w.is_zero() || (w.is_positive() && value == best));
-            let is_mix = own.len() == values.len() && own.iter().sum::<Int>() == *total;
-            (is_best && is_mix).then(|| num::ratio(best.clone(), scale * other_total))
+    /// `None` if the opponent's numbers are not probabilities.
+    pub fn answer(&self, opponent: &[(usize, Rational)], budget: &Budget) -> Result<Option<Answer>, Stop> {
+        let (weights, total) = clear_denominators(opponent.iter().map(|(_, probability)| probability));
+        budget.spend((20 + self.actions * weights.len() * (1 + num::bit_length(&total) / 256)) as u64)?;
+        if !weights.iter().all(Signed::is_positive) || weights.iter().sum::<Int>() != total {
+            return Ok(None);
+        }
+        let runs = opponent.iter().map(|(action, _)| action * self.actions..(action + 1) * self.actions);
+        // No weight is above the total, so a sum of small payoffs stays below 2^62.
+        let (is_best, best) = if let (Some(words), Ok(_)) = (&self.words, i32::try_from(&total)) {
+            let mut values = vec![0_i64; self.actions];
+            for (run, weight) in runs.zip(weights.iter().filter_map(|weight| i64::try_from(weight).ok())) {
+                values.iter_mut().zip(&words[run]).for_each(|(value, &payoff)| *value += weight * i64::from(payoff));
+            }
+            maximal(values)
+        } else {
+            let mut values = vec![Int::ZERO; self.actions];
+            for (run, weight) in runs.zip(&weights) {
+                values.iter_mut().zip(&self.payoffs[run]).for_each(|(value, payoff)| *value += weight * payoff);
+            }
+            maximal(values)
         };
-        Ok(payoff(0).zip(payoff(1)).map(Into::into))
+        Ok(Some(Answer { is_best, payoff: num::ratio(best, total * &self.scale) }))
     }
+}
+
+fn maximal<T: Ord + Clone + Into<Int>>(values: Vec<T>) -> (Vec<bool>, Int) {
+    let best = values.iter().max().expect("every player has an action");
+    (values.iter().map(|value| value == best).collect(), best.clone().into())
 }

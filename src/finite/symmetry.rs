@@ -149,7 +149,7 @@ fn group_of(
     Ok(Some(group))
 }
 
-fn binomial(n: usize, k: usize) -> Int {
+pub(super) fn binomial(n: usize, k: usize) -> Int {
     (0..k.min(n - k)).fold(Int::ONE, |product, j| product * (n - j) / (j + 1))
 }
 

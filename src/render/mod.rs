@@ -7,6 +7,7 @@ pub mod convert;
 mod data;
 mod document;
 pub mod error;
+mod finite;
 pub mod finite_symbolic;
 mod grid;
 pub mod impartial;

@@ -119,6 +119,7 @@ pub fn text(text: &str) -> String {
         match c {
             '\\' => out += r"\textbackslash{}",
             '~' => out += r"\textasciitilde{}",
+            '\u{a0}' => out.push('~'),
             '^' => out += r"\textasciicircum{}",
             '{' | '}' | '$' | '&' | '#' | '%' | '_' => out.extend(['\\', c]),
             // After `\\` or `\item` these would be read as an option.
@@ -143,7 +144,8 @@ const GREEK: [(char, &str); 33] = [
 ];
 
 #[rustfmt::skip]
-const SIGNS: [(char, &str); 8] = [
+const SIGNS: [(char, &str); 9] = [
+    ('×', "times"),
     ('≤', "le"), ('≥', "ge"), ('≠', "ne"), ('≈', "approx"), ('∞', "infty"), ('→', "to"), ('⊕', "oplus"), ('∈', "in"),
 ];
 

@@ -18,6 +18,8 @@ pub struct Run {
 impl Run {
     pub fn push(&mut self, text: &str, style: Style) {
         self.width += text.width();
+        // A no-break space has done its work by now, and would trip up a search of the output.
+        let text = if text.contains('\u{a0}') { &text.replace('\u{a0}', " ") } else { text };
         if style.is_plain() {
             self.text += text;
         } else {

@@ -3,6 +3,7 @@
 pub mod analysis;
 pub mod continuous;
 pub mod figure;
+pub mod finite;
 pub mod finite_symbolic;
 pub mod impartial;
 
