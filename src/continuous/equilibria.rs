@@ -2,7 +2,7 @@
 
 use super::{Game, Model, Response, graph};
 use crate::algebra::{RatFn, Relation};
-use crate::limits::Stop;
+use crate::limits::{Budget, Stop};
 use crate::region::{Case, Region, Space};
 
 /// A set of profiles, as formulas and the conditions on them.
@@ -36,13 +36,14 @@ impl Piece {
 
 /// Adds every pure equilibrium to `found`, as tidy regions. If the work is stopped, those already there stand.
 pub fn equilibria(model: &Model, responses: &[Vec<Case<Response>>], found: &mut Vec<Region>) -> Result<(), Stop> {
-    let feasible = model.game.feasible(None);
+    let (feasible, budget) = (model.game.feasible(None), model.space.budget());
     let mut graphs = Vec::new();
     for (player, cases) in responses.iter().enumerate() {
         let pieces = graph(cases, model.game.action(player));
-        // Fewer, larger pieces shorten the search, but a function's pieces are already as large as they can be.
+        // Fewer, larger pieces shorten the search, which is worth a little work.
+        let brief = model.space.within(&feasible).with_budget(&budget.with_quota(Budget::SECOND / 10));
         let is_function = cases.iter().all(|case| case.value.set().iter().all(|part| part.as_point().is_some()));
-        graphs.push(if is_function { pieces } else { model.space.within(&feasible).simplify(pieces)? });
+        graphs.push(if is_function { pieces } else { brief.simplify(pieces.clone()).unwrap_or(pieces) });
     }
     intersect(&model.space, &feasible, &graphs, found)?;
     *found = model.space.simplify(found.clone())?;

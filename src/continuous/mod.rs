@@ -15,11 +15,11 @@ mod stretch;
 #[cfg(test)]
 mod tests;
 
-pub use cartel::{Cartel, Trigger, cartel, grim_trigger};
+pub use cartel::{cartel, grim_trigger};
 pub use equilibria::{Piece, equilibria};
 pub use game::{Bound, Game, Interval, Player};
 pub use leader::{Sequential, sequential};
 pub use maximum::{Best, maximize};
 pub use model::{Model, Setting};
-pub use response::{Response, best_responses, graph};
+pub use response::{Response, best_responses, existing_responses, graph};
 pub use stretch::Stretch;

@@ -64,7 +64,17 @@ impl Response {
 
 /// The player's best responses, by cases of the symbols and the others' actions, which are taken to be allowed.
 pub fn best_responses(model: &Model, player: usize) -> Result<Vec<Case<Response>>> {
+    responses_where(model, player, |_| true)
+}
+
+/// The same without the cases that have none, which is all that equilibria need.
+pub fn existing_responses(model: &Model, player: usize) -> Result<Vec<Case<Response>>> {
+    responses_where(model, player, |response| !response.set().is_empty())
+}
+
+fn responses_where(model: &Model, player: usize, keep: fn(&Response) -> bool) -> Result<Vec<Case<Response>>> {
     let space = model.against(player);
+    space.budget().report("best responses", player as u64, Some(model.game.players.len() as u64));
     let mut cases = Vec::new();
     for start in &model.domain {
         for Case { region, value } in maximize(&space, start, &model.payoffs[player], model.game.action(player))? {
@@ -74,7 +84,7 @@ pub fn best_responses(model: &Model, player: usize) -> Result<Vec<Case<Response>
                 Best::Unbounded(side) => Response::Unbounded(side),
                 Best::Nothing => continue,
             };
-            cases.push(Case { region, value });
+            cases.extend(keep(&value).then_some(Case { region, value }));
         }
     }
     // An interior solution goes before a corner, so that their common border is its.

@@ -34,10 +34,18 @@ struct Sides {
 impl Space {
     /// A point of the region and the context, if there is one.
     pub fn find(&self, region: &Region) -> Found {
-        let region = region.intersect(self.context());
-        if region.is_contradictory() {
+        if region.is_contradictory() || self.context().is_contradictory() {
             return Ok(None);
         }
+        let conditions: Vec<&Condition> = region.conditions().iter().chain(self.context().conditions()).collect();
+        if conditions.iter().all(|condition| self.is_flat(&condition.poly)) {
+            let Some(values) = self.linear_point(&conditions)? else { return Ok(None) };
+            let point = placed(self.origin(), values);
+            if conditions.iter().all(|c| c.relation != Relation::Ne || self.holds_at(c, &point)) {
+                return Ok(Some(point));
+            }
+        }
+        let region = region.intersect(self.context());
         self.remembered(&region, || {
             let point = self.define_roots(region.clone(), self.variable_count())?;
             Ok(point.map(|point| point[..self.names().len()].to_vec()))
@@ -108,16 +116,13 @@ impl Space {
             return Ok(None);
         }
         let region = region.filter(|condition| !is_settled(condition));
-        let is_linear = |Condition { poly, .. }: &Condition| {
-            poly.total_degree() == 1 && self.unknowns_in(poly).len() == poly.variables().len()
-        };
         if let Some((poly, var)) = self.pivots(&region).find(|(poly, var)| poly.leading_in(*var).is_constant()) {
             return self.substitute(&region, poly, var);
         }
-        if region.conditions().iter().all(is_linear) {
-            let Some(values) = self.linear_point(region.conditions())? else { return Ok(None) };
-            values.into_iter().for_each(|(monomial, value)| point[monomial.len() - 1] = value.into());
-            return Ok(Some(point));
+        let is_linear = |poly: &Poly| poly.total_degree() == 1 && self.unknowns_in(poly) == poly.variables();
+        if region.conditions().iter().all(|condition| is_linear(&condition.poly)) {
+            let values = self.linear_point(&region.conditions().iter().collect::<Vec<_>>())?;
+            return Ok(values.map(|values| placed(point, values)));
         }
         if !self.is_linearly_feasible(&region)? {
             return Ok(None);
@@ -257,22 +262,23 @@ impl Space {
         if region.is_contradictory() {
             return Ok(false);
         }
-        let mut conditions = region.conditions().to_vec();
+        let mut conditions = Vec::new();
         for var in (self.names().len()..self.variable_count()).filter(|&var| region.mentions(var)) {
             let unit = num::ratio(1, 1 << 16);
             let low = self.fixed(var).map(|value| num::integer(value.floor_scaled(16)) * &unit);
             conditions.extend(low.iter().map(|low| positive(Poly::from(low + &unit) - Poly::var(var), true)));
             conditions.push(positive(Poly::var(var) - Poly::from(low.unwrap_or_else(Rational::zero)), false));
         }
-        Ok(self.linear_point(&conditions)?.is_some())
+        Ok(self.linear_point(&region.conditions().iter().chain(&conditions).collect::<Vec<_>>())?.is_some())
     }
 
     /// A value for each monomial that satisfies the conditions.
-    fn linear_point<'a>(&self, conditions: &'a [Condition]) -> Result<Option<Vec<(&'a Monomial, Rational)>>, Stop> {
+    fn linear_point<'a>(&self, conditions: &[&'a Condition]) -> Result<Option<Vec<(&'a Monomial, Rational)>>, Stop> {
         let terms = conditions.iter().flat_map(|condition| condition.poly.terms());
         let mut columns: Vec<&Monomial> = terms.map(|(monomial, _)| monomial).filter(|m| !m.is_empty()).collect();
         columns.sort();
         columns.dedup();
+        self.budget().spend(10 * (columns.len() * conditions.len()) as u64)?;
         let mut program = Program::free(columns.len());
         for Condition { poly, relation } in conditions {
             let mut row = vec![Rational::zero(); columns.len()];
@@ -294,6 +300,12 @@ impl Space {
         let values = program.feasible_point(self.budget())?;
         Ok(values.map(|values| columns.into_iter().zip(values).collect()))
     }
+}
+
+/// The point with the values of some variables, each given as a monomial, put in.
+fn placed(mut point: Point, values: Vec<(&Monomial, Rational)>) -> Point {
+    values.into_iter().for_each(|(monomial, value)| point[monomial.len() - 1] = value.into());
+    point
 }
 
 fn first<T>(choices: impl IntoIterator<Item = T>, search: impl FnMut(T) -> Found) -> Found {

@@ -87,10 +87,19 @@ impl Path<'_> {
         inputs: &[RatFn],
         inspector: &mut dyn Inspector,
     ) -> Result<Evaluation> {
-        let inputs: Vec<Value> = inputs.iter().cloned().map(Value::from).collect();
+        self.evaluate_values(formula, &inputs.iter().cloned().map(Value::from).collect::<Vec<_>>(), inspector)
+    }
+
+    /// The same for inputs that need not be numbers.
+    pub fn evaluate_values(
+        &mut self,
+        formula: &Formula,
+        inputs: &[Value],
+        inspector: &mut dyn Inspector,
+    ) -> Result<Evaluation> {
         let budget = self.space().budget();
         let mut asker = Asker { path: self, inspector, undefined: None };
-        let value = formula.eval_with(&inputs, &mut asker, budget);
+        let value = formula.eval_with(inputs, &mut asker, budget);
         asker.undefined.map_or(value.map(Evaluation::Value), Ok)
     }
 

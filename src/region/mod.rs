@@ -58,9 +58,12 @@ impl Region {
             self.contradictory |= !truth;
             return;
         }
-        let condition = condition.normalized();
+        self.insert(&condition.normalized());
+    }
+
+    fn insert(&mut self, condition: &Condition) {
         match self.position(&condition.poly) {
-            Err(place) => self.conditions.insert(place, condition),
+            Err(place) => self.conditions.insert(place, condition.clone()),
             Ok(place) => {
                 let known = self.conditions[place].relation;
                 match Relation::allowing(|sign| known.holds(sign) && condition.relation.holds(sign)) {
@@ -80,7 +83,7 @@ impl Region {
     pub fn intersect(&self, other: &Region) -> Region {
         let mut region = self.clone();
         region.contradictory |= other.contradictory;
-        other.conditions.iter().for_each(|condition| region.add(condition));
+        other.conditions.iter().for_each(|condition| region.insert(condition));
         region
     }
 

@@ -69,7 +69,7 @@ impl<'a> Path<'a> {
             // Asking for the sign keeps the cases convex.
             return Ok(relation.holds(self.poly_sign(poly)?));
         }
-        if poly.total_degree() == 1 && self.is_plain(poly) {
+        if self.space.is_flat(poly) {
             return self.decide(&Condition::new(poly.clone(), *relation));
         }
         let mut factors = self.factors(poly)?;
@@ -145,10 +145,6 @@ impl<'a> Path<'a> {
         let mut factors = self.space.factors(poly)?.to_vec();
         factors.sort_by_key(|(factor, power)| (power % 2, self.space.has_actions(factor), factor.term_count()));
         Ok(factors)
-    }
-
-    fn is_plain(&self, poly: &Poly) -> bool {
-        poly.terms().iter().all(|(monomial, _)| monomial.len() <= self.space.names().len())
     }
 
     fn irreducible(&mut self, condition: &Condition) -> Result<bool, Stop> {

@@ -9,6 +9,9 @@ use crate::algebra::{Condition, Monomial, Poly, RatFn, Real, Relation, Var};
 use crate::limits::{Budget, Stop};
 use crate::num::Rational;
 
+/// The most terms in a sum that is searched for a shorter grouping.
+const MAX_REGROUPED: usize = 30;
+
 /// A condition solved for one name, or for a sum of actions.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Clause {
@@ -73,16 +76,13 @@ impl Space {
         if earlier.is_empty() {
             return Ok(self.formula(&last.value));
         }
-        for (name, relation) in [("max", Relation::Ge), ("min", Relation::Le)] {
-            let mut is_extreme = cases.iter().all(|case| case.value.denom().is_constant());
+        for relation in [Relation::Ge, Relation::Le] {
+            let mut is_extreme = cases.iter().all(|case| case.value.as_poly().is_some());
             for (case, other) in cases.iter().flat_map(|case| cases.iter().map(move |other| (case, other))) {
                 is_extreme = is_extreme && self.implies(&case.region, &compare(&case.value, relation, &other.value))?;
             }
             if is_extreme {
-                let mut formulas: Vec<_> = cases.iter().map(|case| self.formula(&case.value)).collect();
-                formulas.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
-                formulas.dedup();
-                return Ok(format!("{name}({})", formulas.join(", ")));
+                return Ok(self.extreme(cases, relation == Relation::Ge));
             }
         }
         let branch = |case: &Case<RatFn>| {
@@ -95,20 +95,53 @@ impl Space {
         Ok(earlier.iter().map(branch).collect::<String>() + &self.formula(&last.value))
     }
 
+    /// The greatest or the least of the formulas, with the terms they share taken out: `v - max(x2, x3)`.
+    fn extreme(&self, cases: &[Case<RatFn>], is_greatest: bool) -> String {
+        let polys: Vec<&Poly> = cases.iter().filter_map(|case| case.value.as_poly()).collect();
+        let is_shared = |term: &&(Monomial, Rational)| polys.iter().all(|poly| poly.terms().contains(term));
+        let shared = Poly::from_terms(polys[0].terms().iter().filter(is_shared).cloned());
+        let rests: Vec<Poly> = polys.iter().map(|&poly| poly - &shared).collect();
+        let subtracts = rests.iter().flat_map(Poly::terms).all(|term| term.1.is_negative());
+        let mut formulas: Vec<_> =
+            rests.into_iter().map(|rest| self.formula(&if subtracts { -rest } else { rest }.into())).collect();
+        formulas.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        formulas.dedup();
+        let name = if is_greatest == subtracts { "min" } else { "max" };
+        let call = format!("{}{name}({})", if subtracts { "-" } else { "" }, formulas.join(", "));
+        joined((!shared.is_zero()).then(|| self.formula(&shared.into())).into_iter().chain([call]))
+    }
+
     /// Printing must finish even after the work was stopped, so it has a small budget of its own.
     fn unhurried(&self) -> Space {
         self.with_budget(&Budget::default().with_quota(Budget::SECOND / 4))
     }
 
+    /// One fraction, or the sum of two where that is plainly shorter: `(a - c)^2/9 - f`.
     fn write(&self, value: &RatFn) -> String {
         let value = self.rationalized(value);
+        let (top, mut best) = (value.numer(), self.fraction(&value));
+        if !(3..=MAX_REGROUPED).contains(&top.term_count()) || top.total_degree() < 2 {
+            return best;
+        }
+        for var in top.variables() {
+            let rest = top.substitute(var, &Poly::zero());
+            let parts = [&rest, &(top - &rest)].map(|part| RatFn::new(part.clone(), value.denom().clone()));
+            if let [Some(first), Some(second)] = parts.map(|part| part.filter(|part| !part.is_zero())) {
+                let text = joined([self.fraction(&first), self.fraction(&second)]);
+                best = if text.len() + 3 < best.len() { text } else { best };
+            }
+        }
+        best
+    }
+
+    fn fraction(&self, value: &RatFn) -> String {
         if value.is_zero() {
             return "0".into();
         }
         let mut scale = value.numer().content() / value.denom().content();
-        let sample = self.find(&Region::default()).ok().flatten().filter(|_| !value.denom().is_constant());
+        let sample = self.find(&Region::default()).ok().flatten();
         let mut below = self.oriented_factors(value.denom(), &mut scale, sample.as_deref());
-        let mut above = self.oriented_factors(value.numer(), &mut scale, None);
+        let mut above = self.oriented_factors(value.numer(), &mut scale, sample.as_deref());
         let has_both_signs = |poly: &Poly| {
             poly.terms().iter().any(|term| term.1.is_negative()) && poly.terms().iter().any(|term| term.1.is_positive())
         };
@@ -150,9 +183,12 @@ impl Space {
         let mut factors = self.factors(poly).map_or_else(|_| vec![(poly.primitive(), 1)], |factors| factors.to_vec());
         for (factor, power) in &mut factors {
             let is_fixed = |sign: &Ordering| {
-                sign.is_ne() && self.implies(&Region::default(), &super::with_sign(factor, *sign)) == Ok(true)
+                sign.is_ne()
+                    && self.is_empty(&Region::default().and(&super::with_sign(factor, sign.reverse()))) == Ok(true)
             };
-            let sign = sample.map(|point| self.sign_at(factor, point)).filter(is_fixed);
+            let sign = sample
+                .map(|point| self.sign_at(factor, point))
+                .filter(|sign| factor.term_count() > 1 && is_fixed(sign));
             if sign.map_or_else(|| self.ordered_terms(factor)[0].1.is_negative(), Ordering::is_lt) {
                 *factor = -&*factor;
                 *scale = if *power % 2 == 1 { -&*scale } else { scale.clone() };
@@ -190,22 +226,11 @@ impl Space {
     }
 
     fn sum(&self, poly: &Poly) -> String {
-        let mut terms = self.ordered_terms(poly);
-        if let Some(positive) = terms.iter().position(|(_, coefficient)| coefficient.is_positive()) {
-            terms[..=positive].rotate_right(1);
-        }
-        let mut text = String::new();
-        for (monomial, coefficient) in terms {
+        joined(self.ordered_terms(poly).into_iter().map(|(monomial, coefficient)| {
             let powers = monomial.iter().enumerate().filter(|&(_, &power)| power > 0);
             let power = |(var, &power)| if power > 1 { format!("{}^{power}", self.name(var)) } else { self.name(var) };
-            let term = signed(coefficient, powers.map(power).collect());
-            match term.strip_prefix('-') {
-                _ if text.is_empty() => text = term,
-                Some(magnitude) => text += &format!(" - {magnitude}"),
-                None => text += &format!(" + {term}"),
-            }
-        }
-        text
+            signed(coefficient, powers.map(power).collect())
+        }))
     }
 
     fn name(&self, var: Var) -> String {
@@ -251,7 +276,7 @@ impl Space {
     }
 
     /// The names for which a condition could be solved, best first. A sum of actions is better left as it is.
-    fn subjects(&self, Condition { poly, relation }: &Condition) -> Vec<Var> {
+    pub(super) fn subjects(&self, Condition { poly, relation }: &Condition) -> Vec<Var> {
         let actions = self.actions_in(poly);
         let named = poly.variables().into_iter().filter(|&var| var < self.names().len());
         let mut vars: Vec<Var> = if actions.is_empty() { named.collect() } else { actions.clone() };
@@ -264,16 +289,26 @@ impl Space {
         vars.retain(|&var| poly.degree_in(var) == 1 && !self.has_actions(&poly.leading_in(var)));
         vars.sort_by_cached_key(|&var| {
             let slope = poly.leading_in(var);
-            let size = (slope.term_count(), slope.total_degree());
-            (
-                size,
-                allies(var, &all),
-                Reverse(slope.content().abs()),
-                if actions.is_empty() { var } else { usize::MAX - var },
-            )
+            // The symbol with the largest coefficient is usually the one that the condition is about.
+            let (weight, place) =
+                if actions.is_empty() { (slope.content().abs(), var) } else { (Rational::one(), !var) };
+            (slope.term_count(), slope.total_degree(), Reverse(weight), allies(var, &all), place)
         });
         vars
     }
+}
+
+/// A sum of signed terms, led by the first positive one.
+fn joined(terms: impl IntoIterator<Item = String>) -> String {
+    let mut terms: Vec<String> = terms.into_iter().collect();
+    if let Some(positive) = terms.iter().position(|term| !term.starts_with('-')) {
+        terms[..=positive].rotate_right(1);
+    }
+    let add = |sum: String, term: String| match term.strip_prefix('-') {
+        Some(magnitude) => format!("{sum} - {magnitude}"),
+        None => format!("{sum} + {term}"),
+    };
+    terms.into_iter().reduce(add).unwrap_or_default()
 }
 
 /// A number times some factors: `-2*a*b`.

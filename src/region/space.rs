@@ -42,7 +42,7 @@ struct Memory {
 }
 
 /// The most answers of each kind kept for reuse.
-const REMEMBERED: usize = 50_000;
+const REMEMBERED: usize = 20_000;
 
 /// Evaluating at one point is charged by the loops that do it.
 static UNMETERED: LazyLock<Budget> = LazyLock::new(Budget::default);
@@ -105,6 +105,11 @@ impl Space {
     /// The total degree in the actions alone.
     pub fn action_degree(&self, poly: &Poly) -> usize {
         poly.terms().iter().map(|(monomial, _)| self.monomial_degree(monomial)).max().unwrap_or(0)
+    }
+
+    /// Whether a polynomial is linear in the named unknowns, with rational coefficients.
+    pub(super) fn is_flat(&self, poly: &Poly) -> bool {
+        poly.terms().iter().all(|(monomial, _)| monomial.len() <= self.names.len() && monomial.iter().sum::<u32>() <= 1)
     }
 
     pub(super) fn monomial_degree(&self, monomial: &[u32]) -> usize {
@@ -208,6 +213,9 @@ impl Space {
     }
 
     pub fn sign_at(&self, poly: &Poly, point: &[Real]) -> Ordering {
+        if let Some(sign) = flat_sign(poly, point).filter(|_| self.is_flat(poly)) {
+            return sign;
+        }
         poly.sign_at(&self.extended(point, poly), &UNMETERED).expect("nothing stops this budget")
     }
 
@@ -260,6 +268,20 @@ impl Space {
         known.insert(region.clone(), point.clone());
         Ok(point)
     }
+}
+
+/// The sign of a linear polynomial at a rational point, without reducing any fraction.
+fn flat_sign(poly: &Poly, point: &[Real]) -> Option<Ordering> {
+    let (mut top, mut bottom) = (Int::ZERO, Int::ONE);
+    for (monomial, coefficient) in poly.terms() {
+        let (mut numer, mut denom) = (coefficient.numer().clone(), coefficient.denom().clone());
+        if let Some(var) = monomial.len().checked_sub(1) {
+            let value = point.get(var)?.as_rational()?;
+            (numer, denom) = (numer * value.numer(), denom * value.denom());
+        }
+        (top, bottom) = (top * &denom + numer * &bottom, bottom * denom);
+    }
+    Some(top.cmp(&Int::ZERO))
 }
 
 fn clamped_root(value: &Real) -> Real {

@@ -1,6 +1,6 @@
 //! The simplest description of one region.
 
-use super::{Region, Space, with_sign, zero_of};
+use super::{Region, SIGNS, Space, with_sign, zero_of};
 use crate::algebra::{Condition, Poly, RatFn, Relation, Var};
 use crate::limits::Stop;
 
@@ -24,13 +24,11 @@ impl Space {
     /// The unknown for which an equation is solved: its last action, or else its last symbol with a constant slope.
     pub fn subject(&self, equation: &Poly) -> Option<Var> {
         let is_linear = |var: &Var| equation.degree_in(*var) == 1;
-        let in_root = |var| {
-            equation.variables().into_iter().filter_map(|root| self.radical(root)).any(|r| r.radicand.contains(var))
-        };
+        let has_root = self.unknowns_in(equation).last().is_some_and(|&var| var >= self.names().len());
         match self.actions_in(equation).last() {
             Some(action) => Some(*action).filter(|var| is_linear(var) && !self.has_actions(&equation.leading_in(*var))),
             None => (0..self.symbol_count())
-                .rfind(|&var| is_linear(&var) && equation.leading_in(var).is_constant() && !in_root(var)),
+                .rfind(|&var| is_linear(&var) && equation.leading_in(var).is_constant() && !has_root),
         }
     }
 
@@ -99,7 +97,7 @@ impl Space {
             if let Some(value) = subject.and_then(|var| Some((var, zero_of(poly, var)?))) {
                 // Its slope is known not to vanish, so a common factor may go.
                 simple.add(&Condition::new(&Poly::var(value.0) * value.1.denom() - value.1.numer(), Relation::Eq));
-            } else if poly.total_degree() == 1 && poly.variables().iter().all(|&var| var < self.names().len()) {
+            } else if self.is_flat(poly) {
                 simple.add(condition);
             } else {
                 compound.push(condition);
@@ -139,8 +137,17 @@ impl Space {
             let rest = region.without(&condition.poly);
             // An equation `b*x = 1` implies `b != 0`, but once it is written `x = 1/b` it no longer says so.
             let divides = |poly: &Poly| self.subject(poly).is_some_and(|var| !poly.leading_in(var).is_constant());
-            if self.implies(&rest.filter(|c| c.relation != Relation::Eq || !divides(&c.poly)), condition)? {
+            let others = rest.filter(|c| c.relation != Relation::Eq || !divides(&c.poly));
+            if self.implies(&others, condition)? {
                 region = rest;
+            } else if !self.has_actions(&condition.poly) && !matches!(condition.relation, Relation::Lt | Relation::Gt) {
+                // Given `k != 0` or `p <= 1`, it is clearer to say `k > 0` than `k >= 0`, and `p < 1` than `p != 1`.
+                for sign in SIGNS.into_iter().filter(|&sign| condition.relation.holds(sign)) {
+                    let case = with_sign(&condition.poly, sign);
+                    if (condition.relation == Relation::Ne || sign.is_eq()) && self.is_empty(&others.and(&case))? {
+                        region.add(&case.negate());
+                    }
+                }
             }
         }
         Ok(region)

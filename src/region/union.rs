@@ -7,7 +7,7 @@ use std::cmp::{Ordering, Reverse};
 
 use super::tidy::complexity;
 use super::{Case, Point, Region, Space, compare};
-use crate::algebra::{Condition, RatFn, Relation};
+use crate::algebra::{Condition, Poly, RatFn, Relation};
 use crate::limits::{Budget, Stop};
 
 /// Merging only changes how an answer reads, so it is given up after this much work.
@@ -125,7 +125,7 @@ impl Space {
             let mut allowed = Vec::new();
             for other in grown.iter().chain(seeds) {
                 let Some(agreed) = agreement(&seed.value, &other.value) else { continue };
-                if !self.is_empty(&other.region.intersect(&agreed))? {
+                if agreed.is_everything() || !self.is_empty(&other.region.intersect(&agreed))? {
                     allowed.push((&other.region, other.region.intersect(&agreed)));
                 }
             }
@@ -184,21 +184,27 @@ impl Space {
     /// The seed with every condition of the other regions that holds throughout it.
     fn walls<'a>(&self, seed: &Region, others: impl Iterator<Item = &'a Region>) -> Result<Region, Stop> {
         let Some(point) = self.find(seed)? else { return Ok(seed.clone()) };
-        let solved = self.solved(seed);
-        let mut candidates = Vec::new();
+        let mut candidates: Vec<(&Poly, Relation)> = Vec::new();
         for Condition { poly, relation } in others.flat_map(Region::conditions) {
-            let sides = if *relation == Relation::Eq { vec![Relation::Le, Relation::Ge] } else { vec![*relation] };
-            candidates.extend(sides.into_iter().map(|relation| Condition::new(poly.clone(), relation)));
+            let sides = if *relation == Relation::Eq { [Relation::Le, Relation::Ge] } else { [*relation; 2] };
+            candidates.extend(sides.map(|relation| (poly, relation)));
         }
         candidates.sort();
         candidates.dedup();
-        let mut walls = seed.clone();
-        for candidate in candidates.into_iter().filter(|candidate| self.holds_at(candidate, &point)) {
-            let candidate: Region = [candidate].into_iter().collect();
-            let candidate = solved.iter().fold(candidate, |region, (var, value)| region.substitute(*var, value));
-            for wall in candidate.conditions().iter().filter(|wall| walls.states(wall).is_none()).collect::<Vec<_>>() {
-                if matches!(*self.factors(&wall.poly)?, [(_, 1)]) && self.implies(seed, wall)? {
-                    walls.add(wall);
+        let (solved, mut walls, mut points) = (self.solved(seed), seed.clone(), vec![point]);
+        for (poly, relation) in candidates {
+            self.budget().spend(30 * points.len() as u64)?;
+            if !points.iter().all(|point| relation.holds(self.sign_at(poly, point))) {
+                continue;
+            }
+            let whole: Region = [Condition::new(poly.clone(), relation)].into_iter().collect();
+            for wall in solved.iter().fold(whole, |region, (var, value)| region.substitute(*var, value)).conditions() {
+                // Substitution may leave a curved condition in a form that hides its equivalence to another.
+                if (wall.poly == *poly || self.is_flat(&wall.poly)) && walls.states(wall).is_none() {
+                    match self.find(&seed.and(&wall.negate()))? {
+                        Some(point) => points.push(point),
+                        None => walls.add(wall),
+                    }
                 }
             }
         }

@@ -60,7 +60,9 @@ impl ContinuousJudge<'_> {
         let single = |case: &Case<continuous::Response>| {
             Some(Case { region: case.region.clone(), value: case.value.single()?.clone() })
         };
-        let (key, text) = match responses.iter().map(single).collect::<Option<Vec<_>>>() {
+        let regions: Vec<Region> = responses.iter().map(|case| case.region.clone()).collect();
+        let is_total = space.excess(&self.model()?.domain, &regions)?.is_none();
+        let (key, text) = match responses.iter().map(single).collect::<Option<Vec<_>>>().filter(|_| is_total) {
             Some(function) => ("formula", space.piecewise(&function)?),
             None => ("region", union(&space, &continuous::graph(responses, self.game.action(player)))),
         };

@@ -13,6 +13,7 @@ mod witness;
 use std::sync::OnceLock;
 
 use self::claims::Reader;
+pub(super) use self::claims::with_symbols;
 use super::{Finding, Judge, Terms};
 use crate::continuous::{self, Game, Model, Response, Setting};
 use crate::diagnostic::{Error, Result};
@@ -40,7 +41,7 @@ impl<'a> ContinuousJudge<'a> {
     }
 
     fn responses(&self, player: usize) -> Result<&Vec<Case<Response>>> {
-        once(&self.responses[player], || continuous::best_responses(self.model()?, player))
+        once(&self.responses[player], || continuous::existing_responses(self.model()?, player))
     }
 
     fn equilibria(&self) -> Result<&Vec<Region>> {

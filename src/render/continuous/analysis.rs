@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::outcomes::Noun;
-use super::{proviso, when};
+use super::{proviso, tuple, when};
 use crate::render::{self, Csv, Document, Line, Render, Table, math, prose};
-use crate::report::continuous::{Agreement, Analysis, Cooperation, Preamble, When};
+use crate::report::continuous::{Agreement, Analysis, Cooperation, Preamble, Stake, When};
 
 const OPTIMUM: Noun = Noun { one: "profile with the greatest sum", many: "profiles with the greatest sum" };
 
@@ -24,8 +24,10 @@ impl Render for Analysis {
             document.paragraph(prose!["The sum ", Line::join(self.total.iter().map(bound), "; it "), "."]);
             self.optima.write(&mut document, &self.preamble, &OPTIMUM);
         }
-        for case in &self.cooperation {
-            document.heading(prose!["Grim trigger", proviso(" if ", &case.when)]);
+        for (place, case) in self.cooperation.iter().enumerate() {
+            if place == 0 || self.cooperation[place - 1].when != case.when {
+                document.heading(prose!["Grim trigger", proviso(" if ", &case.when)]);
+            }
             let obstacle = match &case.value {
                 Cooperation::Agreement(agreement) => {
                     agreement.write(&mut document, &self.preamble);
@@ -65,12 +67,21 @@ impl Render for Analysis {
 
 impl Agreement {
     fn write(&self, document: &mut Document, preamble: &Preamble) {
+        let agreed = preamble.profile(&self.profile);
+        if self.discount.as_deref() == Some("0") {
+            return document.paragraph(prose![
+                "Nobody gains by leaving ",
+                agreed,
+                ", so it holds at every discount factor."
+            ]);
+        }
         let shares = if self.equal_shares { ", which shares the sum equally" } else { "" };
         let punishment = match &self.punishment {
             Some(profile) => prose!["the equilibrium ", preamble.profile(profile)],
-            None => "an equilibrium".into(),
+            None => {
+                prose!["an equilibrium with payoffs ", math(tuple(self.stakes.iter().map(|stake| &stake.punished)))]
+            }
         };
-        let agreed = preamble.profile(&self.profile);
         document.paragraph(prose![
             "The players agree on ",
             agreed,
@@ -79,28 +90,36 @@ impl Agreement {
             punishment,
             " ever after."
         ]);
-        document.paragraph("A player keeps to the agreement if the discount factor is at least");
-        document.display([math("(cheating - agreed)/(cheating - punished)")]);
-        let mut table = Table::new(["Player", "Agreed", "Cheating", "Punished", "Least factor"]).keyed(1);
-        let or =
-            |value: &Option<String>, word: &str| value.as_ref().map_or(word.into(), |value| Line::from(math(value)));
-        for (player, stake) in preamble.players.iter().zip(&self.stakes) {
-            let (agreed, punished) = (math(&stake.agreed).into(), math(&stake.punished).into());
-            table.row([
-                Line::from(&player.name),
-                agreed,
-                or(&stake.cheating, "unbounded"),
-                punished,
-                or(&stake.discount, "none"),
-            ]);
-        }
-        document.table(table);
-        document.paragraph(match self.discount.as_deref() {
-            Some("0") => "Nobody gains by cheating, so the agreement holds at every discount factor.".into(),
-            Some(discount) => {
-                prose!["The agreement holds exactly when the discount factor is at least ", math(discount), "."]
-            }
+        document.table(self.table(preamble));
+        let rule = math("(cheating - agreed)/(cheating - punished)");
+        document.paragraph(match &self.discount {
+            Some(discount) => prose![
+                "A player's least discount factor is ",
+                rule,
+                ". So the agreement holds exactly when the discount factor is at least ",
+                math(discount),
+                "."
+            ],
             None => "No discount factor below 1 sustains the agreement.".into(),
         });
+    }
+
+    /// Payoffs per period, with one column for all if the players are alike.
+    fn table(&self, preamble: &Preamble) -> Table {
+        let is_alike = self.stakes.len() > 1 && self.stakes.iter().all(|stake| *stake == self.stakes[0]);
+        let names = preamble.players.iter().map(|player| player.name.as_str());
+        let (names, stakes) =
+            if is_alike { (vec!["Each player"], &self.stakes[..1]) } else { (names.collect(), &self.stakes[..]) };
+        let mut table = Table::new([""].into_iter().chain(names)).keyed(1);
+        let mut row = |name: &str, otherwise: &str, value: fn(&Stake) -> Option<&String>| {
+            let cells =
+                stakes.iter().map(|stake| value(stake).map_or(otherwise.into(), |value| Line::from(math(value))));
+            table.row([Line::from(name)].into_iter().chain(cells));
+        };
+        row("Agreed payoff", "", |stake| Some(&stake.agreed));
+        row("Cheating once", "unbounded", |stake| stake.cheating.as_ref());
+        row("Punished", "", |stake| Some(&stake.punished));
+        row("Least factor", "none", |stake| stake.discount.as_ref());
+        table
     }
 }

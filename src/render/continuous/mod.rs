@@ -13,12 +13,16 @@ use crate::region::{Clause, chained};
 use crate::report::continuous::Preamble;
 
 /// "0 <= x <= 1 and y > x".
-fn conditions(clauses: &[Clause]) -> Line {
+pub(super) fn conditions(clauses: &[Clause]) -> Line {
     if clauses.is_empty() { "always".into() } else { Line::series(chained(clauses).into_iter().map(math), "and") }
 }
 
+pub(super) fn alternatives(lists: &[Vec<Clause>], separator: &str) -> Line {
+    Line::join(lists.iter().map(|clauses| conditions(clauses)), separator)
+}
+
 /// A word such as " if " and the conditions, unless there are none.
-fn proviso(word: &str, clauses: &[Clause]) -> Line {
+pub(super) fn proviso(word: &str, clauses: &[Clause]) -> Line {
     if clauses.is_empty() { Line::default() } else { prose![word, conditions(clauses)] }
 }
 

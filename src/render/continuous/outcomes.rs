@@ -4,7 +4,7 @@ use std::io;
 
 use serde_json::{Map, Value, json};
 
-use super::{conditions, proviso, tuple, when};
+use super::{alternatives, proviso, tuple, when};
 use crate::region::chained;
 use crate::render::{Csv, Document, Line, Table, math, prose};
 use crate::report::continuous::{Outcome, Outcomes, Preamble};
@@ -21,7 +21,7 @@ impl Outcomes {
             return list(document, preamble, &self.all, noun, preamble.stopped.is_none());
         }
         for (number, regime) in (1..).zip(&self.regimes) {
-            document.heading(prose![format!("Case {number}: "), conditions(&regime.when)]);
+            document.heading(prose![format!("Case {number}: "), alternatives(&regime.when, ", or ")]);
             list(document, preamble, &regime.outcomes, noun, true);
         }
     }
@@ -112,16 +112,18 @@ fn sentence(preamble: &Preamble, outcome: &Outcome) -> Line {
     if outcome.is_point {
         return prose![preamble.profile(&outcome.profile), proviso(" if ", &outcome.when), ", giving ", results, "."];
     }
-    let written = chained(&outcome.when);
-    let (mut parts, mut unrestricted): (Vec<Line>, Vec<Line>) = Default::default();
-    for (player, entry) in preamble.players.iter().zip(&outcome.profile) {
-        let is_named = |text: &String| text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == entry);
-        if *entry != player.variable {
-            parts.push(math(format!("{} = {entry}", player.variable)).into());
-        } else if !written.iter().any(is_named) {
-            unrestricted.push(prose!["any ", math(entry)]);
-        }
-    }
-    parts.extend(written.iter().map(|condition| math(condition).into()).chain(unrestricted));
+    let fixed = preamble.players.iter().zip(&outcome.profile).filter(|(player, entry)| player.variable != **entry);
+    let mut written: Vec<String> = fixed.map(|(player, entry)| format!("{} = {entry}", player.variable)).collect();
+    written.extend(chained(&outcome.when));
+    let names = |text: &str, variable: &str| {
+        text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == variable)
+    };
+    written.sort_by_key(|text| preamble.players.iter().rposition(|player| names(text, &player.variable)));
+    let unrestricted =
+        preamble.players.iter().filter(|player| !written.iter().any(|text| names(text, &player.variable)));
+    let parts = written
+        .iter()
+        .map(|text| math(text).into())
+        .chain(unrestricted.map(|player| prose!["any ", math(&player.variable)]));
     prose![Line::series(parts, "and"), ", giving ", results, "."]
 }

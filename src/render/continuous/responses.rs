@@ -84,7 +84,8 @@ fn reply(reply: &Reply, variable: &str) -> Line {
             let run = |run: &Run| match run {
                 Run::Point(action) => math(format!("{variable} = {action}")).into(),
                 Run::Between(ends) if ends.is_empty() => prose!["any ", math(variable)],
-                Run::Between(ends) => prose!["any ", conditions(ends)],
+                Run::Between(ends) if ends.len() == 1 => prose!["any ", conditions(ends)],
+                Run::Between(ends) => prose!["any ", math(variable), " with ", conditions(ends)],
             };
             Line::series(runs.iter().map(run), "or")
         }

@@ -2,8 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{conditions, proviso};
-use crate::region::Clause;
+use super::{alternatives, conditions, proviso};
 use crate::render::{Document, Line, math, prose};
 use crate::report::continuous::{Check, Derivation, Interior, Preamble, Shape, Standing, Step, Working};
 
@@ -74,7 +73,7 @@ impl Step {
                     [always] if always.is_empty() => "that is always in range".into(),
                     _ => prose![
                         "that is in range if ",
-                        alternatives(inside),
+                        alternatives(inside, ", or if "),
                         "; otherwise the best is at the nearer end"
                     ],
                 };
@@ -96,10 +95,6 @@ impl Step {
     }
 }
 
-fn alternatives(lists: &[Vec<Clause>]) -> Line {
-    Line::join(lists.iter().map(|clauses| conditions(clauses)), ", or if ")
-}
-
 impl Interior {
     fn write(&self, document: &mut Document, preamble: &Preamble) {
         document.heading("The first-order conditions together");
@@ -115,7 +110,11 @@ impl Interior {
                 prose!["That puts ", variables, " out of range, so look for a corner solution."]
             }
             (valid, _) => {
-                prose!["It is an equilibrium if ", alternatives(valid), ". Otherwise look for a corner solution."]
+                prose![
+                    "It is an equilibrium if ",
+                    alternatives(valid, ", or if "),
+                    ". Otherwise look for a corner solution."
+                ]
             }
         };
         document.paragraph(prose!["These give ", preamble.profile(&self.profile), ". ", verdict]);

@@ -4,7 +4,7 @@ use super::outcomes::{narrow, split, value_on};
 use super::solution::all_responses;
 use super::{Outcomes, Preamble, When};
 use crate::algebra::{RatFn, Relation};
-use crate::continuous::{self, Game, Model, Piece, Trigger};
+use crate::continuous::{self, Game, Model, Piece};
 use crate::diagnostic::Result;
 use crate::limits::Budget;
 use crate::region::{Case, Region, Space, compare};
@@ -46,7 +46,7 @@ pub struct Agreement {
 }
 
 /// One player's payoffs per period, and least discount factor.
-#[derive(Debug, Clone, serde::Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
 pub struct Stake {
     pub agreed: String,
     pub cheating: Option<String>,
@@ -121,28 +121,29 @@ fn cooperation(
     if punishments.len() > MAX_PUNISHMENTS {
         return only(Cooperation::NoPunishment);
     }
-    let write_all = |profile: &[RatFn]| profile.iter().map(|entry| space.formula(entry)).collect::<Vec<_>>();
+    punishments.sort_by_key(|(_, piece)| piece.is_none());
     let mut answers = Vec::new();
     for (payoffs, piece) in punishments {
         for Case { region, value } in continuous::grim_trigger(model, &agreed, &payoffs, regime)? {
-            let (stakes, discount) = written(&model.space.within(&region), &value);
-            let punishment = piece.as_ref().map(|piece| write_all(&piece.profile));
-            let agreement = Agreement { profile: write_all(&agreed), equal_shares, punishment, stakes, discount };
+            let space = model.space.within(&region);
+            let write = |value: &RatFn| space.formula(&space.restricted(value, &region));
+            let stakes = value.players.iter().map(|player| Stake {
+                agreed: write(&player.agreed),
+                cheating: player.cheating.as_ref().map(write),
+                punished: write(&player.punished),
+                discount: player.discount.as_ref().map(write),
+            });
+            let agreement = Agreement {
+                profile: agreed.iter().map(write).collect(),
+                equal_shares,
+                punishment: piece.as_ref().map(|piece| piece.profile.iter().map(write).collect()),
+                stakes: stakes.collect(),
+                discount: value.discount.as_ref().map(write),
+            };
             answers.push(When { when: model.space.clauses(&region), value: Cooperation::Agreement(agreement) });
         }
     }
     Ok(answers)
-}
-
-fn written(space: &Space, trigger: &Trigger) -> (Vec<Stake>, Option<String>) {
-    let write = |value: &RatFn| space.formula(value);
-    let stakes = trigger.players.iter().map(|player| Stake {
-        agreed: write(&player.agreed),
-        cheating: player.cheating.as_ref().map(write),
-        punished: write(&player.punished),
-        discount: player.discount.as_ref().map(write),
-    });
-    (stakes.collect(), trigger.discount.as_ref().map(write))
 }
 
 /// The only optimum, or else the only one with equal actions, if its payoffs are equal too.

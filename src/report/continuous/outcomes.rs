@@ -10,7 +10,7 @@ use crate::region::{Case, Clause, Region, Space};
 /// Past this many regimes, it is shorter to give each outcome with its own conditions.
 const MAX_REGIMES: usize = 12;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Outcome {
     /// An entry that is free is the player's own variable.
     pub profile: Vec<String>,
@@ -25,7 +25,8 @@ pub struct Outcome {
 /// All the outcomes for some values of the symbols.
 #[derive(Debug, Clone)]
 pub struct Regime {
-    pub when: Vec<Clause>,
+    /// Any one of these lists of conditions.
+    pub when: Vec<Vec<Clause>>,
     pub outcomes: Vec<Outcome>,
 }
 
@@ -48,12 +49,17 @@ impl Outcomes {
         let Some(cases) = split(setting, regions)?.filter(|cases| (2..=MAX_REGIMES).contains(&cases.len())) else {
             return Ok(());
         };
-        let regime = |case: &Case<Vec<usize>>| {
+        let mut regimes: Vec<Regime> = Vec::new();
+        for case in cases {
             let members = narrow(&setting.space, case.value.iter().map(|&place| &regions[place]), &case.region)?;
             let outcomes = describe_all(setting, &setting.space.within(&case.region), &members)?;
-            Ok(Regime { when: setting.space.clauses(&case.region), outcomes })
-        };
-        self.regimes = cases.iter().map(regime).collect::<Result<_>>()?;
+            let when = setting.space.clauses(&case.region);
+            match regimes.iter_mut().find(|known| known.outcomes == outcomes) {
+                Some(known) => known.when.push(when),
+                None => regimes.push(Regime { when: vec![when], outcomes }),
+            }
+        }
+        self.regimes = regimes;
         Ok(())
     }
 }
@@ -82,9 +88,10 @@ fn describe_all(setting: &Setting, space: &Space, regions: &[Region]) -> Result<
     let piece =
         |region: &Region| Case { region: region.clone(), value: Piece::new(setting.game, space, region.clone()) };
     let mut pieces: Vec<_> = regions.iter().map(piece).collect();
-    if space.symbol_count() == 0 {
+    if pieces.iter().all(|piece| piece.value.when.conditions().iter().all(|c| space.has_actions(&c.poly))) {
         space.sort_cases(&mut pieces)?;
     }
+    pieces.sort_by_key(|piece| !piece.value.is_point(space));
     pieces.iter().map(|piece| describe(setting, space, &piece.value)).collect()
 }
 
@@ -111,5 +118,7 @@ pub(super) fn value_on(space: &Space, formula: &Formula, profile: &[RatFn]) -> R
     let mut cases = space.cases(formula, profile, &Region::default())?;
     cases.iter_mut().for_each(|case| case.value = space.restricted(&case.value, space.context()));
     cases.sort_by_key(|case| std::cmp::Reverse(case.value.variables().len()));
-    Ok(space.merge_formulas(cases)?)
+    let mut cases = space.merge_formulas(cases)?;
+    cases.iter_mut().for_each(|case| case.value = space.restricted(&case.value, &case.region));
+    Ok(cases)
 }

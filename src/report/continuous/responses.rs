@@ -68,9 +68,7 @@ impl Correspondence {
     pub(super) fn new(model: &Model, player: usize, cases: &[Case<Response>]) -> Result<Correspondence> {
         let space = model.against(player);
         let mut cases = cases.to_vec();
-        if space.symbol_count() == 0 {
-            space.sort_cases(&mut cases)?;
-        }
+        space.sort_cases(&mut cases)?;
         let variable = &model.game.players[player].variable;
         let write = |Case { region, value }: &Case<Response>| {
             let inside = space.within(region);

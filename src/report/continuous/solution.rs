@@ -60,7 +60,7 @@ pub fn solve(game: &Game, options: &SolveOptions, budget: &Budget) -> Result<Sol
 }
 
 pub(super) fn all_responses(model: &Model) -> Result<Vec<Vec<Case<Response>>>> {
-    (0..model.game.players.len()).map(|player| continuous::best_responses(model, player)).collect()
+    (0..model.game.players.len()).map(|player| continuous::existing_responses(model, player)).collect()
 }
 
 impl Solution {
@@ -70,10 +70,10 @@ impl Solution {
         let searched = continuous::equilibria(model, &responses, &mut found);
         self.record(model, &found, searched)?;
         if explain {
-            self.working = Some(Working::new(model, &responses, &found)?);
+            self.working = Some(Working::new(model, &found)?);
         } else if found.is_empty() && responses.len() <= 2 {
-            let write = |(player, cases): (usize, &Vec<_>)| Correspondence::new(model, player, cases);
-            self.responses = responses.iter().enumerate().map(write).collect::<Result<_>>()?;
+            let write = |player| Correspondence::new(model, player, &continuous::best_responses(model, player)?);
+            self.responses = (0..responses.len()).map(write).collect::<Result<_>>()?;
         }
         Ok(())
     }
@@ -89,9 +89,7 @@ impl Solution {
         }
         assured.sort_by_key(|case| std::cmp::Reverse(case.value.numer().term_count()));
         let mut assured = space.merge_formulas(assured)?;
-        if space.symbol_count() == 0 {
-            space.sort_cases(&mut assured)?;
-        }
+        space.sort_cases(&mut assured)?;
         let assured =
             assured.iter().map(|case| When { when: space.clauses(&case.region), value: space.formula(&case.value) });
         let unreached =

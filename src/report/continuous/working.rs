@@ -80,15 +80,17 @@ pub enum Standing {
 }
 
 impl Working {
-    pub(super) fn new(model: &Model, responses: &[Vec<Case<Response>>], equilibria: &[Region]) -> Result<Working> {
+    pub(super) fn new(model: &Model, equilibria: &[Region]) -> Result<Working> {
         let mut working = Working::default();
-        for (player, cases) in responses.iter().enumerate().take(SHOWN_PLAYERS) {
+        for player in (0..model.payoffs.len()).take(SHOWN_PLAYERS) {
+            let cases = &continuous::best_responses(model, player)?;
             working.derivations.push(derivation(model, player, &model.payoffs[player], Some(cases))?);
         }
         working.interior = interior(model, equilibria)?;
         let pieces = equilibria.iter().map(|region| Piece::new(model.game, &model.space, region.clone()));
         for piece in pieces.filter(|piece| piece.is_point(&model.space)).take(SHOWN_CHECKS) {
-            let players = (0..responses.len()).map(|player| standing(model, player, &piece)).collect::<Result<_>>()?;
+            let players =
+                (0..model.payoffs.len()).map(|player| standing(model, player, &piece)).collect::<Result<_>>()?;
             let profile = piece.profile.iter().map(|entry| model.space.formula(entry)).collect();
             working
                 .checks
