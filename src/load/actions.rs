@@ -45,9 +45,7 @@ fn from_formula(text: &Text, scope: &Scope) -> Result<Vec<Value>> {
         return Err(Error::input(format!("`{whole}` is ambiguous: it looks like an interval"))
             .at(text.span())
             .with_help(format!("for every real number in it, write: interval = \"{whole}\""))
-            .with_help(format!(
-                "for just its two ends, write: actions = \"[x for x in [{low}, {high}]]\", or an array without quotes"
-            )));
+            .with_help(format!("for just its two ends, write an array: actions = [{low}, {high}]")));
     }
     match scope.evaluate(text)? {
         Value::List(actions) => Ok(actions.to_vec()),

@@ -6,8 +6,13 @@ use crate::formula::plain;
 const CURLY: [char; 6] = ['“', '”', '‘', '’', '„', '＂'];
 
 pub fn explain(error: &::toml::de::Error, source: &Span) -> Error {
-    let span = source.with_range(error.span().unwrap_or(0..0));
     let text = source.source.text.as_str();
+    let mut span = source.with_range(error.span().unwrap_or(0..0));
+    // After `[0, 1)`, the parser notices nothing until the next line.
+    let before = text[..span.range.start].trim_end();
+    if before.ends_with(')') && before.rsplit('\n').next().is_some_and(|line| line.contains("= [")) {
+        span = source.with_range(before.len() - 1..before.len());
+    }
     let start = text[..span.range.start].rfind('\n').map_or(0, |newline| newline + 1);
     let line = text[start..].lines().next().unwrap_or("");
     let message = error.message();
@@ -35,9 +40,11 @@ fn fix(message: &str, line: &str, column: usize) -> Option<String> {
     }
     let (key, value) = line.split_once('=').unwrap_or(("", line));
     if column < key.len() {
-        let needs_quotes = !key.contains(['"', '\'', '[']);
-        return needs_quotes
-            .then(|| format!("a key that is not plain ASCII needs quotes: \"{}\" ={value}", key.trim()));
+        let needs_quotes =
+            !key.contains(['"', '\'', '[']) && key.trim().contains(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        return needs_quotes.then(|| {
+            format!("a key with more than ASCII letters, digits and `_` needs quotes: \"{}\" ={value}", key.trim())
+        });
     }
     let value = value.split('#').next()?.trim();
     if key.is_empty() && !value.contains('[') && message.contains('=') {
