@@ -16,10 +16,13 @@ impl Game {
     /// The equilibria of a strategic game, or the winner and winning moves of an impartial one.
     pub fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Report> {
         match &self.0.game {
-            load::Game::Finite(game) if game.symbols.names.is_empty() => pending(),
+            load::Game::Finite(game) if game.symbols.names.is_empty() => {
+                Ok(self.report(report::finite::solve(game, options, budget)?))
+            }
 
             load::Game::Finite(game) => pending(),
 
+            load::Game::Impartial(game) => Ok(self.report(report::impartial::solve(game, options, budget)?)),
             load::Game::Continuous(game) => Ok(self.report(report::continuous::solve(game, options, budget)?)),
         }
     }
@@ -27,10 +30,13 @@ impl Game {
     /// The best responses of a strategic game, or the Grundy values of an impartial one for heaps `up_to` a size.
     pub fn table(&self, up_to: Option<usize>, budget: &Budget) -> Result<Report> {
         match &self.0.game {
-            load::Game::Finite(game) if game.symbols.names.is_empty() => pending(),
+            load::Game::Finite(game) if game.symbols.names.is_empty() => {
+                Ok(self.report(report::finite::table(game, budget)?))
+            }
 
             load::Game::Finite(game) => pending(),
 
+            load::Game::Impartial(game) => Ok(self.report(report::impartial::table(game, up_to, budget)?)),
             load::Game::Continuous(game) => Ok(self.report(report::continuous::table(game, budget)?)),
         }
     }
@@ -40,6 +46,7 @@ impl Game {
         match &self.0.game {
             load::Game::Finite(game) => Ok(self.report(report::analysis::analyze(game, budget)?)),
 
+            load::Game::Impartial(game) => Ok(self.report(report::impartial::analyze(game, budget)?)),
             load::Game::Continuous(game) => Ok(self.report(report::continuous::analyze(game, budget)?)),
         }
     }
@@ -47,8 +54,10 @@ impl Game {
     /// A picture, as SVG: best responses, or Grundy values for heaps `up_to` a size.
     pub fn plot(&self, up_to: Option<usize>, budget: &Budget) -> Result<String> {
         match &self.0.game {
-            load::Game::Finite(game) => pending(),
-
+            load::Game::Finite(game) => Ok(render::svg::draw(&report::finite::figure(game, budget)?)),
+            load::Game::Impartial(game) => {
+                Ok(render::impartial::draw(&report::impartial::figure(game, up_to, budget)?))
+            }
             load::Game::Continuous(game) => Ok(render::svg::draw(&report::continuous::figure(game, budget)?)),
         }
     }
@@ -62,6 +71,7 @@ impl Game {
 pub fn judge<'a>(game: &'a load::Game, budget: &Budget) -> Result<Box<dyn Judge + 'a>> {
     match game {
         load::Game::Finite(game) => pending(),
+        load::Game::Impartial(game) => pending(),
         load::Game::Continuous(game) => Ok(Box::new(check::continuous::ContinuousJudge::new(game, budget))),
     }
 }

@@ -67,6 +67,7 @@ pub struct Options {
 pub enum Game {
     Finite(finite::Game),
     Continuous(continuous::Game),
+    Impartial(crate::impartial::Game),
 }
 
 #[derive(Debug, Clone)]
@@ -112,7 +113,11 @@ fn from_toml(root: &Table, settings: &[Text], budget: &Budget) -> Result<Loaded>
     let text = |key| root.get(key).map(|item| Ok::<_, Error>(item.as_text()?.as_str().trim().to_owned())).transpose();
     let (title, description) = (text("title")?, text("description")?);
     let (scope, symbols) = names::read(root, settings, budget)?;
-    let (game, notes) = strategic::read(root, &scope, symbols, budget)?;
+    let (game, notes) = if root.get("rules").or(root.get("part")).is_some() {
+        (Game::Impartial(impartial::read(root, &scope, budget)?), Vec::new())
+    } else {
+        strategic::read(root, &scope, symbols, budget)?
+    };
     Ok(Loaded { title, description, notes, game })
 }
 
