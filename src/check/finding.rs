@@ -3,6 +3,9 @@
 use std::fmt;
 
 use serde::Serialize;
+use serde_json::Value as Json;
+
+use crate::formula::Value;
 
 /// How a claim fared, from best to worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -55,7 +58,7 @@ pub struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deviation: Option<Deviation>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub counterexample: Option<String>,
+    pub counterexample: Option<Json>,
 }
 
 impl Finding {
@@ -100,7 +103,15 @@ impl Finding {
     }
 
     pub fn with_counterexample(self, counterexample: impl ToString) -> Finding {
-        Finding { counterexample: Some(counterexample.to_string()), ..self }
+        Finding { counterexample: Some(counterexample.to_string().into()), ..self }
+    }
+
+    /// A position as the counterexample: a string, or an array for a tuple.
+    pub fn with_position(self, position: &Value) -> Finding {
+        fn json(position: &Value) -> Json {
+            position.as_list().map_or_else(|| position.to_string().into(), |parts| parts.iter().map(json).collect())
+        }
+        Finding { counterexample: Some(json(position)), ..self }
     }
 
     /// Adds a sentence, such as the name of a slip, to the reason.

@@ -1,13 +1,19 @@
 //! Judges the claims on answer sheets, and grades a class.
 
+mod assignment;
 pub mod continuous;
 mod finding;
+pub mod finite;
 pub mod finite_symbolic;
+mod grade;
+mod handouts;
 pub mod impartial;
 mod sheet;
 mod written;
 
+pub use assignment::Assignment;
 pub use finding::{Deviation, Finding, Verdict};
+pub use grade::{Gradebook, GradedSheet, Grader, Mark, Outcome, points_text};
 pub use sheet::{Checked, CheckedSheet, Judged, Marking, Sheet, check, error_line};
 pub use written::{Written, quoted, read_player, toml_key};
 

@@ -28,25 +28,50 @@ pub fn mix_of(probabilities: &[Real]) -> Mix {
 
 /// What each of the player's actions earns against the others' strategies.
 pub fn action_values(game: &Game, profile: &[Mix], player: usize, budget: &Budget) -> Result<Vec<Real>> {
-    let (mut reader, mut payoffs) = (Reader::new(game, player, budget), Vec::new());
     let mut values = vec![Real::from(0); game.players[player].actions.len()];
-    let mut add = |against: &[usize], chance: &Real| -> Result<()> {
-        reader.against(against, &mut payoffs)?;
+    for_each_prospect(game, profile, player, budget, |payoffs, chance| {
         for (value, payoff) in values.iter_mut().zip(payoffs.iter().filter_map(Value::to_real)) {
             budget.spend(cost(value) + cost(chance))?;
             *value = &*value + &(chance * &payoff);
         }
         Ok(())
-    };
-    if profile.len() > 2 && game.is_symmetric_by_formula() {
-        for (mut others, chance) in crowds(profile, player, budget)? {
-            others.insert(player, 0);
-            add(&others, &chance)?;
-        }
-    } else {
-        for_each_outcome(profile, player, budget, add)?;
-    }
+    })?;
     Ok(values)
+}
+
+/// The most by which two of the player's actions differ against anything that the others may play.
+pub fn widest_gap(game: &Game, profile: &[Mix], player: usize, budget: &Budget) -> Result<Real> {
+    let mut widest = Real::from(0);
+    for_each_prospect(game, profile, player, budget, |payoffs, _| {
+        let [low, high] = [payoffs.iter().min(), payoffs.iter().max()].map(|end| end.and_then(Value::to_real));
+        if let Some(gap) = low.zip(high).map(|(low, high)| &high - &low).filter(|gap| *gap > widest) {
+            widest = gap;
+        }
+        Ok(())
+    })?;
+    Ok(widest)
+}
+
+/// Visits the payoffs of the player's actions against each profile of the others, with that profile's probability.
+fn for_each_prospect(
+    game: &Game,
+    profile: &[Mix],
+    player: usize,
+    budget: &Budget,
+    mut visit: impl FnMut(&[Value], &Real) -> Result<()>,
+) -> Result<()> {
+    let (mut reader, mut payoffs) = (Reader::new(game, player, budget), Vec::new());
+    let mut read = |against: &[usize], chance: &Real| {
+        reader.against(against, &mut payoffs)?;
+        visit(&payoffs, chance)
+    };
+    if profile.len() < 3 || !game.is_symmetric_by_formula() {
+        return for_each_outcome(profile, player, budget, read);
+    }
+    crowds(profile, player, budget)?.into_iter().try_for_each(|(mut others, chance)| {
+        others.insert(player, 0);
+        read(&others, &chance)
+    })
 }
 
 /// The expected payoff of a strategy, given what each action earns.

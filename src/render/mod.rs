@@ -9,6 +9,7 @@ mod document;
 pub mod error;
 mod finite;
 pub mod finite_symbolic;
+mod gradebook;
 mod grid;
 pub mod impartial;
 mod latex;

@@ -1,19 +1,20 @@
 //! The working behind `solve --explain`.
 
 use super::{Numbers, counted, table};
-use crate::finite::dominance::{Elimination, Removal};
-use crate::render::{Document, Line, math, prose};
+use crate::finite::Game;
+use crate::finite::dominance::Elimination;
+use crate::render::{Document, Line, analysis, math, prose};
 use crate::report::finite::{Indifference, Roster, Working};
 
-/// The most rounds of elimination spelled out, removals in a round, and unused actions compared.
+/// The most unused actions whose payoffs are spelled out.
 const SPELLED_OUT: usize = 8;
 /// A larger matrix would bury the rest of the working.
 const MAX_CELLS: usize = 256;
 
 pub fn add(document: &mut Document, roster: &Roster, working: &Working) {
-    if let Some(elimination) = &working.elimination {
+    if let Some((game, elimination)) = &working.elimination {
         document.heading("Strictly dominated actions");
-        add_elimination(document, roster, elimination);
+        add_elimination(document, game, elimination);
     }
     match &working.responses {
         Some(responses) if responses.cells.as_ref().is_some_and(|cells| cells.len() <= MAX_CELLS) => {
@@ -36,37 +37,14 @@ pub fn add(document: &mut Document, roster: &Roster, working: &Working) {
     }
 }
 
-fn add_elimination(document: &mut Document, roster: &Roster, elimination: &Elimination) {
+fn add_elimination(document: &mut Document, game: &Game, elimination: &Elimination) {
     if elimination.rounds.is_empty() {
         return document.paragraph("No action is strictly dominated.");
     }
-    document.paragraph("No equilibrium uses a strictly dominated action, so remove them round by round:");
-    let round = |removals: &Vec<Removal>| {
-        let more =
-            (removals.len() > SPELLED_OUT).then(|| format!("{} more go too", removals.len() - SPELLED_OUT).into());
-        let named = removals.iter().take(SPELLED_OUT).map(|removal| describe(roster, removal));
-        Line::join(named.chain(more), "; ").then(".")
-    };
-    document.numbered(elimination.rounds.iter().take(SPELLED_OUT).map(round));
-    let left = |(player, actions): (usize, &Vec<usize>)| {
-        format!("{} for {}", roster.runs(player, actions).join(", "), roster.names[player])
-    };
-    let opening = match elimination.rounds.len() {
-        rounds if rounds > SPELLED_OUT => format!("After {rounds} rounds in all, this leaves "),
-        _ => "This leaves ".into(),
-    };
-    document.paragraph(prose![opening, Line::join(elimination.survivors.iter().enumerate().map(left), "; "), "."]);
-}
-
-fn describe(roster: &Roster, removal: &Removal) -> Line {
-    let label = |action: usize| roster.label(removal.player, action);
-    let dominator = match &removal.by[..] {
-        [(action, _)] => label(*action).into(),
-        mix => {
-            prose!["the mixture (", Line::join(mix.iter().map(|(a, p)| prose![label(*a), ": ", math(p)]), ", "), ")"]
-        }
-    };
-    prose![&roster.names[removal.player], " drops ", label(removal.action), ", which ", dominator, " beats"]
+    document.paragraph("No equilibrium uses a strictly dominated action, so remove them round by round.");
+    document.append(analysis::rounds(game, elimination));
+    document.paragraph("This leaves:");
+    document.bullets(analysis::remaining(game, &elimination.survivors));
 }
 
 fn add_equations(document: &mut Document, roster: &Roster, sides: &[Indifference]) {

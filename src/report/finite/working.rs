@@ -7,7 +7,8 @@ use nalgebra::DMatrix;
 use super::{Mixed, QUICK, QUICK_PROFILES, Responses, Solution, optional, table};
 use crate::algebra::{Poly, Real};
 use crate::diagnostic::Result;
-use crate::finite::dominance::{Dominance, Elimination, OwnPayoffs, eliminate};
+use crate::finite::analysis::NormalForm;
+use crate::finite::dominance::{Dominance, Elimination, eliminate};
 use crate::finite::regret::{self, Mix};
 use crate::finite::{Game, next_profile, profile_index};
 use crate::limits::Budget;
@@ -20,7 +21,8 @@ const WORKED_ACTIONS: usize = 16;
 /// Each part is left out if the game is too large for it.
 #[derive(Debug, Clone)]
 pub struct Working {
-    pub elimination: Option<Elimination>,
+    /// With the game, for its labels.
+    pub elimination: Option<(Game, Elimination)>,
     pub responses: Option<Responses>,
     /// For some mixed equilibria, each player's side of the equations.
     pub equations: Vec<Vec<Indifference>>,
@@ -48,9 +50,10 @@ impl Working {
             working.responses = optional(table(game, &budget.with_quota(QUICK)))?.filter(|table| table.gap.is_none());
         }
         if is_small && let Some(tables) = optional(game.tables(budget))? {
-            let own = |(player, table): (usize, &Cow<_>)| OwnPayoffs::from_table(table, &game.shape(), player);
-            let own: Vec<_> = tables.iter().enumerate().map(own).collect();
-            working.elimination = eliminate(&own, Dominance::Strict, &budget.with_quota(QUICK)).ok();
+            let quick = budget.with_quota(QUICK);
+            let rounds =
+                NormalForm::of(game, &quick).and_then(|form| Ok(eliminate(&form.own, Dominance::Strict, &quick)?));
+            working.elimination = optional(rounds)?.map(|elimination| (game.clone(), elimination));
             if let Some(mixed) = &solution.mixed {
                 optional(working.add_equations(game, &tables, mixed, budget))?;
             }
