@@ -187,7 +187,9 @@ impl<'a> View<'a> {
     /// Dominance is transitive, so one climb through the actions ends at one that none dominates.
     fn pure_dominator(&mut self, action: usize, actions: &[usize], meter: &mut Meter) -> Result<Option<usize>, Stop> {
         let mut best = action;
-        for &rival in actions.iter().filter(|&&rival| rival != action) {
+        // Neighbours go first, since a textbook would name the nearest dominator.
+        let (before, after) = actions.split_at(actions.partition_point(|&other| other < action));
+        for &rival in before.iter().rev().chain(&after[1..]) {
             let order = |column: usize| self.matrix[(rival, column)].cmp(&self.matrix[(best, column)]);
             let refutes = |&j: &usize| order(j) == Less || order(j) == Equal && self.dominance != Dominance::Weak;
             if refutes(&self.refuter) {

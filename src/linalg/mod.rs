@@ -17,14 +17,3 @@ pub fn clear_denominators<'a>(values: impl IntoIterator<Item = &'a Rational> + C
     let scaled = |x: &Rational| if *x.denom() == scale { x.numer().clone() } else { x.numer() * (&scale / x.denom()) };
     (values.into_iter().map(scaled).collect(), scale)
 }
-
-/// `numerator / denominator` in lowest terms, quickly if both are small. The denominator must be positive.
-pub fn fraction(numerator: Int, denominator: Int) -> Rational {
-    let (Ok(top), Ok(bottom)) = (i64::try_from(&numerator), i64::try_from(&denominator)) else {
-        return Rational::new(numerator, denominator);
-    };
-    match if top == 1 { 1 } else { num_integer::gcd(top, bottom) } {
-        1 => Rational::new_raw(numerator, denominator),
-        common => Rational::new_raw((top / common).into(), (bottom / common).into()),
-    }
-}

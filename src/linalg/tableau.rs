@@ -9,7 +9,6 @@ use std::ops::Range;
 use num_traits::{Signed, Zero};
 
 use super::entry::Entry;
-use super::fraction;
 use super::meter::Meter;
 use crate::limits::Stop;
 use crate::num::{Int, Rational, bit_length};
@@ -95,8 +94,12 @@ impl Tableau {
         with_grid!(&self.store, grid => to_int(&grid.denominator))
     }
 
+    #[inline]
     pub fn entry(&self, row: usize, column: usize) -> Rational {
-        fraction(self.numerator(row, column), self.denominator())
+        match &self.store {
+            Store::Narrow(grid) => word_fraction(grid.entries[column * self.height + row], grid.denominator),
+            _ => Rational::new(self.numerator(row, column), self.denominator()),
+        }
     }
 
     /// A float near the entry, to steer by.
@@ -217,6 +220,14 @@ impl Tableau {
             Store::Big(_) => {}
         }
     }
+}
+
+/// Several times quicker than reducing big integers, which matters when a game has thousands of equilibria.
+#[inline]
+fn word_fraction(numerator: i64, denominator: i64) -> Rational {
+    let common = if numerator == 1 { 1 } else { num_integer::gcd(numerator, denominator) };
+    let reduced = |n: i64| Int::from(if common == 1 { n } else { n / common });
+    Rational::new_raw(reduced(numerator), reduced(denominator))
 }
 
 fn to_int(entry: &impl Entry) -> Int {

@@ -53,8 +53,7 @@ pub fn for_each_vertex(
 
 /// Fixes each variable that is zero throughout. Left in, such variables multiply the bases of every vertex.
 fn remove_hidden_zeros(dictionary: &mut Dictionary, meter: &mut Meter) -> Result<(), Stop> {
-    let is_degenerate = dictionary.positive().count() < dictionary.bounded_rows().len();
-    if dictionary.columns().is_empty() || !is_degenerate {
+    if dictionary.columns().is_empty() || dictionary.positive().count() == dictionary.bounded_rows().len() {
         return Ok(());
     }
     dictionary.forget_epsilon();

@@ -4,6 +4,7 @@
 
 mod basis;
 mod enumerate;
+mod equilibria;
 mod face;
 mod lemke_howson;
 mod search;
@@ -12,11 +13,13 @@ mod steering;
 mod strategy;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod zero_sum;
 
 use nalgebra::DMatrix;
 
-pub use enumerate::{Equilibria, extreme_equilibria};
+pub use enumerate::extreme_equilibria;
+pub use equilibria::Equilibria;
 pub use strategy::Strategy;
 pub use zero_sum::optimal_strategies;
 

@@ -93,6 +93,7 @@ impl Marks {
     }
 }
 
+#[derive(Clone)]
 pub struct Node<S> {
     pub sides: [S; 2],
     pub marks: Marks,
@@ -104,20 +105,32 @@ pub enum Step<S> {
     /// Every label is decided, or one side is a point that decides the rest.
     Leaf,
     /// The node became one child, and this is the other.
-    Split(Node<S>),
+    Split(Box<Node<S>>),
     /// Floats can take the node no further.
     Unsure,
 }
 
-/// Working space, so that a step without a split allocates nothing.
+/// Working space, so that a step seldom allocates.
 pub struct Brancher<S> {
     children: [S; 2],
     values: [Vec<f64>; 2],
+    spare: Vec<Box<Node<S>>>,
 }
 
 impl<S: Side> Brancher<S> {
     pub fn new(node: &Node<S>) -> Self {
-        Brancher { children: node.sides.clone(), values: [0, 1].map(|_| vec![0.0; node.marks.labels()]) }
+        Brancher {
+            children: node.sides.clone(),
+            values: [0, 1].map(|_| vec![0.0; node.marks.labels()]),
+            spare: Vec::new(),
+        }
+    }
+
+    /// Keeps a finished node's memory for a later one.
+    pub fn recycle(&mut self, node: Box<Node<S>>) {
+        if self.spare.len() < 8 {
+            self.spare.push(node);
+        }
     }
 
     /// Decides labels for as long as only one branch is possible.
@@ -175,9 +188,11 @@ impl<S: Side> Brancher<S> {
         Some((label, if is_zero(1 - responding) && !is_zero(responding) { 1 - responding } else { responding }))
     }
 
-    fn split(&mut self, node: &mut Node<S>, label: [usize; 2], first: usize) -> Node<S> {
+    fn split(&mut self, node: &mut Node<S>, label: [usize; 2], first: usize) -> Box<Node<S>> {
         let second = 1 - first;
-        let mut sibling = Node { sides: self.children.clone(), marks: node.marks.clone() };
+        let mut sibling = self.spare.pop().unwrap_or_else(|| Box::new(node.clone()));
+        sibling.marks.marks.copy_from_slice(&node.marks.marks);
+        std::mem::swap(&mut sibling.sides, &mut self.children);
         std::mem::swap(&mut node.sides[first], &mut sibling.sides[first]);
         node.marks.set(first, label, Mark::Tight);
         sibling.marks.set(first, label, Mark::Positive);

@@ -1,6 +1,6 @@
 //! Maximal convex sets of equilibria: the maximal bicliques in the graph of extreme equilibria.
 
-use super::Equilibria;
+use super::equilibria::{Equilibria, capacity};
 use crate::limits::{Budget, Stop};
 use crate::linalg::Meter;
 
@@ -42,7 +42,7 @@ impl Equilibria {
                 stored += xs.len() + ys.len();
                 sets.push([xs, ys]);
             }
-            if stored > super::enumerate::capacity(budget) {
+            if stored > capacity(budget) {
                 return Err(Stop::Quota);
             }
         }

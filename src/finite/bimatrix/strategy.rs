@@ -5,8 +5,7 @@ use std::cmp::Ordering;
 use num_traits::Zero;
 
 use crate::finite::dominance::OwnPayoffs;
-use crate::linalg::fraction;
-use crate::num::{Int, Rational};
+use crate::num::{Int, Rational, ratio};
 use crate::polytope::{CONSTANT, Dictionary};
 
 /// A mixed strategy. Smaller supports come first in its order, then earlier actions, then more weight on them.
@@ -72,12 +71,12 @@ impl Weights {
 
     /// What the other player earns by answering with `response`.
     pub fn payoff(&self, other: &OwnPayoffs, response: usize) -> Rational {
-        fraction(self.concedes(other, response), self.total() * &other.scale)
+        ratio(self.concedes(other, response), self.total() * &other.scale)
     }
 
     pub fn strategy(self, actions: usize) -> Strategy {
         let total = self.total();
-        let support = self.0.into_iter().map(|(action, weight)| (action, fraction(weight, total.clone()))).collect();
+        let support = self.0.into_iter().map(|(action, weight)| (action, ratio(weight, total.clone()))).collect();
         Strategy { actions, support }
     }
 }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use num_traits::{Signed, Zero};
 
 use super::basis::{Basis, Polytope};
-use super::enumerate::Search;
+use super::tree::Tree;
 use super::*;
 use crate::limits::Limits;
 use crate::linalg::Meter;
@@ -93,7 +93,9 @@ fn brute_force(a: &Matrix, b: &Matrix) -> BTreeSet<Profile> {
 /// The search alone, with no actions removed first.
 fn searched(a: &Matrix, b: &Matrix, steer: bool) -> Equilibria {
     let actions = [Vec::from_iter(0..a.nrows()), Vec::from_iter(0..a.ncols())];
-    Search::new(&own_payoffs(a, b), &actions, &Budget::default()).run(steer)
+    let budget = Budget::default();
+    let tree = Tree::new(&own_payoffs(a, b), &actions, &budget);
+    if steer { tree.search_steered() } else { tree.search_exactly(tree.root()) }
 }
 
 #[test]
@@ -102,12 +104,7 @@ fn small_tied_games_agree_with_brute_force() {
     for round in 0..300 {
         let (a, b) =
             if round % 5 == 0 { random_game(random, 4, nearly_tied(133)) } else { random_game(random, 4, tied) };
-        let found = extreme_equilibria(&a, &b, &Budget::default());
-        assert_eq!(profiles(&found), brute_force(&a, &b), "{a}{b}");
-        for &pair in &found.pairs {
-            let profile = [0, 1].map(|player| found.strategies[player][pair[player]].probabilities());
-            assert_eq!(equilibrium_payoffs(&a, &b, &profile), Some(found.payoffs(pair).map(Clone::clone)));
-        }
+        assert_eq!(solved(&a, &b), brute_force(&a, &b), "{a}{b}");
     }
 }
 

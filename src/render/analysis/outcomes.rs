@@ -74,9 +74,11 @@ fn pareto(analysis: &Analysis, document: &mut Document) {
         return document
             .paragraph("Every profile is efficient: none gives one player more without giving another less.");
     }
-    let these = if efficient.len() == 1 { "this one".into() } else { format!("these {}", efficient.len()) };
-    document
-        .paragraph(format!("From {these}, no other pure profile gives one player more without giving another less:"));
+    let these =
+        if efficient.len() == 1 { "One profile is".into() } else { format!("{} profiles are", efficient.len()) };
+    document.paragraph(format!(
+        "{these} efficient, in that no other pure profile gives one player more without giving another less:"
+    ));
     let mut table = Table::new(["Profile", "Payoffs"]);
     efficient.iter().take(MOST_ROWS).for_each(|&index| table.row(outcome(analysis, index)));
     document.table(table);
@@ -131,7 +133,9 @@ fn stability(analysis: &Analysis, document: &mut Document) {
     ));
     let reason = |stability: Stability| match stability {
         Stability::Strict => "it is the only best response to itself".into(),
-        Stability::Stable => "against any other best response, it does better than that response does".into(),
+        Stability::Stable => {
+            "it earns more against any other best response than that response earns against itself".into()
+        }
         Stability::InvadedBy(action) => prose![
             label(player, action),
             " does as well against it, and at least as well against ",
