@@ -32,7 +32,7 @@ mod api;
 #[cfg(feature = "cli")]
 mod cli;
 
-pub use api::{Game, Loader, Report};
+pub use api::{Equilibrium, Game, Loader, Move, Position, Report, Solution, Winner};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as cli_main;

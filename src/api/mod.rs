@@ -1,8 +1,11 @@
 //! The public face of the library.
 
 pub(crate) mod dispatch;
+mod solution;
 
 use std::io::{self, Write};
+
+pub use solution::{Equilibrium, Move, Position, Solution, Winner};
 
 use crate::diagnostic::{Result, Span};
 use crate::formula::Text;
@@ -91,6 +94,11 @@ impl Report {
     /// Whether the question was fully answered. If not, all that the report says is still true.
     pub fn is_complete(&self) -> bool {
         self.result.is_complete()
+    }
+
+    /// The result of [`Game::solve`] as data. Other reports give `None`; read their [`Format::Json`].
+    pub fn solution(&self) -> Option<Solution> {
+        serde_json::from_str(&self.render(Format::Json)).ok()
     }
 
     /// Writes the report without colour.
