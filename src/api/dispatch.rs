@@ -70,6 +70,9 @@ impl Game {
 
 pub fn judge<'a>(game: &'a load::Game, budget: &Budget) -> Result<Box<dyn Judge + 'a>> {
     match game {
+        load::Game::Finite(game) if game.symbols.names.is_empty() => {
+            Ok(Box::new(check::finite::FiniteJudge::new(game, budget)))
+        }
         load::Game::Finite(game) => pending(),
         load::Game::Impartial(game) => pending(),
         load::Game::Continuous(game) => Ok(Box::new(check::continuous::ContinuousJudge::new(game, budget))),

@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use encoding_rs::Encoding;
 use num_traits::Signed;
 
-use super::marking::CheckArgs;
+use super::marking::{CheckArgs, GradeArgs};
 use crate::limits::Limits;
 use crate::load::FileFormat;
 use crate::num;
@@ -79,6 +79,11 @@ pub enum Command {
         after_help = "Examples:\n  nashmex check games/split-ten.toml --claim 'equilibrium = [7, 7]'\n  nashmex check game.toml my-answers.toml --hint"
     )]
     Check(CheckArgs),
+    /// Mark a class's answer sheets, and print a gradebook
+    #[command(
+        after_help = "Examples:\n  nashmex grade homework.toml sheets/ --format csv --feedback feedback\n  nashmex grade homework.toml --blank"
+    )]
+    Grade(GradeArgs),
     /// Draw the best responses or the Grundy values as SVG
     #[command(after_help = "Example:\n  nashmex plot games/cournot.toml -o cournot.svg")]
     Plot {

@@ -1,14 +1,15 @@
 //! The commands that mark answers.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 
 use super::args::GameArgs;
-use super::{Session, Status, errors, files};
-use crate::api::dispatch;
-use crate::check::{self, Marking, Sheet};
-use crate::diagnostic::{Result, Span};
+use super::{Session, Status, errors, files, print};
+use crate::api::{Report, dispatch};
+use crate::check::{self, Assignment, Gradebook, Grader, Marking, Sheet};
+use crate::diagnostic::{Error, Result, Span};
+use crate::render;
 
 #[derive(Debug, Args)]
 pub struct CheckArgs {
@@ -20,12 +21,45 @@ pub struct CheckArgs {
     /// A claim, written as a line of a sheet
     #[arg(long, value_name = "KEY = VALUE")]
     claim: Vec<String>,
+    #[command(flatten)]
+    marking: MarkingArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct GradeArgs {
+    /// The file that lists the problems
+    #[arg(value_hint = ValueHint::FilePath)]
+    assignment: PathBuf,
+    /// The students' sheets, or folders of them
+    #[arg(value_name = "SHEET", required_unless_present = "handout", value_hint = ValueHint::AnyPath)]
+    sheets: Vec<PathBuf>,
+    /// Also write a file of feedback for each sheet into this folder
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    feedback: Option<PathBuf>,
+    /// Print a blank sheet instead
+    #[arg(long, group = "handout", conflicts_with_all = ["sheets", "feedback"])]
+    blank: bool,
+    /// Print the answer key instead
+    #[arg(long, group = "handout", conflicts_with_all = ["sheets", "feedback"])]
+    key: bool,
+    #[command(flatten)]
+    marking: MarkingArgs,
+}
+
+#[derive(Debug, Clone, Copy, Args)]
+struct MarkingArgs {
     /// Say where to look, without giving the answer
     #[arg(long)]
     hint: bool,
     /// Do not let rounded decimals pass
     #[arg(long)]
     exact: bool,
+}
+
+impl From<MarkingArgs> for Marking {
+    fn from(MarkingArgs { hint, exact }: MarkingArgs) -> Marking {
+        Marking { hint, exact }
+    }
 }
 
 impl Session {
@@ -43,7 +77,7 @@ impl Session {
             let sources = args.claim.iter().map(|claim| Span::whole("--claim", claim)).collect();
             sheets.push(Sheet { file: "--claim".into(), sources: Ok(sources) });
         }
-        let marking = Marking { hint: args.hint, exact: args.exact };
+        let marking = args.marking.into();
         let (checked, report) = self.ask(&args.game, |game| {
             let checked = check::check(&*dispatch::judge(&game.0.game, &self.budget)?, &sheets, marking, &self.budget);
             Ok((checked.clone(), game.report(checked)))
@@ -57,4 +91,42 @@ impl Session {
             _ => Status::Done,
         })
     }
+
+    pub(super) fn grade(&self, args: &GradeArgs) -> Result<Status> {
+        let source = files::read(&args.assignment, &self.common)?;
+        let sheets = self.sheets(&files::with_folders_opened(&args.sheets, &args.assignment)?);
+        let folder = args.assignment.parent().unwrap_or(Path::new(""));
+        let budget = &self.budget;
+        let graded = self.watched(|| {
+            let assignment =
+                Assignment::read(&source, &mut |game| files::read(&folder.join(game), &self.common), budget)?;
+            let grader = Grader::new(&assignment, dispatch::judge, budget)?;
+            Ok::<_, Error>(match (args.blank, args.key) {
+                (true, _) => Graded::Handout(grader.blank_sheet()),
+                (_, true) => Graded::Handout(grader.answer_key(budget)?),
+                _ => Graded::Book(grader.grade(&sheets, args.marking.into(), budget)),
+            })
+        });
+        match graded? {
+            Graded::Handout(text) => print(text.as_bytes()),
+            Graded::Book(book) => {
+                if let Some(folder) = &args.feedback {
+                    write_feedback(&book, folder)?;
+                }
+                self.show(&Report::new(book))
+            }
+        }
+    }
+}
+
+enum Graded {
+    Handout(String),
+    Book(Gradebook),
+}
+
+fn write_feedback(book: &Gradebook, folder: &Path) -> Result<()> {
+    files::create_folder(folder)?;
+    let write =
+        |(sheet, stem)| files::write(&folder.join(format!("{stem}.txt")), &render::plain_text(&book.feedback(sheet)));
+    book.file_stems().into_iter().enumerate().try_for_each(write)
 }

@@ -67,6 +67,7 @@ impl Session {
                 deliver(output.as_deref(), &self.ask(&game, |game| game.plot(up_to, budget))?)
             }
             Command::Check(args) => self.check(&args),
+            Command::Grade(args) => self.grade(&args),
             Command::Convert { game, to, output } => {
                 deliver(output.as_deref(), &self.ask(&game, |game| game.convert(to.into(), budget))?)
             }
