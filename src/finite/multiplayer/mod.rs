@@ -25,7 +25,7 @@ pub use symmetric::{SymmetricEquilibria, SymmetricMixture, symmetric_equilibria}
 use support::{Restriction, Tables};
 
 /// The work allowed on one support before it is given up as undecided.
-const SUPPORT_QUOTA: u64 = 60 * Budget::SECOND;
+const SUPPORT_QUOTA: u64 = 20 * Budget::SECOND;
 
 /// Subdividing pays only against systems with at least this many unknowns.
 const MANY_UNKNOWNS: usize = 5;

@@ -1,0 +1,81 @@
+//! Answers about finite games with symbols, for people and for programs.
+
+mod data;
+mod responses;
+mod solution;
+mod working;
+
+use super::continuous::{conditions, proviso};
+use super::{Document, Line, math, prose, strong};
+use crate::report::finite_symbolic::{Preamble, When};
+
+/// "a > 0, or b > 0 and c > 0".
+fn alternatives(options: &[When]) -> Line {
+    let is_short = options.iter().all(|when| when.len() < 2);
+    super::continuous::alternatives(options, if is_short { " or " } else { ", or " })
+}
+
+/// "always", "never", or "if" and the conditions.
+fn circumstances(options: &[When]) -> Line {
+    match options {
+        [] => "never".into(),
+        [only] if only.is_empty() => "always".into(),
+        _ => prose!["if ", alternatives(options)],
+    }
+}
+
+fn tuple(entries: &[impl AsRef<str>]) -> String {
+    match &entries.iter().map(AsRef::as_ref).collect::<Vec<_>>()[..] {
+        [only] => (*only).to_owned(),
+        entries => format!("({})", entries.join(", ")),
+    }
+}
+
+impl Preamble {
+    fn opening(&self) -> Document {
+        let mut document = Document::default();
+        if !self.assumptions.is_empty() {
+            document.paragraph(prose!["Assume ", Line::series(self.assumptions.iter().map(math), "and"), "."]);
+        }
+        if !self.implicit.is_empty() {
+            document.paragraph(prose![
+                "Every payoff has a value only if ",
+                conditions(&self.implicit),
+                ", so assume that."
+            ]);
+        }
+        document
+    }
+
+    fn close(&self, mut document: Document, missing: &str) -> Document {
+        if let Some(stop) = self.stopped {
+            document.paragraph(prose![strong("Incomplete:"), format!(" {stop}, so {missing}.")]);
+        }
+        document
+    }
+
+    fn name(&self, player: usize) -> &str {
+        &self.players[player].name
+    }
+
+    /// "(Hawk, Dove)", or in a symmetric game "1 plays Help, 4 play Wait".
+    fn profile(&self, profile: &[usize]) -> String {
+        if self.symmetric { self.crowd(profile) } else { tuple(&self.labels(profile)) }
+    }
+
+    /// How many choose each action, given the actions in rising order.
+    fn crowd(&self, actions: &[usize]) -> String {
+        let run = |run: &[usize]| {
+            let count = if run.len() == actions.len() { "all".into() } else { run.len().to_string() };
+            format!("{count} {} {}", if run.len() == 1 { "plays" } else { "play" }, self.label(0, run[0]))
+        };
+        actions.chunk_by(|a, b| a == b).map(run).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The others' labels in a profile.
+    fn against(&self, player: usize, profile: &[usize]) -> Vec<&str> {
+        let mut labels = self.labels(profile);
+        labels.remove(player);
+        labels
+    }
+}
