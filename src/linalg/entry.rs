@@ -71,7 +71,7 @@ macro_rules! word_entry {
                 let inverse = (1..Self::BITS.ilog2()).fold(odd, newton);
                 let (pivots, others) = split_columns(entries, height, column);
                 let pivot = pivots[row].wrapping_mul(inverse);
-                for target in others {
+                for target in others.filter(|target| target[row] != 0 || pivots[row] != *divisor) {
                     let kept = target[row];
                     let factor = kept.wrapping_mul(inverse);
                     for (a, b) in target.iter_mut().zip(pivots) {
@@ -107,10 +107,12 @@ impl Entry for Int {
 
     fn eliminate(entries: &mut [Self], height: usize, row: usize, column: usize, divisor: &Self) -> bool {
         let (pivots, others) = split_columns(entries, height, column);
-        for target in others {
+        for target in others.filter(|target| !target[row].is_zero() || pivots[row] != *divisor) {
             let factor = target[row].clone();
             for (_, (a, b)) in target.iter_mut().zip(pivots).enumerate().filter(|&(i, _)| i != row) {
-                *a = (&*a * &pivots[row] - b * &factor) / divisor;
+                if !a.is_zero() || !b.is_zero() {
+                    *a = (&*a * &pivots[row] - b * &factor) / divisor;
+                }
             }
         }
         true

@@ -43,51 +43,55 @@ pub trait Side: Clone {
     fn loosen(&mut self, variable: usize, meter: &mut Meter) -> Result<bool, Stop>;
 }
 
+/// A label, as its variable on each side.
+pub type Label = [usize; 2];
+
 /// The decisions on the way to a node. They are enough to rebuild it.
 #[derive(Debug, Clone)]
 pub struct Marks {
     /// Player 1's variables, then player 2's. On each side the player's own actions come first.
     marks: Vec<Mark>,
+    /// The labels that are tight on neither side.
+    open: Vec<Label>,
     shape: [usize; 2],
 }
 
 impl Marks {
-    pub fn new(shape: [usize; 2]) -> Marks {
-        Marks { marks: vec![Mark::Free; 2 * (shape[0] + shape[1])], shape }
+    pub fn new([m, n]: [usize; 2]) -> Marks {
+        let open = (0..m).map(|i| [i, n + i]).chain((0..n).map(|j| [m + j, j])).collect();
+        Marks { marks: vec![Mark::Free; 2 * (m + n)], open, shape: [m, n] }
     }
 
     /// Makes the label of one player's action tight on the given side.
     pub fn decide(&mut self, player: usize, action: usize, side: usize) {
-        let variable = if side == player { action } else { self.shape[side] + action };
-        self.set(side, [variable; 2], Mark::Tight);
+        if let Some(at) = self.open.iter().position(|label| label[player] == action) {
+            self.close(at, side);
+        }
     }
 
     pub fn side(&self, side: usize) -> &[Mark] {
         &self.marks[side * self.labels()..][..self.labels()]
     }
 
+    pub fn open(&self) -> &[Label] {
+        &self.open
+    }
+
     fn labels(&self) -> usize {
         self.marks.len() / 2
     }
 
-    /// The labels that are tight on neither side, each as its variable on both.
-    #[inline]
-    pub fn open(&self) -> impl Iterator<Item = [usize; 2]> {
-        self.all().filter(|&label| self.is_open(label))
+    fn owner(&self, label: Label) -> usize {
+        usize::from(label[0] >= self.shape[0])
     }
 
-    #[inline]
-    fn all(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
-        let [m, n] = self.shape;
-        (0..m + n).map(move |label| [label, if label < m { label + n } else { label - m }])
+    /// Makes an open label, given by its place, tight on one side.
+    fn close(&mut self, at: usize, side: usize) {
+        let label = self.open.swap_remove(at);
+        self.set(side, label, Mark::Tight);
     }
 
-    #[inline]
-    fn is_open(&self, label: [usize; 2]) -> bool {
-        (self.marks[label[0]] == Mark::Free) & (self.marks[self.labels() + label[1]] == Mark::Free)
-    }
-
-    fn set(&mut self, side: usize, label: [usize; 2], mark: Mark) {
+    fn set(&mut self, side: usize, label: Label, mark: Mark) {
         let at = side * self.labels() + label[side];
         self.marks[at] = mark;
     }
@@ -140,11 +144,16 @@ impl<S: Side> Brancher<S> {
         contexts: [&S::Context; 2],
         meter: &mut Meter,
     ) -> Result<Step<S>, Stop> {
-        (0..2).for_each(|side| node.sides[side].estimate(&mut self.values[side]));
-        while !node.sides.iter().any(S::is_point) {
+        let mut is_stale = [true; 2];
+        while !node.marks.open.is_empty() && !node.sides.iter().any(S::is_point) {
             meter.spend(8 + node.marks.labels() as u64 / 2)?;
-            let Some((label, first)) = self.choose(&node.marks) else { break };
-            let second = 1 - first;
+            for side in 0..2 {
+                if std::mem::take(&mut is_stale[side]) {
+                    node.sides[side].estimate(&mut self.values[side]);
+                }
+            }
+            let (at, first) = self.choose(&node.marks);
+            let (label, second) = (node.marks.open[at], 1 - first);
             let mut possible = [false; 2];
             for side in [first, second] {
                 // Once the first child is built, its parent face is needed only where the label is positive.
@@ -159,44 +168,41 @@ impl<S: Side> Brancher<S> {
             }
             let side = match possible {
                 [false, false] => return Ok(Step::Dead),
-                [true, true] => return Ok(Step::Split(self.split(node, label, first))),
+                [true, true] => return Ok(Step::Split(self.split(node, at, first))),
                 [on_first_side, _] => usize::from(!on_first_side),
             };
             std::mem::swap(&mut node.sides[side], &mut self.children[side]);
-            node.marks.set(side, label, Mark::Tight);
-            node.sides[side].estimate(&mut self.values[side]);
+            node.marks.close(at, side);
+            is_stale[side] = true;
         }
         Ok(Step::Leaf)
     }
 
-    /// The open label that is furthest from tight on both sides, and the side whose branch takes the ties.
-    fn choose(&self, marks: &Marks) -> Option<([usize; 2], usize)> {
-        let (mut best, mut widest) = (None, -1.0);
-        for label in marks.all() {
-            let owner = usize::from(label[0] >= marks.shape[0]);
-            let [weight, slack] = [owner, 1 - owner].map(|side| self.values[side][label[side]].abs());
+    /// The place of the open label that is furthest from tight on both sides, and the side whose branch takes the ties.
+    fn choose(&self, marks: &Marks) -> (usize, usize) {
+        let (mut best, mut widest) = (0, -1.0);
+        for (at, &label) in marks.open.iter().enumerate() {
+            let owner = marks.owner(label);
+            let (weight, slack) = (self.values[owner][label[owner]], self.values[1 - owner][label[1 - owner]]);
             // Among unplayed actions, the one that is furthest from a best response is the likeliest to be ruled out.
             let gap = (weight + 0.02) * (slack + 1e-12);
-            // `max` turns a NaN into zero, so that an open label is never passed over.
-            let gap = if marks.is_open(label) { gap.max(0.0) } else { -1.0 };
-            (best, widest) = if gap > widest { (Some(label), gap) } else { (best, widest) };
+            (best, widest) = if gap > widest { (at, gap) } else { (best, widest) };
         }
         // Where a label is tight already it may be tight throughout, and then there is no second branch.
-        let label = best?;
-        let responding = usize::from(label[0] < marks.shape[0]);
-        let is_zero = |side: usize| self.values[side][label[side]] == 0.0;
-        Some((label, if is_zero(1 - responding) && !is_zero(responding) { 1 - responding } else { responding }))
+        let label = marks.open[best];
+        let (owner, is_zero) = (marks.owner(label), |side: usize| self.values[side][label[side]] == 0.0);
+        (best, if is_zero(owner) && !is_zero(1 - owner) { owner } else { 1 - owner })
     }
 
-    fn split(&mut self, node: &mut Node<S>, label: [usize; 2], first: usize) -> Box<Node<S>> {
-        let second = 1 - first;
+    fn split(&mut self, node: &mut Node<S>, at: usize, first: usize) -> Box<Node<S>> {
         let mut sibling = self.spare.pop().unwrap_or_else(|| Box::new(node.clone()));
         sibling.marks.marks.copy_from_slice(&node.marks.marks);
+        sibling.marks.open.clone_from(&node.marks.open);
         std::mem::swap(&mut sibling.sides, &mut self.children);
         std::mem::swap(&mut node.sides[first], &mut sibling.sides[first]);
-        node.marks.set(first, label, Mark::Tight);
-        sibling.marks.set(first, label, Mark::Positive);
-        sibling.marks.set(second, label, Mark::Tight);
+        sibling.marks.set(first, node.marks.open[at], Mark::Positive);
+        sibling.marks.close(at, 1 - first);
+        node.marks.close(at, first);
         sibling
     }
 }
