@@ -56,7 +56,8 @@ fn zero_sum(bencher: Bencher, size: usize) {
 #[divan::bench(args = [30, 100], max_time = 2)]
 fn one_equilibrium(bencher: Bencher, size: usize) {
     let (mut first, mut second, mut noise) = [1, 1, 2].map(fastrand::Rng::with_seed).into();
-    let own = [matrix(size, |_, _| first.u32(..1000)), matrix(size, |_, _| 1000 - second.u32(..1000) + noise.u32(..500))];
+    let own =
+        [matrix(size, |_, _| first.u32(..1000)), matrix(size, |_, _| 1000 - second.u32(..1000) + noise.u32(..500))];
     solve(bencher, &own.map(|matrix| format!("[[player]]\n{matrix}")).concat(), Search::One);
 }
 
