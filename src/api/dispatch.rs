@@ -19,9 +19,7 @@ impl Game {
             load::Game::Finite(game) if game.symbols.names.is_empty() => {
                 Ok(self.report(report::finite::solve(game, options, budget)?))
             }
-
-            load::Game::Finite(game) => pending(),
-
+            load::Game::Finite(game) => Ok(self.report(report::finite_symbolic::solve(game, options, budget)?)),
             load::Game::Impartial(game) => Ok(self.report(report::impartial::solve(game, options, budget)?)),
             load::Game::Continuous(game) => Ok(self.report(report::continuous::solve(game, options, budget)?)),
         }
@@ -33,9 +31,7 @@ impl Game {
             load::Game::Finite(game) if game.symbols.names.is_empty() => {
                 Ok(self.report(report::finite::table(game, budget)?))
             }
-
-            load::Game::Finite(game) => pending(),
-
+            load::Game::Finite(game) => Ok(self.report(report::finite_symbolic::table(game, budget)?)),
             load::Game::Impartial(game) => Ok(self.report(report::impartial::table(game, up_to, budget)?)),
             load::Game::Continuous(game) => Ok(self.report(report::continuous::table(game, budget)?)),
         }
@@ -45,7 +41,6 @@ impl Game {
     pub fn analyze(&self, budget: &Budget) -> Result<Report> {
         match &self.0.game {
             load::Game::Finite(game) => Ok(self.report(report::analysis::analyze(game, budget)?)),
-
             load::Game::Impartial(game) => Ok(self.report(report::impartial::analyze(game, budget)?)),
             load::Game::Continuous(game) => Ok(self.report(report::continuous::analyze(game, budget)?)),
         }
@@ -73,7 +68,7 @@ pub fn judge<'a>(game: &'a load::Game, budget: &Budget) -> Result<Box<dyn Judge 
         load::Game::Finite(game) if game.symbols.names.is_empty() => {
             Ok(Box::new(check::finite::FiniteJudge::new(game, budget)))
         }
-        load::Game::Finite(game) => pending(),
+        load::Game::Finite(game) => Ok(Box::new(check::finite_symbolic::SymbolicJudge::new(game, budget))),
         load::Game::Impartial(game) => pending(),
         load::Game::Continuous(game) => Ok(Box::new(check::continuous::ContinuousJudge::new(game, budget))),
     }

@@ -82,7 +82,7 @@ impl Session {
             let checked = check::check(&*dispatch::judge(&game.0.game, &self.budget)?, &sheets, marking, &self.budget);
             Ok((checked.clone(), game.report(checked)))
         })?;
-        self.show(&report)?;
+        self.show(report)?;
         checked.sheets.iter().flat_map(|sheet| &sheet.errors).for_each(errors::print);
         Ok(match (checked.has_errors(), checked.all_decided(), checked.all_pass()) {
             (true, ..) => Status::BadInput,
@@ -113,7 +113,7 @@ impl Session {
                 if let Some(folder) = &args.feedback {
                     write_feedback(&book, folder)?;
                 }
-                self.show(&Report::new(book))
+                self.show(Report::new(book))
             }
         }
     }

@@ -60,9 +60,9 @@ impl Session {
     fn run(&self, command: Command) -> Result<Status> {
         let budget = &self.budget;
         match command {
-            Command::Solve(args) => self.show(&self.ask(&args.game, |game| game.solve(&args.options(), budget))?),
-            Command::Table { game, up_to } => self.show(&self.ask(&game, |game| game.table(up_to, budget))?),
-            Command::Analyze { game } => self.show(&self.ask(&game, |game| game.analyze(budget))?),
+            Command::Solve(args) => self.show(self.ask(&args.game, |game| game.solve(&args.options(), budget))?),
+            Command::Table { game, up_to } => self.show(self.ask(&game, |game| game.table(up_to, budget))?),
+            Command::Analyze { game } => self.show(self.ask(&game, |game| game.analyze(budget))?),
             Command::Plot { game, output, up_to } => {
                 deliver(output.as_deref(), &self.ask(&game, |game| game.plot(up_to, budget))?)
             }
@@ -72,7 +72,7 @@ impl Session {
                 deliver(output.as_deref(), &self.ask(&game, |game| game.convert(to.into(), budget))?)
             }
             Command::Example { name: Some(name) } => print(examples::get(&name)?.as_bytes()),
-            Command::Example { name: None } => self.show(&Report::new(manuals::Catalogue)),
+            Command::Example { name: None } => self.show(Report::new(manuals::Catalogue)),
             Command::Schema => print(load::schema().as_bytes()),
             Command::Completions { shell } => print(&manuals::completions(shell)),
             Command::Man { command } => print(&manuals::manual_page(command.as_deref())?),
@@ -94,13 +94,16 @@ impl Session {
         self.watched(|| question(&self.load(&source, args)?))
     }
 
-    fn show(&self, report: &Report) -> Result<Status> {
+    fn show(&self, report: Report) -> Result<Status> {
         let format = self.common.format.into();
         errors::of_output(match AutoStream::choice(&io::stdout()) {
             ColorChoice::Never => report.write(format, &mut io::stdout().lock()),
             _ => report.write_styled(format, true, &mut anstream::stdout().lock()),
         })?;
-        Ok(if report.is_complete() { Status::Done } else { Status::Incomplete })
+        let status = if report.is_complete() { Status::Done } else { Status::Incomplete };
+        // The process is about to end, and freeing a large result piece by piece takes a while.
+        std::mem::forget(report);
+        Ok(status)
     }
 }
 
