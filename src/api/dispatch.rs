@@ -1,16 +1,12 @@
 //! Sends each question to the engine for the kind of game.
 
-use super::{Game, Report};
-use crate::check::{self, Judge};
-use crate::diagnostic::{Error, Result};
+use super::{Game, Marked, Report};
+use crate::check::{self, Judge, Marking, Sheet};
+use crate::diagnostic::Result;
 use crate::limits::Budget;
 use crate::load::{self, FileFormat};
 use crate::render;
 use crate::report::{self, SolveOptions};
-
-fn pending<T>() -> Result<T> {
-    Err(Error::unsupported("this is not available for this kind of game"))
-}
 
 impl Game {
     /// The equilibria of a strategic game, or the winner and winning moves of an impartial one.
@@ -61,15 +57,27 @@ impl Game {
     pub fn convert(&self, format: FileFormat, budget: &Budget) -> Result<String> {
         render::convert::write(&self.0, format, budget)
     }
+
+    /// Judges the claims of an answer sheet, given as the text of its file. A malformed sheet is an error.
+    pub fn check(&self, sheet: &str, budget: &Budget) -> Result<Marked> {
+        let file = "sheet.toml".to_owned();
+        let sources = Ok(vec![load::source(&file, sheet, budget.limits())?]);
+        let checked =
+            check::check(&*judge(&self.0.game, budget)?, &[Sheet { file, sources }], Marking::default(), budget);
+        match checked.sheets.iter().flat_map(|sheet| &sheet.errors).next() {
+            Some(error) => Err(error.clone()),
+            None => Ok(Marked { passes: checked.all_pass(), report: self.report(checked) }),
+        }
+    }
 }
 
 pub fn judge<'a>(game: &'a load::Game, budget: &Budget) -> Result<Box<dyn Judge + 'a>> {
-    match game {
+    Ok(match game {
         load::Game::Finite(game) if game.symbols.names.is_empty() => {
-            Ok(Box::new(check::finite::FiniteJudge::new(game, budget)))
+            Box::new(check::finite::FiniteJudge::new(game, budget))
         }
-        load::Game::Finite(game) => Ok(Box::new(check::finite_symbolic::SymbolicJudge::new(game, budget))),
-        load::Game::Impartial(game) => pending(),
-        load::Game::Continuous(game) => Ok(Box::new(check::continuous::ContinuousJudge::new(game, budget))),
-    }
+        load::Game::Finite(game) => Box::new(check::finite_symbolic::SymbolicJudge::new(game, budget)),
+        load::Game::Continuous(game) => Box::new(check::continuous::ContinuousJudge::new(game, budget)),
+        load::Game::Impartial(game) => Box::new(check::impartial::ImpartialJudge::new(game, budget)),
+    })
 }

@@ -3,6 +3,7 @@
 pub(crate) mod dispatch;
 mod solution;
 
+use std::fmt;
 use std::io::{self, Write};
 
 pub use solution::{Equilibrium, Move, Position, Solution, Winner};
@@ -80,10 +81,26 @@ impl Game {
     }
 }
 
+/// An answer sheet, judged.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Marked {
+    /// Whether every claim passes.
+    pub passes: bool,
+    /// Each claim's verdict and the reason for it.
+    pub report: Report,
+}
+
 /// The answer to a question about a game, which can be written in any [`Format`].
 pub struct Report {
     preface: Document,
     result: Box<dyn Render>,
+}
+
+impl fmt::Debug for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Report").field("complete", &self.is_complete()).finish_non_exhaustive()
+    }
 }
 
 impl Report {

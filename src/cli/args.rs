@@ -9,6 +9,7 @@ use encoding_rs::Encoding;
 use num_traits::Signed;
 
 use super::marking::{CheckArgs, GradeArgs};
+use super::{judge, play};
 use crate::limits::Limits;
 use crate::load::FileFormat;
 use crate::num;
@@ -96,6 +97,7 @@ pub enum Command {
         #[arg(long, value_name = "N", value_parser = count)]
         up_to: Option<usize>,
     },
+    Play(play::Args),
     /// Write a finite game in another format
     #[command(after_help = "Example:\n  nashmex convert games/split-ten.toml --to nfg -o split-ten.nfg")]
     Convert {
@@ -108,6 +110,7 @@ pub enum Command {
         #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
         output: Option<PathBuf>,
     },
+    Judge(judge::Args),
     /// List the built-in games, or print one
     #[command(after_help = "Example:\n  nashmex example cournot > my-game.toml")]
     Example {

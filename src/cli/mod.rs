@@ -19,7 +19,7 @@ use clap::Parser;
 
 use self::args::{Cli, Command, Common, GameArgs};
 use crate::api::{Game, Report};
-use crate::diagnostic::{Result, Span};
+use crate::diagnostic::{Error, Result, Span};
 use crate::formula::Text;
 use crate::limits::Budget;
 use crate::{examples, load};
@@ -68,6 +68,8 @@ impl Session {
             }
             Command::Check(args) => self.check(&args),
             Command::Grade(args) => self.grade(&args),
+            Command::Play(args) => self.play(&args),
+            Command::Judge(args) => self.judge(&args),
             Command::Convert { game, to, output } => {
                 deliver(output.as_deref(), &self.ask(&game, |game| game.convert(to.into(), budget))?)
             }
@@ -92,6 +94,23 @@ impl Session {
     fn ask<T>(&self, args: &GameArgs, question: impl FnOnce(&Game) -> Result<T>) -> Result<T> {
         let source = files::read(&args.path, &self.common)?;
         self.watched(|| question(&self.load(&source, args)?))
+    }
+
+    fn play(&self, args: &play::Args) -> Result<Status> {
+        if args.game.path == Path::new("-") {
+            return Err(Error::input("`play` reads your moves from standard input, so the game must be a file"));
+        }
+        let load::Game::Impartial(game) = self.load(&files::read(&args.game.path, &self.common)?, &args.game)?.0.game
+        else {
+            return Err(Error::input("only an impartial game, one with `rules`, can be played"));
+        };
+        play::run(&game, args, &mut io::stdin().lock(), &mut io::stdout().lock(), &self.budget).map(|()| Status::Done)
+    }
+
+    fn judge(&self, args: &judge::Args) -> Result<Status> {
+        let run = || judge::run(args, &mut io::stdin().lock(), &mut io::stdout().lock(), &self.budget);
+        // It may be waiting for input, where a progress bar would mislead and Ctrl-C should simply end it.
+        if self.common.time_limit.is_some() { self.watched(run) } else { run() }.map(|()| Status::Done)
     }
 
     fn show(&self, report: Report) -> Result<Status> {
