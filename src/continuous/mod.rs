@@ -13,7 +13,7 @@ mod model;
 mod response;
 mod stretch;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 pub use cartel::{cartel, grim_trigger};
 pub use equilibria::{Piece, equilibria};

@@ -58,9 +58,20 @@ impl Space {
     /// The conditions of a region: those on the symbols first.
     pub fn clauses(&self, region: &Region) -> Vec<Clause> {
         let space = self.unhurried();
-        let point = space.find(region).ok().flatten();
-        let mut clauses: Vec<_> =
-            region.conditions().iter().map(|c| space.clause(c, region, point.as_deref())).collect();
+        // Dividing by a slope relies on its sign, which must follow from conditions that are written as they are.
+        let plain = region.filter(|condition| self.is_flat(&condition.poly));
+        let write = |condition: &Condition| {
+            let (place, clause) = space.clause(condition, &plain);
+            (
+                (
+                    self.has_actions(&condition.poly),
+                    !self.has_actions(&condition.poly) && !self.is_flat(&condition.poly),
+                    place,
+                ),
+                clause,
+            )
+        };
+        let mut clauses: Vec<_> = region.conditions().iter().map(write).collect();
         clauses.sort_by_key(|(order, clause)| (*order, clause.relation.holds(Ordering::Less)));
         clauses.into_iter().map(|(_, clause)| clause).collect()
     }
@@ -208,7 +219,7 @@ impl Space {
         });
         let factored = signed(scale, parts.collect());
         // A product shows more than its expansion does, which is worth a few characters.
-        let allowance = if factors.len() > 1 { 3 } else { 0 };
+        let allowance = if factors.len() > 1 { 3 } else { 1 };
         if whole.term_count() > 1 && factored.len() < expanded.len() + allowance {
             return (factored, false);
         }
@@ -241,21 +252,24 @@ impl Space {
     }
 
     /// A condition solved for one name, and its place in a list.
-    fn clause(&self, condition: &Condition, region: &Region, point: Option<&[Real]>) -> (Var, Clause) {
+    fn clause(&self, condition: &Condition, given: &Region) -> (Var, Clause) {
         let Condition { poly, relation } = condition;
         let oriented = |sign: Ordering| if sign.is_lt() { relation.flip() } else { *relation };
         let actions = self.actions_in(poly);
         let last = actions.last().copied().unwrap_or(0);
         for var in self.subjects(condition) {
             let slope = poly.leading_in(var);
-            let sign = match (slope.as_constant(), point) {
-                (Some(constant), _) => constant.cmp(&Rational::default()),
-                (None, Some(point)) => self.sign_at(&slope, point),
-                (None, None) => continue,
+            let is_known = |relation| {
+                let claim = Condition::new(slope.clone(), relation);
+                claim.as_constant().unwrap_or_else(|| self.implies(given, &claim) == Ok(true))
             };
-            if sign.is_eq() || self.implies(region, &super::with_sign(&slope, sign)) != Ok(true) {
+            let sign = if is_known(Relation::Gt) || (*relation == relation.flip() && is_known(Relation::Ne)) {
+                Ordering::Greater
+            } else if is_known(Relation::Lt) {
+                Ordering::Less
+            } else {
                 continue;
-            }
+            };
             if let Some(bound) = zero_of(poly, var) {
                 let clause = Clause { subject: self.name(var), relation: oriented(sign), bound: self.write(&bound) };
                 return (var, clause);

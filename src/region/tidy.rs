@@ -24,12 +24,16 @@ impl Space {
     /// The unknown for which an equation is solved: its last action, or else its last symbol with a constant slope.
     pub fn subject(&self, equation: &Poly) -> Option<Var> {
         let is_linear = |var: &Var| equation.degree_in(*var) == 1;
-        let has_root = self.unknowns_in(equation).last().is_some_and(|&var| var >= self.names().len());
         match self.actions_in(equation).last() {
             Some(action) => Some(*action).filter(|var| is_linear(var) && !self.has_actions(&equation.leading_in(*var))),
             None => (0..self.symbol_count())
-                .rfind(|&var| is_linear(&var) && equation.leading_in(var).is_constant() && !has_root),
+                .rfind(|&var| is_linear(&var) && equation.leading_in(var).is_constant() && !self.has_root(equation)),
         }
+    }
+
+    /// Whether a square root of something unknown occurs.
+    fn has_root(&self, poly: &Poly) -> bool {
+        !self.is_flat(poly) && self.unknowns_in(poly).last().is_some_and(|&var| var >= self.names().len())
     }
 
     /// The unknowns that the equations of a tidy region fix, in terms of the others.
@@ -135,12 +139,15 @@ impl Space {
         conditions.sort_by_key(complexity);
         for condition in conditions.iter().rev() {
             let rest = region.without(&condition.poly);
-            // An equation `b*x = 1` implies `b != 0`, but once it is written `x = 1/b` it no longer says so.
+            // Once `b*x = 1` is written `x = 1/b` it no longer says that `b != 0`, nor does `x < sqrt(b)` that `b >= 0`.
             let divides = |poly: &Poly| self.subject(poly).is_some_and(|var| !poly.leading_in(var).is_constant());
-            let others = rest.filter(|c| c.relation != Relation::Eq || !divides(&c.poly));
+            let is_guard = !self.has_actions(&condition.poly);
+            let others = rest.filter(|other| {
+                !(other.relation == Relation::Eq && divides(&other.poly) || is_guard && self.has_root(&other.poly))
+            });
             if self.implies(&others, condition)? {
                 region = rest;
-            } else if !self.has_actions(&condition.poly) && !matches!(condition.relation, Relation::Lt | Relation::Gt) {
+            } else if is_guard && !matches!(condition.relation, Relation::Lt | Relation::Gt) {
                 // Given `k != 0` or `p <= 1`, it is clearer to say `k > 0` than `k >= 0`, and `p < 1` than `p != 1`.
                 for sign in SIGNS.into_iter().filter(|&sign| condition.relation.holds(sign)) {
                     let case = with_sign(&condition.poly, sign);

@@ -1,1 +1,169 @@
+//! Games with real actions, from file to output.
 
+use serde_json::Value;
+
+use crate::harness::run;
+
+fn words(command: &str) -> Vec<&str> {
+    command.split(' ').collect()
+}
+
+fn strings(list: &Value) -> Vec<&str> {
+    list.as_array().unwrap().iter().map(|item| item.as_str().unwrap()).collect()
+}
+
+/// Each equilibrium as "profile | conditions".
+fn equilibria(arguments: &str, stdin: &str) -> Vec<String> {
+    let outcome = run(&words(&format!("solve {arguments} --format json")), stdin);
+    assert_eq!((outcome.code, &outcome.json()["complete"]), (0, &Value::Bool(true)), "{outcome:?}");
+    let write = |piece: &Value| {
+        let parts = [&piece["profile"], &piece["when"]].map(|list| strings(list).join(", "));
+        parts.join(" | ").trim_end_matches(" | ").to_owned()
+    };
+    let mut found: Vec<_> = outcome.json()["equilibria"].as_array().unwrap().iter().map(write).collect();
+    found.sort();
+    found
+}
+
+fn text(command: &str) -> String {
+    run(&words(command), "").stdout.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn every_shipped_game_has_its_known_answer() {
+    let known: &[(&str, &[&str])] = &[
+        ("cournot.toml", &["2, 4"]),
+        ("cournot.toml --set c1=9", &["0, 5"]),
+        (
+            "cournot-regimes.toml",
+            &[
+                "(alpha - 2*c1 + c2)/3, (alpha + c1 - 2*c2)/3 | c1 <= (alpha + c2)/2",
+                "0, (alpha - c2)/2 | c1 > (alpha + c2)/2",
+            ],
+        ),
+        ("cournot-regimes.toml --set alpha=12 --set c2=2", &["(14 - 2*c1)/3, (8 + c1)/3 | c1 <= 7", "0, 5 | c1 > 7"]),
+        ("cournot-symmetric.toml", &["(a - c)/(3*b), (a - c)/(3*b)"]),
+        ("cournot-symmetric.toml --leader 1", &["(a - c)/(2*b), (a - c)/(4*b)"]),
+        ("cournot-quadratic-costs.toml", &["150/23, 90/23"]),
+        (
+            "cournot-fixed-cost.toml",
+            &["0, 0 | f >= 36", "0, 6 | f >= 9, f <= 36", "4, 4 | f <= 16", "6, 0 | f >= 9, f <= 36"],
+        ),
+        ("cournot-capacity.toml", &["(a - c)/3, (a - c)/3 | k >= (a - c)/3", "k, k | k < (a - c)/3"]),
+        ("cournot-zero-costs.toml", &["2, 2", "q1, q2 | q1 >= 6, q2 >= 6"]),
+        ("cournot-ten-firms.toml", &["25/4, 21/4, 17/4, 13/4, 9/4, 5/4, 1/4, 0, 0, 0"]),
+        ("cournot-private-cost.toml", &["3, 4, 2"]),
+        ("limit-output.toml --leader 1", &["12 - 2*sqrt(2), 0"]),
+        ("limit-output.toml --leader 1 --set f=1/4", &["6, 3"]),
+        ("bertrand.toml", &["2, 2"]),
+        ("bertrand.toml --set c2=4", &[]),
+        ("bertrand.toml --leader 1", &[]),
+        ("bertrand-low-cost-wins.toml", &["p1, p1 | p1 >= 2, p1 <= 4"]),
+        ("bertrand-differentiated.toml", &["(a + c)/(2 - b), (a + c)/(2 - b)"]),
+        ("hotelling.toml", &["1/2, 1/2"]),
+        ("hotelling.toml --set candidates=3", &[]),
+        ("war-of-attrition.toml", &["0, t2 | t2 >= v1", "t1, 0 | t1 >= v2"]),
+        ("demand-game.toml", &["1, 1", "x1, 1 - x1 | x1 >= 0, x1 <= 1"]),
+        ("public-good.toml --set m=1/2", &["0, 0, 0"]),
+        (
+            "first-price-auction.toml",
+            &["b1, b1, b3 | b1 >= 6, b1 <= 9, b3 >= 0, b3 <= b1", "b1, b2, b1 | b1 >= 6, b1 <= 9, b2 >= 0, b2 <= b1"],
+        ),
+        ("all-pay-real-bids.toml", &[]),
+    ];
+    for (arguments, expected) in known {
+        assert_eq!(equilibria(&format!("games/{arguments}"), ""), *expected, "{arguments}");
+    }
+    assert_eq!(equilibria("games/commons.toml", "")[0], "1/4, 1/4, 1/4");
+    assert_eq!(equilibria("games/second-price-auction.toml", "").len(), 3);
+    assert_eq!(run(&["check", "games/second-price-auction.toml", "--claim", "equilibrium = [9, 6, 4]"], "").code, 0);
+    let pairs = ["--set", "candidates=4", "--claim", "equilibrium = [0.25, 0.25, 0.75, 0.75]"];
+    assert_eq!(run(&[&["check", "games/hotelling.toml"], &pairs[..]].concat(), "").code, 0);
+}
+
+#[test]
+fn regimes_come_with_prices_and_factored_profits() {
+    let answer = text("solve games/cournot-regimes.toml");
+    for part in [
+        "Case 1: c1 <= (alpha + c2)/2",
+        "(alpha - 2 c1 + c2)^2/9",
+        "P = (alpha + c1 + c2)/3",
+        "Case 2: c1 > (alpha + c2)/2",
+    ] {
+        assert!(answer.contains(part), "{answer}");
+    }
+    assert!(!answer.contains("Case 3"));
+}
+
+#[test]
+fn regimes_that_meet_at_a_square_root_still_merge() {
+    let game = "symbols = ['a', 'c', 'f']\nassume = ['0 < c < a', 'f > 0']\ninterval = '[0, inf)'\n\
+                payoff = 'if me = 0 then 0 else me*(max(0, a - x1 - x2) - c) - f'";
+    let found = equilibria("-", game);
+    assert_eq!((found.len(), found[3].as_str()), (4, "0, 0 | f >= (a - c)^2/4"), "{found:?}");
+}
+
+#[test]
+fn a_table_says_why_there_is_no_best_response() {
+    assert!(
+        text("table games/bertrand.toml")
+            .contains("just below p2, the payoff approaches (p2 - 2)(10 - p2) but never reaches it")
+    );
+    assert!(
+        text("table games/cournot-fixed-cost.toml --set f=12").contains("q2 = 12 - 4 sqrt(3) q1 = 0 or q1 = 2 sqrt(3)")
+    );
+}
+
+#[test]
+fn grim_trigger_needs_the_textbook_patience() {
+    for (game, discount) in
+        [("cournot-symmetric.toml", "9/17"), ("bertrand.toml", "1/2"), ("public-good.toml --set m=1/2", "1/2")]
+    {
+        let analysis = run(&words(&format!("analyze games/{game} --format json")), "").json();
+        assert_eq!(analysis["grim_trigger"][0]["discount"], discount, "{game}");
+    }
+}
+
+#[test]
+fn a_leader_is_told_when_ties_matter() {
+    assert!(text("solve games/limit-output.toml --leader 1").contains("Ties matter"));
+    assert!(!text("solve games/cournot.toml --leader 1").contains("Ties matter"));
+}
+
+#[test]
+fn the_working_finds_the_corner() {
+    let working = text("solve games/cournot.toml --set c1=9 --explain");
+    for part in ["first-order condition 3 - 2 q1 - q2 = 0", "(q1, q2) = (-4/3, 17/3)", "q1 is at its lower end"] {
+        assert!(working.contains(part), "{working}");
+    }
+}
+
+#[test]
+fn a_term_outside_the_class_is_pointed_at() {
+    for (payoff, cause) in [
+        ("me - me^3", "degree"),
+        ("sqrt(me) - me", "square root"),
+        ("me/(x1 + x2)", "divides"),
+        ("x1*x2 > 1", "linear"),
+    ] {
+        let outcome = run(&["solve", "-"], &format!("interval = '[0, 2]'\npayoff = '{payoff}'"));
+        assert_eq!(outcome.code, 3, "{outcome:?}");
+        assert!(
+            [cause, "^^^", "actions = \"0..2 by 1/50\""].iter().all(|part| outcome.stderr.contains(part)),
+            "{outcome:?}"
+        );
+    }
+}
+
+#[test]
+fn a_term_that_cancels_is_inside_the_class() {
+    let shares = "interval = '[0, 10]'\npayoff = 'me/(x1 + x2) * (x1 + x2)*(9 - x1 - x2)'";
+    assert!(run(&["solve", "-"], shares).stderr.contains("division by zero"));
+    assert_eq!(equilibria("-", &shares.replace("'me/", "'if me = 0 then 0 else me/")), ["3, 3"]);
+}
+
+#[test]
+fn what_a_denominator_needs_is_assumed_and_stated() {
+    let outcome = run(&["solve", "-", "--format", "json"], "symbols = ['k']\ninterval = '[0, 1]'\npayoff = 'me/k'");
+    assert_eq!(strings(&outcome.json()["also_assumed"]), ["k != 0"]);
+}

@@ -64,7 +64,11 @@ impl ContinuousJudge<'_> {
         let is_total = space.excess(&self.model()?.domain, &regions)?.is_none();
         let (key, text) = match responses.iter().map(single).collect::<Option<Vec<_>>>().filter(|_| is_total) {
             Some(function) => ("formula", space.piecewise(&function)?),
-            None => ("region", union(&space, &continuous::graph(responses, self.game.action(player)))),
+            None => {
+                let graph = continuous::graph(responses, self.game.action(player));
+                let parts = graph.iter().map(|piece| space.tidy(piece)).collect::<Result<Vec<_>, _>>()?;
+                ("region", union(&space, &parts.concat()))
+            }
         };
         Ok(format!("{{ player = {}, {key} = {} }}", player + 1, quoted(text)))
     }
