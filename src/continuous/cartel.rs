@@ -1,10 +1,9 @@
 //! The profiles with the greatest sum of payoffs, and whether repetition can sustain them.
 
-use std::cmp::Ordering;
-
 use super::equilibria::intersect;
+use super::maximum::too_curved;
 use super::response::slices;
-use super::{Best, Model, Piece, maximize};
+use super::{Best, Model, maximize};
 use crate::algebra::{RatFn, Relation};
 use crate::diagnostic::Result;
 use crate::limits::Stop;
@@ -36,7 +35,7 @@ pub fn cartel(model: &Model) -> Result<Cartel> {
         function = inner.merge(values.collect(), |a, b| (a == b).then(Region::default))?;
         function.iter_mut().for_each(|case| case.region = case.region.intersect(&earlier));
     }
-    let unbounded = space.symbol_values(&unbounded)?.unwrap_or(unbounded);
+    let unbounded = space.symbol_values(&unbounded)?.ok_or_else(too_curved)?;
     let mut total: Vec<_> = unbounded.iter().map(|region| Case { region: region.clone(), value: None }).collect();
     for Case { region, value } in function {
         let parts = space.subtract(&region, &unbounded)?;

@@ -4,6 +4,7 @@
 //! response, and every other action of the leader has a best response that pays the leader no more.
 
 use super::equilibria::intersect;
+use super::maximum::too_curved;
 use super::response::slices;
 use super::{Best, Model, Response, graph, maximize};
 use crate::algebra::{RatFn, Relation};
@@ -29,7 +30,7 @@ pub fn sequential(model: &Model, leader: usize, responses: &[Case<Response>]) ->
     let replies = graph(responses, reply);
     let unanswered = responses.iter().filter(|case| case.value.set().is_empty());
     let unanswered: Vec<Region> = unanswered.map(|case| case.region.intersect(&game.allowed(leader))).collect();
-    let unanswered = space.symbol_values(&unanswered)?.unwrap_or(unanswered);
+    let unanswered = space.symbol_values(&unanswered)?.ok_or_else(too_curved)?;
 
     let worst = worst_replies(model, leader, &replies)?;
     let assured_where = |keep: fn(&Best) -> bool| -> Vec<Case<RatFn>> {

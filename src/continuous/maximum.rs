@@ -48,7 +48,6 @@ impl Best {
 /// Maximises over `var` a function whose cases agree wherever they overlap.
 /// Neither `region` nor the context may mention `var`.
 pub fn maximize(space: &Space, region: &Region, function: &[Case<RatFn>], var: Var) -> Result<Vec<Case<Best>>> {
-    let too_curved = || Error::unsupported("the best actions change along a curve that cannot be solved exactly");
     let mut cells = Vec::new();
     for Case { region, value } in function {
         if value.numer().degree_in(var) > 2 || value.denom().contains(var) {
@@ -58,6 +57,10 @@ pub fn maximize(space: &Space, region: &Region, function: &[Case<RatFn>], var: V
         cells.extend(parts.into_iter().map(|region| Case { region, value: Quadratic::new(value, var) }));
     }
     Ok(space.explore(region, |path| highest(path, &cells, var))?)
+}
+
+pub(super) fn too_curved() -> Error {
+    Error::unsupported("the best actions change along a curve that cannot be solved exactly")
 }
 
 struct Quadratic {

@@ -3,7 +3,7 @@
 use std::cmp::{Ordering, Reverse};
 
 use super::{Best, Model, Stretch, maximize};
-use crate::algebra::{Condition, RatFn, Relation, Var};
+use crate::algebra::{RatFn, Var};
 use crate::diagnostic::Result;
 use crate::region::{Case, Region, Space};
 

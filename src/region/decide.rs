@@ -69,9 +69,15 @@ impl Space {
     pub fn simple_point(&self, region: &Region) -> Found {
         let Some(mut point) = self.find(region)? else { return Ok(None) };
         let mut region = region.clone();
+        for var in 0..self.symbol_count() {
+            let roomy = region.and(&positive(Poly::var(var) - Poly::one(), false));
+            region = if self.is_empty(&roomy)? { region } else { roomy };
+        }
         for var in 0..self.names().len() {
             let near = num::integer(point[var].floor());
-            let whole = (1..=12).chain([0]).map(num::integer);
+            // A large first symbol leaves room for whole values of those below it.
+            let first = (var == 0 && self.symbol_count() > 1).then_some(12);
+            let whole = first.into_iter().chain(1..=12).chain([0]).map(num::integer);
             let fractions = [(1, 2), (1, 4), (3, 4), (1, 3), (2, 3)].map(|(top, bottom)| num::ratio(top, bottom));
             for value in whole.chain(fractions).chain([&near + num::integer(1), near]) {
                 let fixed = region.and(&Condition::new(Poly::var(var) - Poly::from(value), Relation::Eq));

@@ -1,7 +1,7 @@
 //! Formulas evaluated by cases of the unknowns.
 
 use super::{Case, Path, Region, Space};
-use crate::algebra::{Condition, Poly, RatFn, Real, Relation};
+use crate::algebra::{Condition, RatFn, Real, Relation};
 use crate::diagnostic::{Error, Result, Span};
 use crate::formula::{Formula, Oracle, Symbols, Value};
 

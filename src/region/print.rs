@@ -139,7 +139,7 @@ impl Space {
             let parts = [&rest, &(top - &rest)].map(|part| RatFn::new(part.clone(), value.denom().clone()));
             if let [Some(first), Some(second)] = parts.map(|part| part.filter(|part| !part.is_zero())) {
                 let text = joined([self.fraction(&first), self.fraction(&second)]);
-                best = if text.len() + 3 < best.len() { text } else { best };
+                best = if text.len() + 2 < best.len() { text } else { best };
             }
         }
         best

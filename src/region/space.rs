@@ -161,6 +161,9 @@ impl Space {
             return outside.into();
         }
         let value = self.number(&radicand.clone().into()).map(|value| clamped_root(&value));
+        if value.as_ref().is_some_and(Real::is_zero) {
+            return Poly::zero();
+        }
         if let Some(denested) = value.as_ref().filter(|_| !radicand.is_constant()).and_then(|v| self.express(v)) {
             return denested.scale(&outside);
         }

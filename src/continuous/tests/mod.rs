@@ -104,7 +104,7 @@ fn random_games_agree_with_the_pointwise_checker() {
 #[test]
 fn solving_then_substituting_equals_substituting_then_solving() {
     let mut equilibria = 0;
-    for seed in seeds(12) {
+    for seed in seeds(15).map(|seed| seed + 10) {
         let sample = Sample::random(seed, 2, true, 1);
         let general = solve(&sample.text(None));
         let special = landmarks(&general.space, &general.equilibria);

@@ -39,7 +39,7 @@ pub fn figure(game: &Game, budget: &Budget) -> Result<Chart> {
     let [x, y] = [0, 1].map(|player| {
         let own = &game.players[player];
         let mut axis = Axis::spanning(format!("{} ({})", own.variable, own.name), &ranges[player].0, &ranges[player].1);
-        landmarks.iter().for_each(|point| axis.mark(point[player].to_f64(), point[player].to_string()));
+        landmarks.iter().for_each(|point| axis.mark(point[player].to_f64(), label(&point[player])));
         axis
     });
     let mut chart = Chart::new("Best responses and equilibria", x, y);
@@ -52,7 +52,7 @@ pub fn figure(game: &Game, budget: &Budget) -> Result<Chart> {
     marked.sort();
     marked.dedup();
     for point in marked.iter().filter(|point| sets[2].iter().any(|region| space.contains(region, point))) {
-        chart.label(place(point), format!("({}, {})", point[0], point[1]));
+        chart.label(place(point), format!("({}, {})", label(&point[0]), label(&point[1])));
     }
     Ok(chart)
 }
@@ -77,6 +77,10 @@ fn window(ranges: &[(Rational, Rational); 2]) -> Region {
         [side(var, low, Relation::Ge), side(var, high, Relation::Le)]
     };
     ranges.iter().enumerate().flat_map(sides).collect()
+}
+
+fn label(number: &Real) -> String {
+    number.to_string().replace("*sqrt", "√").replace("sqrt", "√")
 }
 
 fn place(point: &[Real]) -> figure::Point {

@@ -9,8 +9,8 @@ mod working;
 
 pub use analysis::{Agreement, Analysis, Cooperation, Stake, analyze};
 pub use figure::figure;
-pub use outcomes::{Outcome, Outcomes, Regime};
-pub use responses::{Correspondence, Reply, ResponseCase, ResponseTable, Run, table};
+pub use outcomes::{Outcome, Outcomes};
+pub use responses::{Correspondence, Reply, ResponseTable, Run, table};
 pub use solution::{Leadership, Solution, solve};
 pub use working::{Check, Derivation, Interior, Shape, Standing, Step, Working};
 
