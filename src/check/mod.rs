@@ -12,7 +12,7 @@ mod sheet;
 mod written;
 
 pub use assignment::Assignment;
-pub use finding::{Deviation, Finding, Verdict};
+pub use finding::{Finding, Verdict};
 pub use grade::{Gradebook, GradedSheet, Grader, Mark, Outcome, points_text};
 pub use sheet::{Checked, CheckedSheet, Judged, Marking, Sheet, check, error_line};
 pub use written::{Written, quoted, read_player, toml_key};

@@ -11,6 +11,8 @@ mod pure;
 pub mod regret;
 pub mod symbolic;
 pub mod symmetry;
+#[cfg(test)]
+mod tests;
 
 pub use game::{Game, Payoff, Player, next_profile, profile_at, profile_index};
 pub use payoffs::{Reader, best_actions};

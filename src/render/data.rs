@@ -25,6 +25,15 @@ impl<F: Fn() -> I, I: IntoIterator<Item: Serialize>> Serialize for Streamed<F> {
     }
 }
 
+/// Text that is JSON already, which `write_json` copies as it is.
+pub struct Verbatim<'a>(pub &'a str);
+
+impl Serialize for Verbatim<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(self.0.as_bytes())
+    }
+}
+
 /// Breaks lines in the outer two levels only, so that each equilibrium or row is one line.
 #[derive(Default)]
 struct Outline {
@@ -62,6 +71,10 @@ impl Outline {
 }
 
 impl Formatter for Outline {
+    fn write_byte_array<W: ?Sized + Write>(&mut self, out: &mut W, verbatim: &[u8]) -> io::Result<()> {
+        out.write_all(verbatim)
+    }
+
     fn begin_array<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
         self.open(out, b"[")
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use super::grid::Grid;
-use super::{Align, Block, Cell, Document, Inline, Line, Table, printable, tex};
+use super::{Align, Block, Cell, Document, Inline, Line, Table, tex};
 
 /// Columns of terminal text that fill the typeset page.
 const PAGE: usize = 84;

@@ -10,6 +10,8 @@ use serde_json::{Value as Json, json};
 use crate::algebra::Real;
 use crate::finite::regret::Mix;
 use crate::finite::symmetry::{Group, Part};
+use crate::parallel;
+use crate::render::data::Verbatim;
 use crate::render::{Csv, Streamed, write_json};
 use crate::report::finite::{Continuum, Mixed, Point, PureEquilibrium, Roster, Solution};
 
@@ -92,49 +94,69 @@ impl Serialize for Fields<'_> {
 #[derive(serde::Serialize)]
 #[serde(untagged)]
 enum MixedEntry<'a> {
-    Point { profile: Vec<Exact<'a>>, decimal: Vec<Decimal<'a>>, payoffs: Vec<String> },
+    Point { profile: Vec<Verbatim<'a>>, decimal: Vec<Verbatim<'a>>, payoffs: Vec<String> },
     Continuum { profile: &'a [Vec<String>], decimal: (), payoffs: &'a [String], when: &'a [String] },
 }
 
-/// A strategy's nonzero probabilities, printed once however often it occurs.
+/// One player's strategies as JSON arrays, each printed once however often it occurs.
+#[derive(Default)]
 struct Printed {
-    actions: usize,
-    support: Vec<(usize, String, f64)>,
+    text: String,
+    /// Where each strategy's exact array starts, where its decimal one starts, and where that ends.
+    bounds: Vec<[usize; 3]>,
 }
-
-struct Exact<'a>(&'a Printed);
-struct Decimal<'a>(&'a Printed);
 
 impl Printed {
-    fn new(mix: &Mix, actions: usize) -> Printed {
-        Printed { actions, support: mix.iter().map(|(action, p)| (*action, p.to_string(), p.to_f64())).collect() }
+    fn new(strategies: &[Mix], actions: usize) -> Printed {
+        let (mut printed, mut decimals) = (Printed::default(), String::new());
+        // Neighbouring probabilities are often equal, and printing costs far more than comparing.
+        let (mut last, mut exact, mut decimal) = (None, String::new(), String::new());
+        for mix in strategies {
+            let (start, mut support) = (printed.text.len(), mix.iter().peekable());
+            for action in 0..actions {
+                let played = support.next_if(|entry| entry.0 == action).map(|(_, p)| p);
+                if let Some(p) = played.filter(|_| played != last) {
+                    // A printed number holds nothing that JSON must escape.
+                    (last, exact, decimal) = (played, format!("\"{}\"", number(p)), json!(p.to_f64()).to_string());
+                }
+                let separator = if action == 0 { "[" } else { ", " };
+                printed.text.extend([separator, if played.is_some() { &exact } else { "\"0\"" }]);
+                decimals.extend([separator, if played.is_some() { &decimal } else { "0.0" }]);
+            }
+            let middle = printed.text.len() + 1;
+            printed.text.extend(["]", &decimals, "]"]);
+            printed.bounds.push([start, middle, printed.text.len()]);
+            decimals.clear();
+        }
+        printed
     }
 
-    fn entries(&self) -> impl ExactSizeIterator<Item = (&str, f64)> {
-        let mut support = self.support.iter().peekable();
-        (0..self.actions).map(move |k| support.next_if(|entry| entry.0 == k).map_or(("0", 0.0), |(_, p, x)| (p, *x)))
+    fn exact(&self, strategy: usize) -> Verbatim<'_> {
+        Verbatim(&self.text[self.bounds[strategy][0]..self.bounds[strategy][1]])
+    }
+
+    fn decimal(&self, strategy: usize) -> Verbatim<'_> {
+        Verbatim(&self.text[self.bounds[strategy][1]..self.bounds[strategy][2]])
     }
 }
 
-impl Serialize for Exact<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.entries().map(|(exact, _)| exact))
-    }
-}
-
-impl Serialize for Decimal<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.entries().map(|(_, decimal)| decimal))
-    }
+fn number(x: &Real) -> String {
+    x.as_rational().map_or_else(|| x.to_string(), ToString::to_string)
 }
 
 fn mixed_fields<M: SerializeMap>(map: &mut M, roster: &Roster, mixed: &Mixed) -> Result<(), M::Error> {
-    let print = |(own, actions): (&Vec<Mix>, usize)| own.iter().map(|mix| Printed::new(mix, actions)).collect();
-    let printed: &Vec<Vec<Printed>> = &mixed.strategies.iter().zip(roster.shape()).map(print).collect();
+    let own: Vec<_> = mixed.strategies.iter().zip(roster.shape()).collect();
+    let print = |(strategies, actions): (&Vec<Mix>, usize)| Printed::new(strategies, actions);
+    // Starting threads costs more than printing a short list.
+    let printed: &Vec<Printed> =
+        &if mixed.points.len() > 500 { parallel::map(own, print) } else { own.into_iter().map(print).collect() };
     let point = |point: &Point| {
-        let profile = || printed.iter().zip(&point.strategies).map(|(own, &k)| &own[k]);
-        let (profile, decimal) = (profile().map(Exact).collect(), profile().map(Decimal).collect());
-        MixedEntry::Point { profile, decimal, payoffs: strings(&point.payoffs) }
+        let profile = || printed.iter().zip(&point.strategies);
+        MixedEntry::Point {
+            profile: profile().map(|(own, &k)| own.exact(k)).collect(),
+            decimal: profile().map(|(own, &k)| own.decimal(k)).collect(),
+            payoffs: point.payoffs.iter().map(number).collect(),
+        }
     };
     fn continuum(Continuum { profile, payoffs, when, .. }: &Continuum) -> MixedEntry<'_> {
         MixedEntry::Continuum { profile, decimal: (), payoffs, when }
@@ -143,8 +165,7 @@ fn mixed_fields<M: SerializeMap>(map: &mut M, roster: &Roster, mixed: &Mixed) ->
         "mixed",
         &Streamed(|| mixed.points.iter().map(point).chain(mixed.continua.iter().map(continuum))),
     )?;
-    let set =
-        |set: &[Vec<usize>; 2]| [0, 1].map(|k| set[k].iter().map(|&at| Exact(&printed[k][at])).collect::<Vec<_>>());
+    let set = |set: &[Vec<usize>; 2]| [0, 1].map(|k| set[k].iter().map(|&at| printed[k].exact(at)).collect::<Vec<_>>());
     map.serialize_entry("sets", &mixed.sets.as_ref().map(|sets| Streamed(|| sets.iter().map(set))))?;
     if !mixed.undecided.is_empty() {
         let side = |(player, actions): (usize, &Vec<usize>)| actions.iter().map(|&a| roster.label(player, a)).collect();

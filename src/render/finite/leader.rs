@@ -17,7 +17,13 @@ pub fn document(game: &Sequential) -> Document {
         document.table(branches(game));
         add_overflow(&mut document, induction.branches.len());
         let however = if induction.ties_matter() { format!(", however {follower} breaks ties") } else { String::new() };
-        document.paragraph(prose![leader, " can make sure of ", math(&induction.guarantee), however, "."]);
+        document.paragraph(prose![
+            leader,
+            " can make sure of ",
+            math(&induction.guarantee),
+            however,
+            ". Brackets mark the actions that do that well."
+        ]);
     }
     let count = induction.outcomes().count();
     document.heading(counted(count, "subgame-perfect outcome", "subgame-perfect outcomes"));

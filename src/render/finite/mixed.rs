@@ -1,12 +1,17 @@
 //! Mixed equilibria.
 
+use std::mem::take;
+
+use rustc_hash::FxHashSet;
+
 use super::{Numbers, SHOWN, add_overflow, counted, sets};
+use crate::algebra::Real;
 use crate::finite::regret::Mix;
 use crate::render::{Align, Document, Line, Table, math, prose};
 use crate::report::finite::{Continuum, Mixed, Point, Roster, Symmetric};
 
-pub fn add(document: &mut Document, roster: &Roster, mixed: &Mixed, numbers: &mut Numbers) {
-    let points: Vec<&Point> = mixed.points.iter().filter(|point| !mixed.is_pure(point)).collect();
+pub fn add(document: &mut Document, roster: &Roster, mixed: &Mixed, is_symmetric: bool, numbers: &mut Numbers) {
+    let mut points: Vec<&Point> = mixed.points.iter().filter(|point| !mixed.is_pure(point)).collect();
     let has_sets = mixed.proper_sets().next().is_some();
     if !points.is_empty() {
         let kind = match (has_sets, mixed.continua.is_empty()) {
@@ -16,6 +21,12 @@ pub fn add(document: &mut Document, roster: &Roster, mixed: &Mixed, numbers: &mu
         };
         let count = counted(points.len(), &format!("{kind} equilibrium"), &format!("{kind} equilibria"));
         document.heading(count + if mixed.gap.is_some() { " found" } else { "" });
+        if let Some(fewer) =
+            is_symmetric.then(|| up_to_order(mixed, &points)).filter(|fewer| fewer.len() < points.len())
+        {
+            document.paragraph("The game is symmetric, so the players may swap roles. One order is shown for each.");
+            points = fewer;
+        }
         document.table(table(roster, mixed, &points, numbers));
         add_overflow(document, points.len());
     } else if !has_sets && mixed.continua.is_empty() && mixed.gap.is_none() {
@@ -78,20 +89,40 @@ pub fn add_symmetric(
     document.bullets(symmetric.equilibria.iter().map(&mut item));
 }
 
-/// A row for each player of each equilibrium.
+/// One of each set of equilibria that differ only in the order of the players.
+fn up_to_order<'a>(mixed: &'a Mixed, points: &[&'a Point]) -> Vec<&'a Point> {
+    let mut seen = FxHashSet::default();
+    let is_new = |&point: &&'a Point| {
+        let mut strategies: Vec<&Mix> = mixed.profile(point).collect();
+        strategies.sort();
+        seen.insert(strategies)
+    };
+    points.iter().copied().filter(is_new).collect()
+}
+
+/// A row for each player of each equilibrium. Irrational probabilities are long, so each has a row of its own.
 fn table(roster: &Roster, mixed: &Mixed, points: &[&Point], numbers: &mut Numbers) -> Table {
     let skipped = usize::from(points.len() == 1);
     let mut table = Table::new(["No.", "Player", "Strategy", "Payoff"].into_iter().skip(skipped))
         .aligned(&[Align::Right, Align::Left, Align::Left, Align::Left][skipped..]);
     for (number, point) in (1..=SHOWN).zip(points) {
+        let mut number = Line::from(number.to_string());
         for (player, mix) in mixed.profile(point).enumerate() {
-            let number = if player == 0 { number.to_string() } else { String::new() };
-            let strategy = listed(roster, player, mix, numbers);
-            let cells = [number.into(), (&roster.names[player]).into(), strategy, numbers.show(&point.payoffs[player])];
-            table.row(cells.into_iter().skip(skipped));
+            let strategy = match mix.iter().all(|(_, p)| p.as_rational().is_some()) {
+                true => vec![listed(roster, player, mix, numbers)],
+                false => mix.iter().map(|part| share(roster, player, part, numbers)).collect(),
+            };
+            let (mut name, mut payoff) = (Line::from(&roster.names[player]), numbers.show(&point.payoffs[player]));
+            for line in strategy {
+                table.row([take(&mut number), take(&mut name), line, take(&mut payoff)].into_iter().skip(skipped));
+            }
         }
     }
     table
+}
+
+fn share(roster: &Roster, player: usize, (action, p): &(usize, Real), numbers: &mut Numbers) -> Line {
+    prose![roster.label(player, *action), ":\u{a0}", numbers.show(p)]
 }
 
 /// `T`, or `T: 1/3, B: 2/3`.
@@ -99,7 +130,7 @@ pub fn listed(roster: &Roster, player: usize, mix: &Mix, numbers: &mut Numbers) 
     if let [(action, _)] = mix[..] {
         return roster.label(player, action).into();
     }
-    Line::join(mix.iter().map(|(action, p)| prose![roster.label(player, *action), ":\u{a0}", numbers.show(p)]), ", ")
+    Line::join(mix.iter().map(|part| share(roster, player, part, numbers)), ", ")
 }
 
 fn describe(roster: &Roster, continuum: &Continuum) -> Line {

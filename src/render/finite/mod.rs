@@ -56,7 +56,7 @@ fn document(solution: &Solution) -> Document {
     }
     match &solution.mixed {
         Some(found) if solution.search == Search::One => mixed::add_one(&mut document, roster, found, &mut numbers),
-        Some(found) => mixed::add(&mut document, roster, found, &mut numbers),
+        Some(found) => mixed::add(&mut document, roster, found, solution.pure.groups.is_some(), &mut numbers),
         None => {}
     }
     if let Some(symmetric) = &solution.symmetric {

@@ -56,7 +56,7 @@ fn hull(roster: &Roster, player: usize, corners: &[&Mix], numbers: &mut Numbers)
         _ => {
             let corner = |mix: &&Mix| match listed(roster, player, mix, numbers) {
                 line if mix.len() == 1 => line,
-                line => prose!["(", line, ")"],
+                line => prose!["{", line, "}"],
             };
             let more = (corners.len() > CORNERS).then(|| format!("{} more", corners.len() - CORNERS).into());
             prose!["plays any mixture of ", Line::series(corners.iter().take(CORNERS).map(corner).chain(more), "and")]

@@ -61,27 +61,30 @@ fn add_equations(document: &mut Document, roster: &Roster, sides: &[Indifference
     };
     document.paragraph(prose!["Suppose that ", Line::join(sides.iter().enumerate().map(plays), "; "), "."]);
     for (player, side) in sides.iter().enumerate().filter(|(_, side)| side.mix.len() > 1) {
-        document.paragraph(prose![&roster.names[player], " must be indifferent, so these are equal:"]);
-        document
-            .display(labels(player).zip(&side.earnings).map(|(label, earned)| prose![label, " earns ", math(earned)]));
+        let actions = Line::series(labels(player), "and");
+        document.paragraph(prose![
+            &roster.names[player],
+            " must be indifferent between ",
+            actions,
+            ", so their payoffs are equal:"
+        ]);
+        document.display([Line::join(side.earnings.iter().map(math), " = ")]);
     }
     let unknowns = sides.iter().flat_map(|side| side.unknowns.iter().zip(&side.mix).take(side.mix.len() - 1));
     let solved: Vec<Line> = unknowns.map(|(name, (_, p))| prose![math(name), " = ", numbers.show(p)]).collect();
-    document.paragraph(prose![
-        "The equations hold at ",
-        Line::series(solved, "and"),
-        ", and nobody gains by switching:"
-    ]);
-    document.bullets(sides.iter().enumerate().map(|(player, side)| comparison(roster, player, side, numbers)));
+    let comparisons: Vec<Line> = (0..sides.len()).filter_map(|k| comparison(roster, k, &sides[k], numbers)).collect();
+    let ending = if comparisons.is_empty() { "." } else { ", where no unused action does better:" };
+    document.paragraph(prose!["This holds at ", Line::series(solved, "and"), ending]);
+    document.bullets(comparisons);
 }
 
 /// What the player earns, against what each unused action would.
-fn comparison(roster: &Roster, player: usize, side: &Indifference, numbers: &mut Numbers) -> Line {
+fn comparison(roster: &Roster, player: usize, side: &Indifference, numbers: &mut Numbers) -> Option<Line> {
     let earns = prose![&roster.names[player], " earns ", numbers.show(&side.values[side.mix[0].0])];
     let mut unused: Vec<usize> =
         (0..side.values.len()).filter(|a| side.mix.iter().all(|(used, _)| used != a)).collect();
     if unused.is_empty() {
-        return earns.then(", and has no unused action.");
+        return None;
     }
     let mut opening = ", and would earn ";
     if unused.len() > SPELLED_OUT {
@@ -89,5 +92,5 @@ fn comparison(roster: &Roster, player: usize, side: &Indifference, numbers: &mut
         opening = ", and at best would earn ";
     }
     let other = |&action: &usize| prose![numbers.show(&side.values[action]), " from ", roster.label(player, action)];
-    prose![earns, opening, Line::series(unused.iter().map(other), "and"), "."]
+    Some(prose![earns, opening, Line::series(unused.iter().map(other), "and"), "."])
 }

@@ -11,7 +11,7 @@ use crate::finite::regret::{self, Answerer, Mix, mix_of, pure_mix};
 use crate::finite::{Game, Reader};
 use crate::formula::Value;
 use crate::limits::{Budget, Stop};
-use crate::num::{self, Rational};
+use crate::num::Rational;
 use crate::parallel;
 use crate::region::{Region, Space, chained};
 
