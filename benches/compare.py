@@ -138,7 +138,7 @@ class Run:
 
 
 def equilibria_of_lrsnash(output: str) -> set[Profile]:
-    """lrsnash prints some strategies of player 2, then the one of player 1 that goes with them; each ends in a payoff."""
+    """lrsnash prints strategies of player 2, then the one of player 1 that goes with them. Each ends in a payoff."""
     found: set[Profile] = set()
     partners: list[tuple[Fraction, ...]] = []
     for line in output.splitlines():
