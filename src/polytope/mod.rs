@@ -8,6 +8,6 @@ mod vertices;
 
 pub use dictionary::{CONSTANT, Dictionary, FIRST, Place};
 pub use envelope::envelope;
-pub use program::{Comparison, Optimum, Program};
+pub use program::{Comparison, Program};
 pub use sketch::{Sketch, TOLERANCE};
 pub use vertices::for_each_vertex;

@@ -1,4 +1,4 @@
-//! Linear programs over the rationals.
+//! Systems of linear constraints over the rationals.
 
 use std::cmp::Ordering::{Equal, Less};
 
@@ -18,13 +18,6 @@ pub enum Comparison {
     Gt,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Optimum {
-    Optimal { value: Rational, point: Vec<Rational> },
-    Unbounded,
-    Infeasible,
-}
-
 /// `constant + coefficients · x` is at least zero, or as `comparison` says if that is `Eq` or strict.
 #[derive(Debug, Clone)]
 struct Row {
@@ -36,24 +29,20 @@ struct Row {
 /// Linear constraints on some variables.
 #[derive(Debug, Clone)]
 pub struct Program {
-    free: Vec<bool>,
+    variables: usize,
+    free: bool,
     rows: Vec<Row>,
 }
 
 impl Program {
     /// No constraints, on variables of any sign.
     pub fn free(variables: usize) -> Program {
-        Program { free: vec![true; variables], rows: Vec::new() }
+        Program { variables, free: true, rows: Vec::new() }
     }
 
     /// No constraints, on variables that are at least zero.
     pub fn non_negative(variables: usize) -> Program {
-        Program { free: vec![false; variables], rows: Vec::new() }
-    }
-
-    /// Lets one variable take any sign.
-    pub fn set_free(&mut self, variable: usize) {
-        self.free[variable] = true;
+        Program { variables, free: false, rows: Vec::new() }
     }
 
     /// Requires `coefficients · x` to compare so with `bound`. Missing coefficients are zero.
@@ -70,7 +59,7 @@ impl Program {
 
     /// A point that meets every constraint, strict ones included.
     pub fn feasible_point(&self, budget: &Budget) -> Result<Option<Vec<Rational>>, Stop> {
-        let Some(dictionary) = self.feasible_dictionary(&[], &mut Meter::new(budget))? else { return Ok(None) };
+        let Some(dictionary) = self.feasible_dictionary(&mut Meter::new(budget))? else { return Ok(None) };
         let tableau = dictionary.tableau();
         // Any real ε that leaves every row non-negative will do.
         let shrinking = dictionary.bounded_rows().filter(|&row| tableau.sign(row, EPSILON) == Less);
@@ -79,37 +68,19 @@ impl Program {
         Ok(Some(self.point(&dictionary, &limits.fold(Rational::one(), Rational::min))))
     }
 
-    /// The greatest value of `objective · x`, at a vertex if there is one. With strict constraints the value is the
-    /// supremum, and the point may lie on their boundary.
-    pub fn maximize(&self, objective: &[Rational], budget: &Budget) -> Result<Optimum, Stop> {
-        let meter = &mut Meter::new(budget);
-        let (objective, scale) = clear_denominators(objective);
-        let Some(mut dictionary) = self.feasible_dictionary(&objective, meter)? else { return Ok(Optimum::Infeasible) };
-        // A free variable that is still non-basic appears in no constraint.
-        let escapes = dictionary.columns().zip(dictionary.nonbasic()).any(|(column, &variable)| {
-            self.free.get(variable) == Some(&true) && dictionary.tableau().sign(0, column) != Equal
-        });
-        if escapes || !dictionary.maximize(0, meter)? {
-            return Ok(Optimum::Unbounded);
-        }
-        let value = dictionary.tableau().entry(0, CONSTANT) / scale;
-        Ok(Optimum::Optimal { value, point: self.point(&dictionary, &Rational::zero()) })
-    }
-
-    /// Row 0 is the objective. The variables are the program's, then the objective, then one slack for each row.
-    fn feasible_dictionary(&self, objective: &[Int], meter: &mut Meter) -> Result<Option<Dictionary>, Stop> {
-        let count = self.free.len();
-        meter.spend(((count + 2) * (self.rows.len() + 1)) as u64 + 50)?;
+    /// The variables are the program's, then one slack for each row.
+    fn feasible_dictionary(&self, meter: &mut Meter) -> Result<Option<Dictionary>, Stop> {
+        let count = self.variables;
+        meter.spend(((count + 2) * self.rows.len()) as u64 + 50)?;
         meter.flush()?;
-        let coefficients = |row: usize| if row == 0 { objective } else { &self.rows[row - 1].coefficients };
         let mut dictionary = Dictionary::new(
-            (count..=count + self.rows.len()).collect(),
+            (count..count + self.rows.len()).collect(),
             &Vec::from_iter(0..count),
-            |row| if row == 0 { Int::ZERO } else { self.rows[row - 1].constant.clone() },
-            |row, variable| coefficients(row).get(variable).cloned().unwrap_or_default(),
+            |row| self.rows[row].constant.clone(),
+            |row, variable| self.rows[row].coefficients.get(variable).cloned().unwrap_or_default(),
         );
-        dictionary.release(0);
-        for variable in (0..count).filter(|&variable| self.free[variable]) {
+        // A free variable that cannot enter the basis appears in no constraint that is left.
+        for variable in (0..count).filter(|_| self.free) {
             if let Place::Column(column) = dictionary.place(variable)
                 && let Some(row) = dictionary.bounded_rows().find(|&i| dictionary.tableau().sign(i, column) != Equal)
             {
@@ -117,7 +88,7 @@ impl Program {
                 dictionary.release(row);
             }
         }
-        for (slack, row) in (count + 1..).zip(&self.rows) {
+        for (slack, row) in (count..).zip(&self.rows) {
             let possible = match row.comparison {
                 Comparison::Eq => dictionary.eliminate(slack, meter)?,
                 Comparison::Lt | Comparison::Gt => dictionary.require_positive(slack),
@@ -132,8 +103,8 @@ impl Program {
 
     fn point(&self, dictionary: &Dictionary, epsilon: &Rational) -> Vec<Rational> {
         let tableau = dictionary.tableau();
-        let mut point = vec![Rational::zero(); self.free.len()];
-        for (row, &variable) in dictionary.basic().iter().enumerate().filter(|&(_, &v)| v < self.free.len()) {
+        let mut point = vec![Rational::zero(); self.variables];
+        for (row, &variable) in dictionary.basic().iter().enumerate().filter(|&(_, &v)| v < self.variables) {
             let top =
                 tableau.numerator(row, CONSTANT) * epsilon.denom() + tableau.numerator(row, EPSILON) * epsilon.numer();
             point[variable] = Rational::new(top, tableau.denominator() * epsilon.denom());
@@ -199,35 +170,20 @@ mod tests {
             let variables = random.usize(0..=3);
             let draw = |random: &mut fastrand::Rng| ratio(random.i8(-2..=2), random.i8(1..=2));
             let vector = |random: &mut fastrand::Rng| (0..variables).map(|_| draw(random)).collect::<Vec<_>>();
-            let mut program = Program::non_negative(variables);
+            let is_free = random.bool();
+            let mut program = if is_free { Program::free(variables) } else { Program::non_negative(variables) };
             let mut constraints: Vec<Constraint> = Vec::new();
             for _ in 0..random.usize(0..=4) {
                 let row = (vector(&mut random), [Lt, Le, Le, Eq, Ge, Ge, Gt][random.usize(..7)], draw(&mut random));
                 program.constrain(&row.0, row.1, &row.2);
                 constraints.push(row);
             }
-            for k in 0..variables {
-                if random.bool() {
-                    program.set_free(k);
-                } else {
-                    constraints.push(((0..variables).map(|j| integer(u8::from(j == k))).collect(), Ge, integer(0)));
-                }
+            for k in (0..variables).filter(|_| !is_free) {
+                constraints.push(((0..variables).map(|j| integer(u8::from(j == k))).collect(), Ge, integer(0)));
             }
             let point = program.feasible_point(&budget).unwrap();
             assert_eq!(point.is_some(), is_feasible(&constraints, variables), "{constraints:?}");
             assert!(point.iter().all(|point| constraints.iter().all(|row| holds(row, point))), "{constraints:?}");
-
-            let objective = vector(&mut random);
-            let exceeds =
-                |bound| is_feasible(&[&constraints[..], &[(objective.clone(), Gt, bound)]].concat(), variables);
-            match program.maximize(&objective, &budget).unwrap() {
-                Optimum::Infeasible => assert_eq!(point, None),
-                Optimum::Unbounded => assert!(exceeds(integer(1_000_000))),
-                Optimum::Optimal { value, point } => {
-                    assert_eq!(dot(&objective, &point), value);
-                    assert!(exceeds(&value - ratio(1, 1_000_000)) && !exceeds(value), "{constraints:?}");
-                }
-            }
         }
     }
 }

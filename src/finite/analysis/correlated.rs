@@ -1,16 +1,19 @@
 //! The correlated equilibrium with the largest sum of payoffs.
 //!
 //! It is a linear program with a variable for each profile, and a constraint for each recommended action and each
-//! deviation from it. Few constraints bind, so they are added only as the current optimum breaks them.
+//! deviation from it. It is solved as a zero-sum game: a mediator picks a profile and earns its total, less a
+//! fine on the gain from a deviation that an auditor picks. A correlated equilibrium is never fined, so an optimal
+//! strategy that is one is the best. Few constraints bind, so the auditor's choices and the fine grow only as needed.
 
-use num_traits::{Signed, Zero};
+use nalgebra::DMatrix;
+use num_traits::Signed;
 
 use super::NormalForm;
-use crate::finite::bimatrix::Strategy;
+use crate::finite::bimatrix::{Strategy, optimal_strategies};
+use crate::finite::dominance::OwnPayoffs;
 use crate::limits::{Budget, Stop};
 use crate::linalg::clear_denominators;
-use crate::num::{Int, Rational, integer, ratio};
-use crate::polytope::{Comparison, Optimum, Program};
+use crate::num::{Int, Rational, bit_length, ratio};
 
 /// The most coefficients in the program, which bounds its memory.
 const MOST_COEFFICIENTS: usize = 4_000_000;
@@ -52,32 +55,34 @@ pub fn best_correlated(game: &NormalForm, actions: &[Vec<usize>], budget: &Budge
     if profiles.len() > MOST_COEFFICIENTS / 4 {
         return Err(Stop::Quota);
     }
-    let objective: Vec<Rational> = profiles.iter().map(|&profile| integer(game.scaled_total(profile))).collect();
-    let mut program = Program::non_negative(profiles.len());
-    program.constrain(&vec![integer(1); profiles.len()], Comparison::Eq, &integer(1));
-    let mut rows = 1;
+    let totals: Vec<Int> = profiles.iter().map(|&profile| game.scaled_total(profile)).collect();
+    let (mut watched, mut fine) = (Vec::<Deviation>::new(), Int::from(8));
     loop {
-        let Optimum::Optimal { point, .. } = program.maximize(&objective, budget)? else {
-            unreachable!("the distributions are bounded, and include a Nash equilibrium");
-        };
-        let distribution: Vec<_> = profiles.iter().copied().zip(point).filter(|(_, p)| !p.is_zero()).collect();
-        let temptations = temptations(game, &distribution);
-        if temptations.is_empty() {
-            return Ok(Correlated::new(game, distribution));
-        }
-        rows += temptations.len();
-        if rows * profiles.len() > MOST_COEFFICIENTS {
+        if (1 + watched.len()) * profiles.len() > MOST_COEFFICIENTS {
             return Err(Stop::Quota);
         }
-        for deviation in temptations {
-            budget.spend(5 * profiles.len() as u64)?;
-            let gains: Vec<Rational> = profiles.iter().map(|&profile| integer(deviation.gain(game, profile))).collect();
-            program.constrain(&gains, Comparison::Le, &integer(0));
+        budget.spend((5 * (1 + watched.len()) * profiles.len()) as u64)?;
+        let fined = |k: usize, column: usize| match watched.get(column) {
+            Some(deviation) => &totals[k] - deviation.gain(game, profiles[k]) * &game.factors[deviation.player] * &fine,
+            None => totals[k].clone(),
+        };
+        let matrix = DMatrix::from_fn(profiles.len(), 1 + watched.len(), fined);
+        let (_, [mediator, _]) = optimal_strategies(&OwnPayoffs { matrix, scale: Int::ONE }, budget)?;
+        let distribution: Vec<_> = mediator.support.into_iter().map(|(k, p)| (profiles[k], p)).collect();
+        let mut broken = temptations(game, &distribution);
+        if broken.is_empty() {
+            return Ok(Correlated::new(game, distribution));
         }
+        broken.retain(|deviation| !watched.contains(deviation));
+        if broken.is_empty() {
+            fine <<= 2 + bit_length(&fine) / 4;
+        }
+        watched.append(&mut broken);
     }
 }
 
 /// A player's plan to take one action whenever another is recommended.
+#[derive(PartialEq)]
 struct Deviation {
     player: usize,
     told: usize,
@@ -91,7 +96,7 @@ impl Deviation {
     }
 }
 
-/// For each recommendation that a player would rather not follow, the best deviation.
+/// The deviations that pay.
 fn temptations(game: &NormalForm, distribution: &[(usize, Rational)]) -> Vec<Deviation> {
     let (weights, _) = clear_denominators(distribution.iter().map(|(_, probability)| probability));
     let gain = |deviation: &Deviation| -> Int {
@@ -104,8 +109,8 @@ fn temptations(game: &NormalForm, distribution: &[(usize, Rational)]) -> Vec<Dev
         recommended.sort_unstable();
         recommended.dedup();
         for told in recommended {
-            let best = (0..game.shape[player]).map(|taken| Deviation { player, told, taken }).max_by_key(gain);
-            found.extend(best.filter(|deviation| gain(deviation).is_positive()));
+            let deviations = (0..game.shape[player]).map(|taken| Deviation { player, told, taken });
+            found.extend(deviations.filter(|deviation| gain(deviation).is_positive()));
         }
     }
     found

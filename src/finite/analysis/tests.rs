@@ -9,7 +9,7 @@ use crate::finite::dominance::{Dominance, eliminate};
 use crate::finite::{profile_at, profile_index};
 use crate::limits::Budget;
 use crate::num::integer;
-use crate::polytope::{Comparison, Optimum, Program};
+use crate::polytope::{Comparison, Program};
 
 struct Sample {
     shape: Vec<usize>,
@@ -147,9 +147,10 @@ fn the_best_correlated_equilibrium_matches_the_full_program() {
             }
         }
         let totals: Vec<Rational> = (0..size).map(|at| sample.payoffs.iter().map(|table| &table[at]).sum()).collect();
-        assert!(
-            matches!(program.maximize(&totals, &budget), Ok(Optimum::Optimal { value, .. }) if value == found.total())
-        );
+        assert_eq!(found.distribution.iter().map(|(at, p)| p * &totals[*at]).sum::<Rational>(), found.total());
+        assert_eq!(found.distribution.iter().map(|(_, p)| p).sum::<Rational>(), integer(1));
+        program.constrain(&totals, Comparison::Gt, &found.total());
+        assert_eq!(program.feasible_point(&budget), Ok(None));
     }
 }
 

@@ -3,7 +3,7 @@
 //! Variable `j` is the weight of column `j`, and variable `ncols + i` is the slack of row `i`.
 
 use nalgebra::DMatrix;
-use num_traits::{Signed, Zero};
+use num_traits::Signed;
 
 use super::strategy::Weights;
 use crate::limits::Stop;

@@ -144,14 +144,10 @@ impl<S: Side> Brancher<S> {
         contexts: [&S::Context; 2],
         meter: &mut Meter,
     ) -> Result<Step<S>, Stop> {
-        let mut is_stale = [true; 2];
+        let mut stale = 0..2;
         while !node.marks.open.is_empty() && !node.sides.iter().any(S::is_point) {
             meter.spend(8 + node.marks.labels() as u64 / 2)?;
-            for side in 0..2 {
-                if std::mem::take(&mut is_stale[side]) {
-                    node.sides[side].estimate(&mut self.values[side]);
-                }
-            }
+            stale.for_each(|side| node.sides[side].estimate(&mut self.values[side]));
             let (at, first) = self.choose(&node.marks);
             let (label, second) = (node.marks.open[at], 1 - first);
             let mut possible = [false; 2];
@@ -173,7 +169,7 @@ impl<S: Side> Brancher<S> {
             };
             std::mem::swap(&mut node.sides[side], &mut self.children[side]);
             node.marks.close(at, side);
-            is_stale[side] = true;
+            stale = side..side + 1;
         }
         Ok(Step::Leaf)
     }
