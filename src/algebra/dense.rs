@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 use std::ops::{Add, Mul, Neg, Sub};
 
 use num_integer::Integer;
-use num_traits::Signed;
 
 use super::{Poly, Var};
 use crate::limits::{Budget, Stop};
@@ -171,6 +170,14 @@ pub fn common_divisor<'a>(numbers: impl IntoIterator<Item = &'a Int>) -> Int {
     gcd
 }
 
+fn convolution(first: &[Int], second: &[Int]) -> Vec<Int> {
+    let mut product = vec![Int::ZERO; first.len() + second.len()];
+    for (shift, a) in first.iter().enumerate().filter(|(_, a)| !a.is_zero()) {
+        product[shift..].iter_mut().zip(second).for_each(|(c, b)| *c += a * b);
+    }
+    product
+}
+
 impl Add for &IntPoly {
     type Output = IntPoly;
     fn add(self, other: &IntPoly) -> IntPoly {
@@ -188,11 +195,7 @@ impl Sub for &IntPoly {
 impl Mul for &IntPoly {
     type Output = IntPoly;
     fn mul(self, other: &IntPoly) -> IntPoly {
-        let mut product = vec![Int::ZERO; self.0.len() + other.0.len()];
-        for (shift, a) in self.0.iter().enumerate().filter(|(_, a)| !a.is_zero()) {
-            product[shift..].iter_mut().zip(&other.0).for_each(|(c, b)| *c += a * b);
-        }
-        IntPoly::new(product)
+        IntPoly::new(convolution(&self.0, &other.0))
     }
 }
 

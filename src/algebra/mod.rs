@@ -34,7 +34,6 @@ use crate::limits::{Budget, Stop};
 pub use condition::{Condition, Relation};
 pub use decide::find_point;
 pub use evaluate::all_hold;
-pub use factor::Factored;
 pub use poly::{Monomial, Poly, Var};
 pub use ratfn::RatFn;
 pub use real::Real;

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use num_traits::{One, Signed};
+use num_traits::Signed;
 
 use super::poly::{degree, powers};
 use super::{Poly, RatFn};

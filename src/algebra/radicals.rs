@@ -120,6 +120,9 @@ fn written(mut terms: Terms) -> String {
     if terms.len() < 2 || terms.iter().any(|(c, _)| c.is_integer()) {
         return sum(terms);
     }
+    if terms.iter().all(|(c, _)| c.is_negative()) {
+        return format!("-{}", written(terms.into_iter().map(|(c, root)| (-c, root)).collect()));
+    }
     let denominator = common_denominator(terms.iter().map(|(c, _)| c));
     format!("({})/{denominator}", sum(terms.into_iter().map(|(c, root)| (c * &denominator, root)).collect()))
 }

@@ -1,1 +1,89 @@
+//! Mixed equilibria of three or more players, and finite games with symbols.
 
+use serde_json::{Value, json};
+
+use crate::harness::run;
+
+fn solved(game: &str, flags: &[&str]) -> Value {
+    let outcome = run(&[&["solve", &format!("games/{game}.toml"), "--format", "json"], flags].concat(), "");
+    assert_eq!(outcome.code, 0, "{outcome:?}");
+    outcome.json()
+}
+
+/// The given fields of each entry of a list.
+fn fields(list: &Value, names: &[&str]) -> Value {
+    let entry = |entry: &Value| names.iter().map(|&name| entry[name].clone()).collect::<Value>();
+    list.as_array().unwrap().iter().map(entry).collect()
+}
+
+fn has_profile(result: &Value, profile: &Value) -> bool {
+    result["mixed"].as_array().unwrap().iter().any(|entry| entry["profile"] == *profile)
+}
+
+fn continua(result: &Value) -> usize {
+    result["mixed"].as_array().unwrap().iter().filter(|entry| entry["decimal"].is_null()).count()
+}
+
+#[test]
+fn three_volunteers_have_seven_equilibria() {
+    let result = solved("volunteers-dilemma", &["--mixed"]);
+    assert_eq!(result["mixed"].as_array().unwrap().len(), 7);
+    assert!(has_profile(&result, &json!(vec![["1 - sqrt(2)/2", "sqrt(2)/2"]; 3])));
+}
+
+#[test]
+fn the_ring_of_traders_mixes_in_the_golden_ratio() {
+    let result = solved("golden-ring", &["--mixed"]);
+    assert!(has_profile(&result, &json!(vec![["(sqrt(5) - 1)/2", "(3 - sqrt(5))/2"]; 3])));
+    assert_eq!(continua(&result), 3);
+}
+
+#[test]
+fn the_minority_game_has_six_segments_and_a_coin_toss() {
+    let result = solved("minority-game", &["--mixed"]);
+    assert!(has_profile(&result, &json!(vec![["1/2", "1/2"]; 3])));
+    assert!(has_profile(&result, &json!([["p1_1", "1 - p1_1"], ["1", "0"], ["0", "1"]])));
+    assert_eq!(continua(&result), 6);
+}
+
+#[test]
+fn hawks_and_doves_mix_when_fighting_costs_more_than_the_prize() {
+    let result = solved("hawk-dove-regimes", &[]);
+    let pure = json!([[["Hawk", "Hawk"], ["v >= c"]], [["Hawk", "Dove"], ["v <= c"]], [["Dove", "Hawk"], ["v <= c"]]]);
+    assert_eq!(fields(&result["pure"], &["profile", "when"]), pure);
+    assert_eq!(fields(&result["mixed"], &["profile", "when"])[3], json!([vec![["v/c", "(c - v)/c"]; 2], ["v < c"]]));
+    assert_eq!(fields(&result["regimes"], &["when"]), json!([[["v > c"]], [["v = c"]], [["v < c"]]]));
+}
+
+#[test]
+fn the_inspection_game_has_one_equilibrium() {
+    let result = solved("inspection", &[]);
+    let only = json!([[[["h/w", "(w - h)/w"], ["g/w", "(w - g)/w"]], []]]);
+    assert_eq!((&result["pure"], fields(&result["mixed"], &["profile", "when"])), (&json!([]), only));
+}
+
+#[test]
+fn three_neighbours_pay_for_the_bridge_if_it_is_worth_it() {
+    let result = solved("threshold-contribution", &[]);
+    assert_eq!(fields(&result["pure_groups"], &["profiles", "when"]), json!([["10", ["b >= c"]], ["1", []]]));
+    assert_eq!(result["pure"].as_array().unwrap().len(), 11);
+}
+
+#[test]
+fn insisting_on_mixed_equilibria_out_of_reach_is_incomplete() {
+    let outcome = run(&["solve", "games/threshold-contribution.toml", "--mixed", "--format", "json"], "");
+    assert_eq!((outcome.code, &outcome.json()["complete"]), (3, &json!(false)));
+}
+
+#[test]
+fn a_leader_with_symbols_is_told_when_ties_matter() {
+    let text = run(&["solve", "games/hawk-dove-regimes.toml", "--leader", "1"], "").stdout;
+    assert!(text.contains("Ties matter if v = c"), "{text}");
+}
+
+#[test]
+fn best_responses_with_symbols_come_by_cases() {
+    let result = run(&["table", "games/hawk-dove-regimes.toml", "--format", "json"], "").json();
+    let rows = json!([[["Hawk"], ["v > c"]], [["Hawk", "Dove"], ["v = c"]], [["Dove"], ["v < c"]], [["Hawk"], []]]);
+    assert_eq!(fields(&result["best_responses"][0]["rows"], &["actions", "when"]), rows);
+}

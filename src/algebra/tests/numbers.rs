@@ -19,6 +19,7 @@ fn numbers_print_as_in_a_textbook() {
     let cases = [
         (Real::from(1) - sqrt(2) * &half, "1 - sqrt(2)/2"),
         ((sqrt(5) - Real::from(1)) * &half, "(sqrt(5) - 1)/2"),
+        (-(sqrt(5) + Real::from(1)) * &half, "-(1 + sqrt(5))/2"),
         (sqrt(72), "6*sqrt(2)"),
         (sqrt(2) * sqrt(3), "sqrt(6)"),
         (sqrt(3) - sqrt(2), "sqrt(3) - sqrt(2)"),

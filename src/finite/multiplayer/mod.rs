@@ -20,7 +20,7 @@ use crate::num::Rational;
 
 pub use continuum::{Continuum, probability_names};
 pub use support::Support;
-pub use symmetric::{SymmetricEquilibria, SymmetricMixture, symmetric_equilibria};
+pub use symmetric::symmetric_equilibria;
 
 use support::{Restriction, Tables};
 
@@ -57,10 +57,6 @@ impl Equilibrium {
 }
 
 impl Equilibria {
-    pub fn is_complete(&self) -> bool {
-        self.undecided.is_empty() && self.stop.is_none()
-    }
-
     fn add_point(&mut self, point: Equilibrium, budget: &Budget) -> Result<(), Stop> {
         for continuum in self.continua.iter().filter(|_| !point.is_pure()) {
             if continuum.contains(&point.profile, budget)? {

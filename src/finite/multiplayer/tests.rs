@@ -1,3 +1,4 @@
+use super::symmetric::SymmetricMixture;
 use super::*;
 use crate::finite::{profile_at, profile_index};
 use crate::num::{integer, ratio};
@@ -41,7 +42,7 @@ impl Sample {
     /// Solves completely, and checks that what is listed is true.
     fn solve(&self) -> Equilibria {
         let found = equilibria(&self.shape, &self.payoffs, &Budget::default());
-        assert!(found.is_complete(), "{:?} {:?}", found.undecided, self.payoffs);
+        assert!(found.undecided.is_empty() && found.stop.is_none(), "{:?} {:?}", found.undecided, self.payoffs);
         let listed = found.points.iter().map(|point| &point.profile).chain(found.continua.iter().map(|c| &c.example));
         listed.for_each(|profile| assert!(self.is_equilibrium(profile), "{profile:?}"));
         found

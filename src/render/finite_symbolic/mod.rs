@@ -5,7 +5,7 @@ mod responses;
 mod solution;
 mod working;
 
-use super::continuous::{conditions, proviso};
+use super::continuous::conditions;
 use super::{Document, Line, math, prose, strong};
 use crate::report::finite_symbolic::{Preamble, When};
 
@@ -58,16 +58,17 @@ impl Preamble {
         &self.players[player].name
     }
 
-    /// "(Hawk, Dove)", or in a symmetric game "1 plays Help, 4 play Wait".
+    /// "(Hawk, Dove)", or in a symmetric game "1 player chooses Help, 4 players choose Wait".
     fn profile(&self, profile: &[usize]) -> String {
         if self.symmetric { self.crowd(profile) } else { tuple(&self.labels(profile)) }
     }
 
     /// How many choose each action, given the actions in rising order.
     fn crowd(&self, actions: &[usize]) -> String {
-        let run = |run: &[usize]| {
-            let count = if run.len() == actions.len() { "all".into() } else { run.len().to_string() };
-            format!("{count} {} {}", if run.len() == 1 { "plays" } else { "play" }, self.label(0, run[0]))
+        let run = |run: &[usize]| match (run.len(), self.label(0, run[0])) {
+            (count, label) if count == actions.len() => format!("all choose {label}"),
+            (1, label) => format!("1 player chooses {label}"),
+            (count, label) => format!("{count} players choose {label}"),
         };
         actions.chunk_by(|a, b| a == b).map(run).collect::<Vec<_>>().join(", ")
     }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{alternatives, conditions, proviso, tuple};
+use super::{alternatives, circumstances, conditions, tuple};
 use crate::render::{Csv, Document, Line, Render, Table, code, math, prose, strong};
 use crate::report::Search;
 use crate::report::finite_symbolic::{Leadership, MixedEquilibria, Mixture, Preamble, PureEntry, Regime, Solution};
@@ -132,16 +132,7 @@ impl MixedEquilibria {
         if search != Search::One && self.regimes.iter().all(is_plain) {
             document.paragraph("There is no other equilibrium, even in mixed strategies.");
         } else if self.regimes.len() > SHOWN_REGIMES {
-            document.heading("Mixed equilibria");
-            let mixed = self.extremes.iter().filter(|(mixture, _)| !mixture.is_pure());
-            document.bullets(mixed.map(|(mixture, when)| {
-                let opening = if when.is_empty() { "Always".into() } else { proviso("If ", when) };
-                prose![opening, ": ", self.sentence(preamble, &[mixture])]
-            }));
-            document.paragraph(
-                "Where two of these equilibria, pure or mixed, have one player's strategy in common, every mixture of \
-                 them is an equilibrium too. There are no others.",
-            );
+            self.write_by_equilibrium(document, preamble);
         } else {
             self.write_regimes(
                 document,
@@ -165,6 +156,20 @@ impl MixedEquilibria {
             }
             None => {}
         }
+    }
+
+    fn write_by_equilibrium(&self, document: &mut Document, preamble: &Preamble) {
+        document.heading("Mixed equilibria");
+        let alike = self.extremes.chunk_by(|(a, _), (b, _)| a.profile == b.profile && a.payoffs == b.payoffs);
+        document.bullets(alike.filter(|entries| !entries[0].0.is_pure()).map(|entries| {
+            let options: Vec<_> = entries.iter().map(|(_, when)| when.clone()).collect();
+            prose![self.sentence(preamble, &[&entries[0].0]), " This holds ", circumstances(&options), "."]
+        }));
+        document.paragraph(
+            "Where two of these equilibria, pure or mixed, have one player's strategy in common, every mixture of \
+             them is an equilibrium too. Where all four pure profiles are equilibria, so is every mixed one. There \
+             are no others.",
+        );
     }
 
     fn write_regimes(&self, document: &mut Document, preamble: &Preamble, title: &str) {

@@ -72,7 +72,7 @@ impl Preamble {
 /// A formula as it reads within a region, whose equations may simplify it.
 fn formula_in(model: &Model, value: &RatFn, region: &Region) -> String {
     let [whole, restricted] = [value, &model.space.restricted(value, region)].map(|form| model.space.formula(form));
-    if whole.len() <= restricted.len() { whole } else { restricted }
+    if whole.len() < restricted.len() { whole } else { restricted }
 }
 
 fn alternatives(model: &Model, regions: &[Region]) -> Vec<When> {
