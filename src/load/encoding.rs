@@ -5,10 +5,13 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use crate::diagnostic::{Error, Result, Span};
 use crate::limits::Limits;
 
-/// Text as a source, without its byte-order mark and with every line ended by `\n`.
+/// Text as a source: without its byte-order mark or a Markdown fence around it, and with every line ended by `\n`.
 pub fn source(name: &str, text: &str, limits: &Limits) -> Result<Span> {
     check_size(name, text.len(), limits)?;
-    Ok(Span::whole(name, text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n")))
+    let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
+    // The opening fence's line break stays, so that lines keep their numbers.
+    let fenced = text.trim_end().strip_prefix("```").and_then(|rest| rest[rest.find('\n')?..].strip_suffix("```"));
+    Ok(Span::whole(name, fenced.map(str::to_owned).unwrap_or(text)))
 }
 
 fn check_size(name: &str, bytes: usize, limits: &Limits) -> Result<()> {

@@ -48,7 +48,11 @@ const PASTED_PAIRS: [&str; 13] = [
     "          Player 2\n      Left    Right\nUp    2.5, 1  -1, 0\nDown  0, 0    1, 2",
 ];
 
-const SPREADSHEETS: [&str; 9] = [
+const SPREADSHEETS: [&str; 13] = [
+    "```csv\n,Left,Right\nUp,2.5;1,-1;0\nDown,0;0,1;2\n```\n",
+    "Left,Right,\n2.5;1,-1;0,Up\n0;0,1;2,Down\n",
+    ",Left,Right,Remarks\nUp,2.5;1,-1;0,checked\nDown,0;0,1;2,\n",
+    ",Left,Right,Total\nUp,2.5;1,-1;0,1.5;1\nDown,0;0,1;2,1;2\nTotal,2.5;1,0;2,2.5;3\n",
     ",Left,Right\nUp,\"2.5, 1\",\"-1, 0\"\nDown,\"0, 0\",\"1, 2\"\n",
     "\u{FEFF}Problem 3,,\r\n,,\r\n,Left,Right\r\nUp,\"2.5, 1\",\"-1, 0\"\r\n\r\nDown,\"0, 0\",\"1, 2\"\r\n,,\r\n",
     "Week 3\nExported,2026-01-05\n\n,Left,Right\nUp,\"2.5,1\",\"-1,0\"\nDown,\"0,0\",\"1,2\"\n\nSource: notes",
@@ -96,6 +100,7 @@ fn arrays_and_lrsnash_files_get_numbered_labels() {
 #[test]
 fn single_numbers_are_zero_sum_or_symmetric() {
     assert_eq!(summary("game.toml", &pasted("Left Right\nUp  2.5 -1\nDown  0 1")), ZERO_SUM);
+    assert_eq!(summary("game.tsv", "\tLeft\tRight\nUp\t2,5\t-1\nDown\t0\t1"), ZERO_SUM);
     assert_eq!(summary("game.csv", ";Left;Right\nUp;2,5;-1\nDown;0;1"), ZERO_SUM);
     assert_eq!(summary("game.toml", "symmetric = true\nmatrix = [[1, 2], [3, 4]]"), "1|2: 1 2 3 4; 1|2: 1 3 2 4");
     assert!(load("game.csv", "1,2\n3,4").unwrap().notes[0].contains("zero-sum"));
@@ -139,7 +144,9 @@ fn doubtful_tables_are_refused_with_the_cause() {
         (",L,R\nU,1/2/2026,2\nD,3,4", "date", 2),
         (",L,L\nU,1,2\nD,3,4", "twice", 1),
         ("Firm,1,2\nUp,3,4\nDown,5,6", "ambiguous", 1),
-        ("1,2\n3x,4", "unknown name", 2),
+        ("1,2\n3x,4", "found `3x`", 2),
+        ("1,2\n(3),4", "a loss", 2),
+        (",L,R\nU,1,x\nD,3,y", "found `x`", 2),
     ];
     for (text, words, line) in cases {
         let error = load("game.csv", text).expect_err(text);

@@ -26,7 +26,9 @@ impl Cells {
         if cell.len() != self.layers.len() {
             let message =
                 format!("the number of payoffs is {} in this cell, but {} in the first", cell.len(), self.layers.len());
-            return Err(Error::input(message).at(span).with_help("write a pair as `2, 1` and a decimal as `2.5`"));
+            return Err(Error::input(message)
+                .at(span)
+                .with_help("write a pair as `2, 1`, a decimal as `2.5`, and a thousand as `1000`"));
         }
         self.layers.iter_mut().zip(cell).for_each(|(layer, entry)| layer.push(entry));
         Ok(())
@@ -77,7 +79,17 @@ fn parts(cell: &Text, single: bool) -> Vec<Text> {
 }
 
 pub fn payoffs(cell: &Text, single: bool, scope: &Scope) -> Result<Vec<Entry>> {
-    parts(cell, single).into_iter().map(|part| payoff(&without_markup(part), scope)).collect()
+    let parts = parts(cell, single);
+    if let [only] = &parts[..]
+        && let (text, number) = (cell.as_str().trim(), only.as_str())
+        && text.starts_with('(')
+        && number.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',')
+    {
+        return Err(Error::input(format!("`{text}` is ambiguous: in accounts, brackets mean a loss"))
+            .at(cell.span())
+            .with_help(format!("write `{number}` or `-{number}`")));
+    }
+    parts.into_iter().map(|part| payoff(&without_markup(part), scope)).collect()
 }
 
 fn payoff(part: &Text, scope: &Scope) -> Result<Entry> {

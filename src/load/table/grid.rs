@@ -1,27 +1,29 @@
 //! Finds the labels and the payoffs in rows of cells.
 
 use super::cell::{self, Cells};
+use super::margins::drop_totals;
 use crate::diagnostic::{Error, Result, Span};
 use crate::formula::{Scope, Text, Value};
 use crate::load::actions;
 use crate::load::matrix::Matrix;
+use crate::num;
 
-type Row = Vec<Text>;
+pub(super) type Row = Vec<Text>;
 
 pub struct Grid {
-    rows: Vec<Row>,
+    pub(super) rows: Vec<Row>,
     span: Span,
-    /// The cells came from a file in which `2,5` may be a decimal.
-    pub decimal_commas: bool,
+    /// Set if the cells came from a spreadsheet.
+    pub delimiter: Option<u8>,
     /// A corner cell counts as one only if it has a slash, as `1\2` has.
     pub strict_corner: bool,
 }
 
-fn is_blank(cell: &Text) -> bool {
+pub(super) fn is_blank(cell: &Text) -> bool {
     cell.as_str().is_empty()
 }
 
-fn filled(row: &[Text]) -> usize {
+pub(super) fn filled(row: &[Text]) -> usize {
     row.iter().filter(|cell| !is_blank(cell)).count()
 }
 
@@ -30,30 +32,30 @@ fn span_of(row: &[Text]) -> Span {
     first.with_range(first.range.start..last.range.end)
 }
 
-fn is_corner(cell: &Text) -> bool {
+pub(super) fn is_corner(cell: &Text) -> bool {
     cell.as_str().contains(['\\', '＼'])
         || cell.as_str().contains('/') && !cell.as_str().contains(|c: char| c.is_ascii_digit())
 }
 
 /// Tells payoffs from labels, by whether a cell holds as many payoffs as the table's last cell.
-struct Probe<'a> {
+pub(super) struct Probe<'a> {
     scope: &'a Scope,
     pairs: bool,
 }
 
 impl Probe<'_> {
-    fn is_payoff(&self, cell: &Text) -> bool {
+    pub fn is_payoff(&self, cell: &Text) -> bool {
         cell::payoffs(cell, false, self.scope).is_ok_and(|payoffs| !self.pairs || payoffs.len() > 1)
     }
 
-    fn any_payoff(&self, cells: &[Text]) -> bool {
+    pub fn any_payoff(&self, cells: &[Text]) -> bool {
         cells.iter().any(|cell| self.is_payoff(cell))
     }
 }
 
 impl Grid {
     pub fn new(rows: Vec<Row>, span: &Span) -> Grid {
-        Grid { rows, span: span.clone(), decimal_commas: false, strict_corner: false }
+        Grid { rows, span: span.clone(), delimiter: None, strict_corner: false }
     }
 
     pub fn read(mut self, scope: &Scope) -> Result<Matrix> {
@@ -62,11 +64,14 @@ impl Grid {
         for row in &mut self.rows {
             row.truncate(row.iter().rposition(|cell| !is_blank(cell)).map_or(0, |last| last + 1));
         }
+        if self.delimiter.is_some() {
+            notes.extend(self.sort_out_text_columns());
+        }
         let Some(last) = self.rows.last().and_then(|row| row.last()) else {
             return Err(Error::input("there is no table of payoffs here").at(&self.span));
         };
         let pairs = cell::payoffs(last, false, scope).is_ok_and(|payoffs| payoffs.len() > 1)
-            && !(self.decimal_commas && cell::could_be_decimal(last.as_str()));
+            && !(self.may_have_decimal_commas() && cell::could_be_decimal(last.as_str()));
         let probe = Probe { scope, pairs };
         let title = self.take_title(&probe);
         self.drop_margins(&probe);
@@ -79,9 +84,9 @@ impl Grid {
         notes.extend(single.then(|| "Commas were read as decimal commas.".to_owned()));
         let mut cells = Cells::default();
         for cell in self.rows.iter().flatten() {
-            cells.push(cell::payoffs(cell, single, scope)?, cell.span())?;
+            cells.push(cell::payoffs(cell, single, scope).map_err(|error| self.reworded(error, cell))?, cell.span())?;
         }
-        Ok(Matrix {
+        let mut matrix = Matrix {
             shape: vec![self.rows.len(), self.rows[0].len()],
             layers: cells.layers,
             labels: vec![labels(row_labels)?, labels(column_labels)?],
@@ -89,59 +94,19 @@ impl Grid {
             span: self.span,
             title,
             notes,
-        })
-    }
-
-    /// Takes off lines of prose that an empty row parts from the table, and says so.
-    fn take_footnotes(&mut self) -> Option<String> {
-        let is_prose = |row: &Row| {
-            filled(row) == 0 || filled(row) == 1 && row.iter().any(|cell| cell.as_str().contains(char::is_alphabetic))
         };
-        let end = self.rows.iter().rposition(|row| !is_prose(row))? + 1;
-        let gap = end + self.rows[end..].iter().position(|row| filled(row) == 0)?;
-        let dropped = self.rows.split_off(gap);
-        let first = dropped.iter().flatten().find(|cell| !is_blank(cell))?;
-        Some(format!("The text from line {} on was not read as part of the table.", first.span().line()))
+        drop_totals(&mut matrix);
+        Ok(matrix)
     }
 
-    /// Takes off the lines above the table, and returns the first.
-    fn take_title(&mut self, probe: &Probe) -> Option<String> {
-        let (last, earlier) = self.rows.split_last()?;
-        let width = filled(last);
-        let is_lone_text = |row: &&Row| row.len() == 1 && !probe.any_payoff(row);
-        // Above one column of payoffs, a lone word is that column's label.
-        let has_columns = width > 2 || width == 2 && probe.is_payoff(&last[0]);
-        let mut start = if has_columns { earlier.iter().take_while(is_lone_text).count() } else { 0 };
-        // Whatever stands above a header is a title, as long as it could not be a row of the table.
-        for (at, row) in earlier.iter().enumerate() {
-            let is_text = !probe.any_payoff(row);
-            let lacks_corner = filled(row) + 1 == width;
-            if lacks_corner && (is_text || is_blank(&row[0])) || is_corner(&row[0]) && is_text && filled(row) == width {
-                start = start.max(at);
-            }
-            if filled(row) >= width || lacks_corner && is_blank(&row[0]) {
-                break;
-            }
+    /// A spreadsheet has no names to define, so advice about formulas would mislead.
+    fn reworded(&self, error: Error, cell: &Text) -> Error {
+        if self.delimiter.is_none() || !cell.as_str().contains(|c: char| c.is_alphabetic() || c == '#') {
+            return error;
         }
-        let above: Vec<Row> = self.rows.drain(..start).collect();
-        let first = above.first().filter(|row| !is_blank(&row[0]))?;
-        Some(first.iter().map(Text::as_str).collect::<Vec<_>>().join(", ").trim_start_matches(['#', ' ']).to_owned())
-    }
-
-    /// Drops empty columns on the left, and one that only names the row player.
-    fn drop_margins(&mut self, probe: &Probe) {
-        let margin =
-            self.rows.iter().map(|row| row.iter().take_while(|cell| is_blank(cell)).count()).min().unwrap_or(0);
-        self.rows.iter_mut().for_each(|row| drop(row.drain(..margin)));
-        let [header, body @ ..] = &self.rows[..] else { return };
-        if body.len() > 1
-            && self.rows.iter().all(|row| row.len() > 2)
-            && filled(&header[..2]) == 0
-            && body.iter().filter(|row| !is_blank(&row[0])).count() == 1
-            && body.iter().all(|row| !is_blank(&row[1]) && !probe.is_payoff(&row[0]))
-        {
-            self.rows.iter_mut().for_each(|row| drop(row.remove(0)));
-        }
+        Error::input(format!("expected payoffs, found `{}`", cell.as_str()))
+            .at(cell.span())
+            .with_help("below one row of labels, each cell holds numbers such as `2, 1`, `-1/2` or `2.5`")
     }
 
     fn has_header(&self, probe: &Probe) -> Result<bool> {
@@ -233,11 +198,18 @@ impl Grid {
             .with_help("in CSV, quote a pair, as in \"2, 1\"; in aligned text, put two spaces between cells"))
     }
 
+    /// Between tabs, `2,1` is a pair unless other cells hold a lone number.
+    fn may_have_decimal_commas(&self) -> bool {
+        let is_lone_number = |cell: &Text| num::parse_literal(cell.as_str()).is_ok();
+        self.delimiter == Some(b';')
+            || self.delimiter == Some(b'\t') && self.rows.iter().skip(1).any(|row| row[1..].iter().any(is_lone_number))
+    }
+
     /// Whether each cell is one number, some of them with a decimal comma.
     fn has_decimal_commas(&self) -> Result<bool> {
         let cells = || self.rows.iter().flatten();
         let has_comma = |cell: &&Text| cell.as_str().contains([',', ';', '，']);
-        let Some(first) = cells().find(has_comma).filter(|_| self.decimal_commas) else { return Ok(false) };
+        let Some(first) = cells().find(has_comma).filter(|_| self.may_have_decimal_commas()) else { return Ok(false) };
         if !cells().filter(has_comma).all(|cell| cell::could_be_decimal(cell.as_str())) {
             return Ok(false);
         }

@@ -4,6 +4,7 @@ mod aligned;
 mod cell;
 mod grid;
 mod latex;
+mod margins;
 pub mod spreadsheet;
 
 pub use cell::{Cells, payoffs};

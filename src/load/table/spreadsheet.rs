@@ -27,7 +27,7 @@ pub fn read(source: &Span) -> Result<Matrix> {
         at = end;
     }
     let mut grid = Grid::new(rows, &source.with_range(0..0));
-    grid.decimal_commas = delimiter == b';';
+    grid.delimiter = Some(delimiter);
     grid.read(&Scope::default())
 }
 
