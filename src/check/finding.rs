@@ -102,10 +102,6 @@ impl Finding {
         Finding { deviation: Some(deviation), ..self }
     }
 
-    pub fn with_counterexample(self, counterexample: impl ToString) -> Finding {
-        Finding { counterexample: Some(counterexample.to_string().into()), ..self }
-    }
-
     /// A position as the counterexample: a string, or an array for a tuple.
     pub fn with_position(self, position: &Value) -> Finding {
         fn json(position: &Value) -> Json {

@@ -8,6 +8,7 @@ use super::{Align, Block, Cell, Document, Inline, Line, Table, tex};
 
 /// Columns of terminal text that fill the typeset page.
 const PAGE: usize = 84;
+const PAGE_ROWS: usize = 30;
 
 const PREAMBLE: &str = r"\documentclass{article}
 \usepackage[T1]{fontenc}
@@ -90,12 +91,15 @@ fn tabular(table: &Table, grid: &Grid, columns: &[usize]) -> String {
         text if cell.marked => format!("{{\\bfseries\\boldmath[{text}]}}"),
         text => text,
     };
-    let mut text = format!("\\begin{{longtable}}{{{specification}}}\n");
+    // A longtable breaks across pages, but lines up with its header only on LaTeX's second run.
+    let (name, end_of_header) =
+        if table.rows.len() > PAGE_ROWS { ("longtable", "\\endhead\n") } else { ("tabular", "") };
+    let mut text = format!("\\begin{{{name}}}{{{specification}}}\n");
     if !table.header.is_empty() {
-        text += &(row(&|column| table.header.get(column).map(inlines)) + "\\hline\n\\endhead\n");
+        text += &(row(&|column| table.header.get(column).map(inlines)) + "\\hline\n" + end_of_header);
     }
     text.extend(table.rows.iter().map(|cells| row(&|column| cells.get(column).map(body))));
-    text + "\\end{longtable}"
+    text + &format!("\\end{{{name}}}")
 }
 
 fn inlines(line: &Line) -> String {

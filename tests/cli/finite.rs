@@ -105,6 +105,12 @@ fn a_list_past_its_limit_is_incomplete() {
 }
 
 #[test]
+fn incomplete_csv_says_so() {
+    let csv = run(&["solve", "-", "--pure", "--limit", "list=20", "--format", "csv"], "actions = '1..9'\npayoff = '0'");
+    assert!(csv.stdout.lines().last().unwrap().contains("Incomplete"));
+}
+
+#[test]
 fn one_equilibrium_is_found_for_three_players_without_a_pure_one() {
     let game = "players = 3\nactions = [0, 1]\npayoff = '(me = everyone[i % 3 + 1]) != (i = 3)'";
     assert_eq!(

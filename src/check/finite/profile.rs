@@ -24,14 +24,13 @@ impl FiniteJudge<'_> {
         if refutation.is_none() && claimed.iter().all(|strategy| strategy.total() == Real::from(1)) {
             return Ok((profile, false));
         }
-        if claimed.iter().any(Claimed::may_be_rounded)
-            && let Some(exact) = self.unround(claimed, &profile, budget)?
-        {
+        if let Some(exact) = self.unround(claimed, &profile, budget)? {
             return Ok((exact, true));
         }
         let unsummed = "The probabilities do not sum to 1, and are not those of an equilibrium rounded.";
         let mut finding = refutation.unwrap_or_else(|| Finding::wrong(unsummed, unsummed));
-        if self.is_swapped(claimed, budget)? {
+        // The verdict stands even if the slip behind it cannot be told.
+        if matches!(self.is_swapped(claimed, budget), Ok(true)) {
             let rule = "Each player's probabilities must make the other player indifferent.";
             finding = finding.noting(format!("The two players' probabilities are swapped. {rule}"));
             finding.hint = format!("{} {rule}", finding.hint);

@@ -13,6 +13,9 @@ use crate::polytope::{Comparison, Program};
 impl FiniteJudge<'_> {
     /// An equilibrium that rounds to `claimed`, if there is one. `profile` is `claimed` taken at its word.
     pub(super) fn unround(&self, claimed: &[Claimed], profile: &[Mix], budget: &Budget) -> Step<Option<Vec<Mix>>> {
+        if !claimed.iter().any(Claimed::may_be_rounded) || self.is_far_off(claimed, budget)? {
+            return Ok(None);
+        }
         if let Some(guess) = claimed.iter().map(simplest_mix).collect::<Option<Vec<_>>>()
             && regret::verify(self.game, &guess, budget)?.is_some()
         {
@@ -29,9 +32,6 @@ impl FiniteJudge<'_> {
             if !may_hide {
                 return Ok(None);
             }
-        }
-        if self.is_far_off(claimed, budget)? {
-            return Ok(None);
         }
         self.look_up(claimed, profile)
     }

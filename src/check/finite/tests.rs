@@ -56,6 +56,8 @@ fn classic_slips_are_named() {
             ("equilibrium = [['1/3', '2/3'], ['2/3', '1/3']]", Verdict::Wrong, "swapped"),
             ("equilibrium = [[0.33, 0.67], [0.67, 0.33]]", Verdict::Wrong, "swapped"),
             ("equilibrium = [['2/3', '2/3'], 'Bach']", Verdict::Wrong, "sum to 4/3"),
+            ("equilibrium = [['sqrt(1/2)', '1 - sqrt(1/2)'], [0.5, 0.5]]", Verdict::Wrong, "Player 1"),
+            ("equilibrium = [['sqrt(1/2)', '1 - sqrt(1/2)'], [0.25, 0.75]]", Verdict::Wrong, "Player 1"),
             ("equilibrium = [[2, -1], 'Bach']", Verdict::Wrong, "negative"),
             ("equilibrium = ['Bach', 'Stravinski']", Verdict::Wrong, "Did you mean Stravinsky?"),
             ("equilibria = [['Bach', 'Bach'], ['Stravinsky', 'Stravinsky']]", Verdict::Incomplete, "forgotten"),

@@ -14,7 +14,7 @@ use std::io::{self, Write};
 use self::numbers::Numbers;
 use super::{Csv, Document, Line, Render, code, math, prose, strong};
 use crate::report::Search;
-use crate::report::finite::{Solution, Solved};
+use crate::report::finite::{NOT_QUICK, Solution, Solved};
 
 /// The most rows of one list in a document.
 const SHOWN: usize = 200;
@@ -36,7 +36,10 @@ impl Render for Solved {
 
     fn write_csv(&self, csv: &mut Csv) -> io::Result<()> {
         match self {
-            Solved::Simultaneous(solution) => data::solution_csv(solution, csv),
+            Solved::Simultaneous(solution) => {
+                data::solution_csv(solution, csv)?;
+                csv_gap(solution.gap(), csv)
+            }
             Solved::Sequential(sequential) => leader::csv(sequential, csv),
         }
     }
@@ -71,15 +74,11 @@ fn document(solution: &Solution) -> Document {
     numbers.add_notes(&mut document);
     if let Some(reason) = &solution.left_out {
         let which = if solution.symmetric.is_some() { "Other mixed" } else { "Mixed" };
-        let opening = format!("{which} equilibria were left out, because {reason}. ");
-        document.paragraph(prose![
-            opening,
-            "Ask for all with ",
-            code("--mixed"),
-            ", or for one with ",
-            code("--one"),
-            "."
-        ]);
+        let mut line = Line::from(format!("{which} equilibria were left out, because {reason}."));
+        if reason == NOT_QUICK {
+            line.push(prose![" Ask for all with ", code("--mixed"), ", or for one with ", code("--one"), "."]);
+        }
+        document.paragraph(line);
     }
     if let Some(gap) = solution.gap() {
         document.paragraph(incomplete(gap));
@@ -89,6 +88,11 @@ fn document(solution: &Solution) -> Document {
 
 fn incomplete(gap: &str) -> Line {
     prose![strong("Incomplete:"), format!(" {gap}. What is shown is right, but there may be more.")]
+}
+
+/// A last row, so that a table cut short is not taken for a whole one.
+fn csv_gap(gap: Option<&str>, csv: &mut Csv) -> io::Result<()> {
+    gap.map_or(Ok(()), |gap| csv.row([format!("Incomplete: {gap}")]))
 }
 
 /// Says how many items of a list are not shown.

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{SHOWN, add_overflow, data, incomplete};
+use super::{SHOWN, add_overflow, csv_gap, data, incomplete};
 use crate::finite::{Response, profile_at, profile_index};
 use crate::formula::Value;
 use crate::render::{Align, Cell, Csv, Document, Inline, Line, Render, Streamed, Table, math, write_json};
@@ -86,7 +86,7 @@ impl Render for Responses {
                 }
             }
         }
-        Ok(())
+        csv_gap(self.gap.as_deref(), csv)
     }
 
     fn is_complete(&self) -> bool {

@@ -25,6 +25,9 @@ use crate::limits::Budget;
 const QUICK: u64 = 2 * Budget::SECOND;
 const QUICK_PROFILES: usize = 250_000;
 
+/// The one reason for leaving mixed equilibria out that insisting overcomes.
+pub const NOT_QUICK: &str = "finding them all is not quick";
+
 /// What `solve` found.
 #[derive(Debug, Clone)]
 pub enum Solved {
@@ -117,7 +120,7 @@ impl Solution {
             Some(mixed) if mixed.gap.is_none() || budget.spend(0).is_err() => self.mixed = Some(mixed),
             Some(mixed) if mixed.points.is_empty() && quick.spend(0).is_ok() => self.left_out = mixed.gap,
             // What a search holds when its quota ends depends on the threads, so none of it is shown.
-            _ => self.left_out = Some("finding them all is not quick".into()),
+            _ => self.left_out = Some(NOT_QUICK.into()),
         }
         Ok(())
     }
