@@ -52,3 +52,24 @@ fn shortcuts_agree_with_full_decomposition_and_with_a_grid() {
     }
     assert!(empty > 50);
 }
+
+#[test]
+fn coverings_agree_with_full_decomposition_on_inequalities() {
+    let (mut random, budget) = (fastrand::Rng::with_seed(7), Budget::default());
+    let mut empty = 0;
+    for round in 0..300 {
+        let (variables, terms, weak) = if round % 4 == 0 { (3, 2, true) } else { (2, 3, round % 4 == 1) };
+        let relation = if weak { Relation::Ge } else { Relation::Gt };
+        let drawn = (0..6).map(|_| Condition::new(random_poly(&mut random, variables, 2, terms), relation));
+        let Some(conditions) = Condition::tidy(drawn) else { continue };
+        match find_point(&conditions, variables, &budget.with_quota(Budget::SECOND)).unwrap() {
+            Some(found) => assert!(all_hold(&conditions, &found, &budget).unwrap(), "{conditions:?}"),
+            None => {
+                let slow = cylinders::solve(&conditions, variables, &mut Projections::new(&budget)).unwrap();
+                assert_eq!(slow, None, "{conditions:?}");
+                empty += 1;
+            }
+        }
+    }
+    assert!(empty > 20);
+}

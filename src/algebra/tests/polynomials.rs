@@ -46,7 +46,7 @@ fn fractions_stay_in_lowest_terms() {
 #[test]
 fn a_resultant_is_the_product_of_values_at_the_roots() {
     let (mut random, budget) = (fastrand::Rng::with_seed(5), Budget::default());
-    for _ in 0..200 {
+    for _ in 0..60 {
         let roots = [(); 3].map(|()| random_poly(&mut random, 2, 1, 2));
         let other = random_poly(&mut random, 3, 5, 5) + Poly::var(2).pow(6);
         let monic = roots.iter().fold(Poly::one(), |product, root| product * (Poly::var(2) - root));

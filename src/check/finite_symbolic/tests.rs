@@ -51,21 +51,20 @@ fn regimes_are_judged_by_meaning() {
     let mixed = ", [['v/c', '(c - v)/c'], { Dove = '1 - v/c', Hawk = '2v/(2c)' }]";
     expect(HAWK_DOVE, &regimes("v/c <= 1", mixed), Correct, "all the extreme equilibria");
     expect(HAWK_DOVE, &regimes("v <= c", ""), Incomplete, "mixed equilibrium is forgotten");
-    expect(
-        HAWK_DOVE,
-        &regimes("v < c", mixed),
-        Incomplete,
-        "With v = 1 and c = 1, the equilibrium (Hawk, Dove) is missing",
-    );
+    expect(HAWK_DOVE, &regimes("v < c", mixed), Incomplete, "the equilibrium (Hawk, Dove) is missing");
     expect(HAWK_DOVE, &regimes("v <= 2c", mixed), Wrong, "is not an equilibrium");
 }
 
 #[test]
 fn a_wrong_profile_has_a_witness_with_numbers() {
-    let wrong = finding(HAWK_DOVE, "equilibrium = ['Hawk', 'Hawk']");
-    let reason = "With v = 1 and c = 2, (Hawk, Hawk) is not an equilibrium. Against Hawk, Player 1 gets -1/2 from Hawk but 0 from Dove.";
-    assert_eq!(wrong.reason, reason);
-    assert_eq!(wrong.deviation.map(|deviation| (deviation.player, deviation.gain)), Some((1, "1/2".into())));
+    // Only one value of the symbol refutes this, so the witness is known.
+    let game = "symbols = ['x']\nassume = ['x = 1 or x > 5']\nmatrix = [[['x', 0], [0, 0]], [[3, 0], [0, 0]]]";
+    let wrong = finding(game, "equilibrium = [1, 1]");
+    assert_eq!(
+        wrong.reason,
+        "With x = 1, (1, 1) is not an equilibrium. Against 1, Player 1 gets 1 from 1 but 3 from 2."
+    );
+    assert_eq!(wrong.deviation.map(|deviation| (deviation.player, deviation.gain)), Some((1, "2".into())));
     expect(HAWK_DOVE, "equilibrium = [['v/c', '1 - v/c'], ['v/c', '1 - v/c']]", Wrong, "which is negative");
     expect(HAWK_DOVE, "equilibrium = [['v/c', 'v/c'], 'Hawk']", Wrong, "sum to");
     expect(HAWK_DOVE, "equilibrium = ['Hawk', 'Duck']", Wrong, "no action Duck");
