@@ -25,8 +25,8 @@ const ATOM: u128 = 3;
 pub struct Positions {
     rules: Arc<Rules>,
     store: Store,
-    /// The nodes of small heaps, found without hashing. `END` stands for none yet.
-    heaps: Vec<Node>,
+    /// The nodes of small numbers by sign and size, found without hashing. `END` stands for none yet.
+    heaps: [Vec<Node>; 2],
     /// Labels and irrational numbers.
     atoms: Vec<Value>,
     atom_numbers: FxHashMap<Value, usize>,
@@ -42,22 +42,20 @@ impl Positions {
 
     #[inline]
     pub fn node(&mut self, position: &Position, budget: &Budget) -> Result<Node> {
-        // Heaps this small are indexed directly.
-        const DIRECT: std::ops::Range<i64> = 0..1 << 24;
-        let heap = if let Value::Int(heap) = position
-            && DIRECT.contains(heap)
-        {
-            Some(*heap as usize)
-        } else {
-            None
+        // Small numbers are indexed directly. Negative ones count too: a missing condition leads to millions of them.
+        let heap = match position {
+            Value::Int(heap) if heap.unsigned_abs() < 1 << 24 => {
+                Some((usize::from(*heap < 0), heap.unsigned_abs() as usize))
+            }
+            _ => None,
         };
-        match heap.and_then(|heap| self.heaps.get(heap)) {
+        match heap.and_then(|(sign, size)| self.heaps[sign].get(size)) {
             Some(&node) if node != END => Ok(node),
             _ => self.intern(position, heap, budget),
         }
     }
 
-    fn intern(&mut self, position: &Position, heap: Option<usize>, budget: &Budget) -> Result<Node> {
+    fn intern(&mut self, position: &Position, heap: Option<(usize, usize)>, budget: &Budget) -> Result<Node> {
         self.key.clear();
         self.encode(position);
         let node =
@@ -68,9 +66,10 @@ impl Positions {
             }
             _ => error,
         })?;
-        if let Some(heap) = heap {
-            self.heaps.resize(self.heaps.len().max(heap + 1), END);
-            self.heaps[heap] = node;
+        if let Some((sign, size)) = heap {
+            let heaps = &mut self.heaps[sign];
+            heaps.resize(heaps.len().max(size + 1), END);
+            heaps[size] = node;
         }
         Ok(node)
     }

@@ -95,10 +95,15 @@ impl ImpartialJudge<'_> {
         let early = (0..start).map(term).collect::<Result<Vec<_>>>()?;
         let later = (0..length).map(|rest| term(start.next_multiple_of(length) + rest)).collect::<Result<Vec<_>>>()?;
         let look_up = |index: &str, terms: &[String]| {
-            let losing = terms.iter().enumerate().filter(|(_, term)| *term == "P").map(|(place, _)| place.to_string());
-            match is_condition {
-                true => format!("{index} in [{}]", losing.collect::<Vec<_>>().join(", ")),
-                false => format!("[{}][{index} + 1]", terms.join(", ")),
+            let places = (0..terms.len()).filter(|&place| terms[place] == "P");
+            let losing: Vec<String> = places.map(|place| place.to_string()).collect();
+            match &losing[..] {
+                _ if !is_condition => format!("[{}][{index} + 1]", terms.join(", ")),
+                [] => "0".into(),
+                [only] => format!("{index} = {only}"),
+                // Two numbers in brackets would be refused as looking like an interval.
+                [first, second] => format!("{index} = {first} or {index} = {second}"),
+                _ => format!("{index} in [{}]", losing.join(", ")),
             }
         };
         let periodic = look_up(&format!("n % {length}"), &later);

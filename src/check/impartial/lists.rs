@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::ImpartialJudge;
-use super::samples::Space;
+use super::samples::{Depth, Space};
 use crate::check::Finding;
 use crate::diagnostic::{Error, Result};
 use crate::formula::Value;
@@ -146,7 +146,7 @@ impl ImpartialJudge<'_> {
             }
             return Ok(None);
         }
-        let samples = self.samples(space)?;
+        let samples = self.samples(space, Depth::Full)?;
         let known = &samples.list[..samples.gapless];
         let mut losing: Vec<&Value> =
             known.iter().filter(|it| it.outcome == Outcome::Second).map(|it| &it.written).collect();

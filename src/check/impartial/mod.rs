@@ -35,8 +35,8 @@ pub struct ImpartialJudge<'a> {
     mirror_solver: Mutex<Solver>,
     outcome: OnceLock<Result<Outcome>>,
     regularity: OnceLock<Result<Regularity>>,
-    /// For each `Space`.
-    samples: [OnceLock<Result<Samples>>; 2],
+    /// For each `Space` and `Depth`.
+    samples: [[OnceLock<Result<Samples>>; 2]; 2],
     /// The findings on rules, by claim and text. A class tends to write the same few.
     rules: Mutex<FxHashMap<(String, String), Finding>>,
 }

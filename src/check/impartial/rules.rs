@@ -1,6 +1,6 @@
 //! Rules for all positions: `losing_when` and `grundy_formula`.
 
-use super::samples::{Sample, Space};
+use super::samples::{Depth, Sample, Samples, Space};
 use super::{ImpartialJudge, lock};
 use crate::check::Finding;
 use crate::diagnostic::{Error, ErrorKind, Result};
@@ -56,7 +56,24 @@ impl ImpartialJudge<'_> {
         let formula = self.compile(text, &names, budget)?;
         let mut rule =
             Rule { evaluator: formula.evaluator(budget), by_coordinates: names.len() > 1, words: Vec::new() };
-        let samples = self.samples(space)?;
+        for depth in [Depth::First, Depth::Full] {
+            if let Some(finding) = self.refute(&mut rule, is_condition, self.samples(space, depth)?, &names, budget)? {
+                return Ok(finding);
+            }
+        }
+        let extent = &self.samples(space, Depth::Full)?.extent;
+        Ok(Finding::unrefuted(format!("The rule holds for {extent}. That is a test, not a proof.")))
+    }
+
+    /// The finding on the first sample that breaks the rule.
+    fn refute(
+        &self,
+        rule: &mut Rule,
+        is_condition: bool,
+        samples: &Samples,
+        names: &[String],
+        budget: &Budget,
+    ) -> Result<Option<Finding>> {
         for (index, sample) in samples.list.iter().enumerate() {
             let truth =
                 if is_condition { Some(Value::from(sample.outcome == Outcome::Second)) } else { sample.value.clone() };
@@ -67,13 +84,13 @@ impl ImpartialJudge<'_> {
             if claimed.as_ref().is_ok_and(|claimed| truth.as_ref() == Some(claimed)) {
                 continue;
             }
-            let place = match &names[..] {
+            let place = match names {
                 [name] => format!("{name} = {}", sample.written),
                 _ => format!("({}) = {}", names.join(", "), sample.written),
             };
             let finding = match claimed {
                 Ok(Value::Int(0 | 1)) if is_condition => {
-                    self.refute_condition(&mut rule, &samples.list, sample, &place, budget)
+                    self.refute_condition(rule, &samples.list, sample, &place, budget)
                 }
                 Ok(value) if is_condition => {
                     let error =
@@ -87,9 +104,9 @@ impl ImpartialJudge<'_> {
                 }
                 Err(error) => return Err(error),
             };
-            return Ok(finding.with_position(&sample.written));
+            return Ok(Some(finding.with_position(&sample.written)));
         }
-        Ok(Finding::unrefuted(format!("The rule holds for {}. That is a test, not a proof.", samples.extent)))
+        Ok(None)
     }
 
     /// What the rule is about, going by the names that it uses, and the names of its inputs.

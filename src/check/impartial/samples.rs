@@ -8,6 +8,7 @@ use crate::limits::{Budget, Stop};
 use crate::num::Int;
 use crate::report::impartial::reachable;
 
+const FIRST: usize = 32;
 const LAST_HEAP: usize = 10_000;
 
 /// About how many tuples are tested, and at most how many numbers they hold.
@@ -24,6 +25,13 @@ pub enum Space {
     Single,
     /// As many heaps as the game has.
     Heaps,
+}
+
+/// Most wrong rules fail on the first few positions, which spares valuing the rest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    First,
+    Full,
 }
 
 #[derive(Debug, Clone)]
@@ -47,8 +55,11 @@ pub struct Samples {
 }
 
 impl ImpartialJudge<'_> {
-    pub(super) fn samples(&self, space: Space) -> Result<&Samples> {
-        self.samples[space as usize].get_or_init(|| self.gather(space)).as_ref().map_err(Error::clone)
+    pub(super) fn samples(&self, space: Space, depth: Depth) -> Result<&Samples> {
+        self.samples[space as usize][depth as usize]
+            .get_or_init(|| self.gather(space, depth))
+            .as_ref()
+            .map_err(Error::clone)
     }
 
     /// The components that a written position stands for, if it is one.
@@ -69,9 +80,13 @@ impl ImpartialJudge<'_> {
         fits.then(|| vec![Component::new(0, written.clone())])
     }
 
-    fn gather(&self, space: Space) -> Result<Samples> {
+    fn gather(&self, space: Space, depth: Depth) -> Result<Samples> {
         let budget = self.budget.with_quota(if self.game.misere { 3 } else { 15 } * Budget::SECOND);
-        let (orderly, spot_checks) = self.candidates(space, &budget)?;
+        let (mut orderly, mut spot_checks) = self.candidates(space, &budget)?;
+        if depth == Depth::First {
+            orderly.truncate(FIRST);
+            spot_checks.clear();
+        }
         let mut list = Vec::new();
         self.add_samples(&mut list, space, orderly, true, &budget)?;
         let gapless = list.len();

@@ -15,7 +15,14 @@ use super::sieve::{BLOCK, LONGEST_RUN, Sieve, WINDOW};
 /// Marking one split costs about as much as sieving this many.
 const SIEVE_GAIN: usize = 12;
 
-/// The sieve looks no higher than the values of this many recent heaps, unless the mex turns out to be higher.
+/// The first splits are marked directly: while most values are unmarked, most splits would pass the sieve.
+const UNSIEVED: usize = 2 * BLOCK;
+
+/// Without rare values, this many runs of this many splits are marked directly too.
+const SAMPLE_RUNS: usize = 8;
+const SAMPLE_RUN: usize = 112;
+
+/// The likely size of a value is guessed from this many recent heaps.
 const RECENT: usize = 16;
 
 /// Which short cuts may be used.
@@ -73,6 +80,7 @@ impl Generator {
         self.marks.clear(self.bound);
         self.code.remainders(heap).for_each(|rest| self.marks.mark(self.values[rest]));
         self.mark_rare_splits();
+        self.mark_sample();
         let value = u16::try_from(self.mex()).ok().filter(|&value| value < 1 << 15)?;
         self.bound = self.bound.max((usize::from(value) + 1).next_power_of_two());
         self.values.push(value);
@@ -112,32 +120,54 @@ impl Generator {
         }
     }
 
-    fn mex(&mut self) -> usize {
-        let highest = self.values.iter().rev().take(RECENT).max().map_or(0, |&value| usize::from(value));
-        let likely = 0..highest / WINDOW + 1;
-        let least = self.least_unreached(likely.clone());
-        if least < likely.end * WINDOW || least >= self.bound || self.methods.sieve.is_none() {
-            return least;
+    /// Values drift with the size of the heap, so short runs from all over mark more than one long run does.
+    fn mark_sample(&mut self) {
+        let total = self.longest_total();
+        let spacing = total / 2 / SAMPLE_RUNS;
+        if self.rare.is_none() && self.methods.sieve.is_some() && spacing > 2 * SAMPLE_RUN {
+            for end in (1..=SAMPLE_RUNS).map(|run| run * spacing) {
+                self.marks.mark_run(&self.values[..total], end - SAMPLE_RUN..end);
+            }
         }
-        self.least_unreached(likely.end..self.bound.div_ceil(WINDOW))
     }
 
-    /// Scans splits in ever longer runs, for the least unmarked value. It is the mex if it lies in these windows.
-    fn least_unreached(&mut self, windows: Range<usize>) -> usize {
-        let heap = self.values.len();
-        let half = self.splits.first().map_or(0, |&removed| heap.saturating_sub(removed) / 2);
-        let (mut least, mut first) = (self.marks.first_unmarked(0), 1);
+    /// The most counters that a split of the current heap can leave.
+    fn longest_total(&self) -> usize {
+        self.splits.first().map_or(0, |&removed| self.values.len().saturating_sub(removed))
+    }
+
+    /// The sieve is quicker on fewer windows, so it takes the likely ones first, and more only if those fill up.
+    fn mex(&mut self) -> usize {
+        let recent: usize = self.values.iter().rev().take(RECENT).map(|&value| usize::from(value)).sum();
+        let likely = if self.methods.sieve.is_some() { recent / RECENT * 7 / 4 } else { self.bound };
+        let (mut least, mut first) = (0, 1);
+        loop {
+            let end = ((least + likely) / WINDOW + 1).min(self.bound.div_ceil(WINDOW));
+            least = self.least_unreached(first, end);
+            if least < end * WINDOW || least >= self.bound {
+                return least;
+            }
+            first = UNSIEVED + 1;
+        }
+    }
+
+    /// Scans splits in ever longer runs, from those with a heap of size `first`, for the least unmarked value. It is
+    /// the mex if it lies in a window below `end`.
+    fn least_unreached(&mut self, mut first: usize, end: usize) -> usize {
+        let (heap, half) = (self.values.len(), self.longest_total() / 2);
+        let mut least = self.marks.first_unmarked(0);
         while first <= half && least < self.bound {
             let only_rare_reach = |rare: &RareHeaps| rare.is_common(heap, least);
-            if first >= self.dense_end && self.rare.as_ref().is_some_and(only_rare_reach) {
+            let is_settled = first >= self.dense_end && self.rare.as_ref().is_some_and(only_rare_reach);
+            if is_settled || (first > UNSIEVED && least >= end * WINDOW) {
                 break;
             }
-            let mut end = first + (first - 1).clamp(BLOCK, LONGEST_RUN);
-            if self.rare.is_some() && first < self.dense_end {
-                end = end.min(self.dense_end);
+            let mut next = first + (first - 1).clamp(UNSIEVED, LONGEST_RUN);
+            if self.rare.is_some() && (UNSIEVED..self.dense_end).contains(&first) {
+                next = next.min(self.dense_end);
             }
-            self.mark_run(first..end, windows.start.max(least / WINDOW).min(windows.end)..windows.end);
-            (least, first) = (self.marks.first_unmarked(least), end);
+            self.mark_run(first..next, least / WINDOW..end);
+            (least, first) = (self.marks.first_unmarked(least), next);
         }
         least
     }
@@ -150,15 +180,14 @@ impl Generator {
             let count = parts.end.min(total / 2 + 1).saturating_sub(first);
             match &mut self.methods.sieve {
                 _ if count == 0 => {}
-                // While most values are unmarked, most splits would pass the sieve.
-                Some(sieve) if first > BLOCK.max(windows.len() * WINDOW * 2) => {
+                Some(sieve) if first > UNSIEVED => {
                     // The last block may run past the middle, which only repeats some splits.
                     let count = count.next_multiple_of(BLOCK);
                     let (left, right) =
                         (self.planes.up_from(first, count), self.planes.down_from(total - first, count));
                     let marks = self.marks.get(windows.start * WINDOW..windows.end * WINDOW);
                     let hits = sieve.scan(left, right, marks, windows.start);
-                    self.marks.mark_hits(values, first, hits);
+                    self.marks.mark_hits(hits, count);
                 }
                 _ => self.marks.mark_run(values, first..first + count),
             }

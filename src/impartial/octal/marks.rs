@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::sieve::LONGEST_RUN;
+use super::sieve::{Hits, LONGEST_RUN, WINDOW};
 
 #[derive(Debug)]
 pub struct Marks {
@@ -51,9 +51,10 @@ impl Marks {
         self.mark_sums(parts.len());
     }
 
-    /// Marks the splits that the sieve picked from the run that starts with a heap of size `first`.
-    pub fn mark_hits(&mut self, values: &[u16], first: usize, hits: &mut [u64]) {
-        let mut live = hits.iter().rev().fold(0, |live, &word| live << 1 | u64::from(word != 0));
+    /// Marks what the sieve picked from a run of `length` splits.
+    pub fn mark_hits(&mut self, hits: &mut Hits, length: usize) {
+        let Hits { bits, sums: [places, windows] } = hits;
+        let mut live = bits[..length / 64].iter().rev().fold(0, |live, &word| live << 1 | u64::from(word != 0));
         let (sums, mut count) = (&mut *self.sums, 0);
         // One bit of every word in turn: a loop over each word's bits would end where no processor can predict.
         while live != 0 {
@@ -61,11 +62,12 @@ impl Marks {
             while round != 0 {
                 let index = round.trailing_zeros() as usize;
                 round &= round - 1;
-                let word = hits[index];
-                sums[count] = nim_sum(values, first + 64 * index + word.trailing_zeros() as usize);
+                let word = bits[index];
+                let split = 64 * index + word.trailing_zeros() as usize % 64;
+                sums[count % LONGEST_RUN] = u16::from(windows[split]) * WINDOW as u16 + u16::from(places[split]);
                 count += 1;
-                hits[index] = word & (word - 1);
-                live |= u64::from(hits[index] != 0) << index;
+                bits[index] = word & (word - 1);
+                live |= u64::from(bits[index] != 0) << index;
             }
         }
         self.mark_sums(count);

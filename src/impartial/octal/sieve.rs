@@ -3,7 +3,7 @@
 //! The unmarked values in a window of 128 form a 16-byte bitmap, which one byte shuffle can look up for 32 nim-sums.
 //!
 //! This is the only `unsafe` code of the impartial engine. It is needed for two things: calling AVX2 code, which a
-//! `Sieve` does only after the processor has said that it has AVX2, and loading a vector from an array of its size.
+//! `Sieve` does only after the processor has said that it has AVX2, and moving vectors to and from arrays of their size.
 #![allow(unsafe_code, reason = "vector instructions are chosen at run time")]
 
 /// Values in a window.
@@ -18,21 +18,27 @@ pub const LONGEST_RUN: usize = 4096;
 /// A run of values as two arrays: each value's place in its window, and the window's number.
 pub type Run<'a> = [&'a [u8]; 2];
 
-/// A bit for each split of a run.
-pub type Hits = [u64; LONGEST_RUN / 64];
+/// What a scan found.
+#[derive(Debug, Clone)]
+pub struct Hits {
+    /// A bit for each split whose nim-sum is unmarked.
+    pub bits: [u64; LONGEST_RUN / 64],
+    /// Every split's nim-sum, as in a `Run`.
+    pub sums: [[u8; LONGEST_RUN]; 2],
+}
 
 /// Scratch space whose existence proves that this processor can run the vector code.
 #[derive(Debug, Clone)]
 pub struct Sieve {
     bitmaps: Vec<(u8, [u8; 16])>,
-    hits: Hits,
+    hits: Box<Hits>,
 }
 
 impl Sieve {
     pub fn detect() -> Option<Sieve> {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2") {
-            return Some(Sieve { bitmaps: Vec::new(), hits: [0; _] });
+            return Some(Sieve { bitmaps: Vec::new(), hits: Box::new(Hits { bits: [0; _], sums: [[0; _]; 2] }) });
         }
         None
     }
@@ -40,17 +46,17 @@ impl Sieve {
     /// Sets a bit for each `i` at which `left[i] ^ right[i]` is unmarked. `marks` starts at window `first_window`, and values
     /// outside it count as marked. The runs have the same length, a multiple of `BLOCK`.
     #[cfg(target_arch = "x86_64")]
-    pub fn scan(&mut self, left: Run, right: Run, marks: &[u8], first_window: usize) -> &mut [u64] {
+    pub fn scan(&mut self, left: Run, right: Run, marks: &[u8], first_window: usize) -> &mut Hits {
         // SAFETY: `self` exists, so `detect` found AVX2.
         unsafe {
             avx2::collect_bitmaps(marks, first_window, &mut self.bitmaps);
             avx2::scan(left, right, &self.bitmaps, &mut self.hits);
         }
-        &mut self.hits[..left[0].len() / 64]
+        &mut self.hits
     }
 
     #[cfg(not(target_arch = "x86_64"))]
-    pub fn scan(&mut self, _: Run, _: Run, _: &[u8], _: usize) -> &mut [u64] {
+    pub fn scan(&mut self, _: Run, _: Run, _: &[u8], _: usize) -> &mut Hits {
         unreachable!("`detect` gives no sieve on this architecture")
     }
 }
@@ -82,7 +88,9 @@ mod avx2 {
         let windows = blocks(left[1]).zip(blocks(right[1]));
         let powers_of_two = _mm256_set1_epi64x(i64::from_le_bytes([1, 2, 4, 8, 16, 32, 64, 128]));
         let nibble = _mm256_set1_epi8(15);
-        for ((places, windows), hits) in places.zip(windows).zip(hits.as_chunks_mut().0) {
+        let [kept_places, kept_windows] = hits.sums.each_mut().map(|sums| sums.as_chunks_mut().0.iter_mut());
+        let (places, windows) = (places.zip(kept_places), windows.zip(kept_windows));
+        for ((places, windows), hits) in places.zip(windows).zip(hits.bits.as_chunks_mut().0) {
             let (places, windows) = (nim_sums(places), nim_sums(windows));
             let mut byte_numbers = places;
             for numbers in &mut byte_numbers {
@@ -109,9 +117,12 @@ mod avx2 {
 
     #[inline]
     #[target_feature(enable = "avx2")]
-    fn nim_sums((left, right): (&[u8; BLOCK], &[u8; BLOCK])) -> [__m256i; 4] {
+    fn nim_sums(((left, right), kept): ((&[u8; BLOCK], &[u8; BLOCK]), &mut [u8; BLOCK])) -> [__m256i; 4] {
         let ([a, b, c, d], [e, f, g, h]) = (load(left), load(right));
-        [_mm256_xor_si256(a, e), _mm256_xor_si256(b, f), _mm256_xor_si256(c, g), _mm256_xor_si256(d, h)]
+        let sums = [_mm256_xor_si256(a, e), _mm256_xor_si256(b, f), _mm256_xor_si256(c, g), _mm256_xor_si256(d, h)];
+        // SAFETY: the reference covers the 128 bytes written, and no alignment is assumed.
+        unsafe { kept.as_mut_ptr().cast::<[__m256i; 4]>().write_unaligned(sums) };
+        sums
     }
 
     /// A bit for each byte that is zero.

@@ -153,9 +153,7 @@ fn nim_sum(document: &mut Document, solution: &Solution, values: &[Int]) {
             .paragraph("Every column is even. Any move makes some column odd, and the reply makes all even again.");
     }
     if !misere {
-        document.paragraph(format!(
-            "A move wins if it makes every column even, so it must change a value g to g xor {total}:"
-        ));
+        document.paragraph(format!("A winning move makes every column even. It changes a value g to g xor {total}:"));
         let mut movers: Vec<usize> = solution.moves.list.iter().map(|it| it.component).collect();
         movers.dedup();
         let target = |&index: &usize| {

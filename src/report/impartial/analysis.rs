@@ -67,7 +67,8 @@ pub fn analyze(game: &Game, budget: &Budget) -> Result<Analysis> {
         found.map(drop)
     });
     let unknown = parts.iter().any(|part| matches!(part, Regularity::Unknown { .. }));
-    let gave_up = || Error::past_limit("the search for a period went on", "positions", budget.limits().positions);
+    let gave_up =
+        || Error::limit("the search for a period has reached its limit").with_help("raise it with --limit positions=N");
     Ok(Analysis { game: game.clone(), stopped: shortfall(found)?.or(unknown.then(gave_up)), parts })
 }
 

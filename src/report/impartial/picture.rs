@@ -205,7 +205,7 @@ fn wythoff_chart(game: &Game, up_to: Option<usize>) -> Result<Chart> {
     let points = pairs.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).collect();
     chart.add("P: the player to move loses", Tone::Answer, vec![Shape::Dots(points)]);
     if last <= 30 {
-        pairs.iter().for_each(|&(a, b)| chart.label((a, b), format!("({a}, {b})")));
+        pairs.iter().filter(|&&(_, b)| b > 0.0).for_each(|&(a, b)| chart.label((a, b), format!("({a}, {b})")));
     }
     if let [start] = &game.parts[0].start[..]
         && let [Some(a), Some(b)] =
