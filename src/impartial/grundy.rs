@@ -71,6 +71,7 @@ impl From<u32> for Grundy {
 impl Add for &Grundy {
     type Output = Grundy;
 
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "Grundy values add by xor")]
     fn add(self, other: &Grundy) -> Grundy {
         match (self, other) {
             (Grundy::Finite(a), Grundy::Finite(b)) => Grundy::Finite(a ^ b),

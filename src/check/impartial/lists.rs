@@ -70,7 +70,13 @@ impl ImpartialJudge<'_> {
         }
         let listed: FxHashSet<Value> = claimed.iter().map(|written| self.in_order(space, written)).collect();
         let Some(missing) = self.first_missing(space, &listed, claimed.last(), budget)? else {
-            return Ok(Finding::correct("All of these are lost, and none is left out before the last."));
+            return Ok(match self.only_rules() {
+                Some(Rules::Graph(_)) => Finding::correct("These are all the losing vertices."),
+                _ if claimed.is_empty() => {
+                    Finding::unrefuted(format!("No position is lost in {}.", self.samples(space, Depth::Full)?.extent))
+                }
+                _ => Finding::correct("All of these are lost, and none is left out before the last."),
+            });
         };
         let why = self.sum_of(space, &missing).map(|sum| self.why(&sum, Outcome::Second, budget)).unwrap_or_default();
         let reason = format!("Those listed are lost, but {missing} is missing: {why}.");

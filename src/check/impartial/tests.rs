@@ -54,6 +54,7 @@ fn model_answers_pass_and_changed_ones_do_not() {
                         format!("\"1 + ({})\"", answer.trim_matches('"'))
                     }
                     "grundy_values" => answer.replacen('0', "1", 1),
+                    _ if answer == "[]" => continue,
                     _ => "[]".into(),
                 };
                 let finding = judged(&judge, &format!("{claim} = {changed}"));

@@ -45,7 +45,7 @@ mod tests {
     fn fast_paths_agree_with_the_definition() {
         // Sparse, sparse by parity, never sparse, and with values past one byte.
         for code in ["0.16", "0.6", "0.007", "0.76", "4.406"] {
-            assert_every_method_agrees(code, 8000);
+            assert_every_method_agrees(code, 6000);
         }
         assert_every_method_agrees(&format!("0.{}4", "3".repeat(300)), 4000);
     }

@@ -10,7 +10,7 @@ mod working;
 
 pub use analysis::{Analysis, Regularity, analyze, regularity};
 pub use picture::{Diagram, Picture, Vertex, figure};
-pub use solution::{Moves, Solution, solve};
+pub use solution::{Solution, solve};
 pub use table::{Entry, Layout, Section, ValueTable, table};
 pub use walk::reachable;
 pub use working::{MexRow, Step};
