@@ -7,8 +7,11 @@ use crate::limits::Stop;
 use crate::linalg::Meter;
 
 /// Shows `visit` one basis of each vertex, taking ε as zero. The dictionary must be feasible.
+///
+/// It stops with `Stop::Quota` once the bases that it must remember fill `most_words` words.
 pub fn for_each_vertex(
     dictionary: &mut Dictionary,
+    most_words: usize,
     meter: &mut Meter,
     mut visit: impl FnMut(&Dictionary, &mut Meter) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
@@ -32,7 +35,10 @@ pub fn for_each_vertex(
             column = back + 1;
             continue;
         }
-        meter.spend(10 + 2 * start.len() as u64)?;
+        meter.spend((10 + 2 * start.len() + variables / 64) as u64)?;
+        if bases.len() * variables.div_ceil(64) > most_words {
+            return Err(Stop::Quota);
+        }
         let entering = dictionary.nonbasic()[column - FIRST];
         let unseen = dictionary.lexicographic_leaving(column, &start).filter(|&row| {
             let basis = dictionary.basic().iter().enumerate().map(|(i, &old)| if i == row { entering } else { old });
@@ -98,7 +104,8 @@ mod tests {
             count += 1;
             Ok(())
         };
-        for_each_vertex(&mut dictionary, meter, visit).unwrap();
+        for_each_vertex(&mut dictionary, 1000, meter, visit).unwrap();
         assert_eq!(count, 8);
+        assert_eq!(for_each_vertex(&mut dictionary, 3, meter, |_, _| Ok(())), Err(Stop::Quota));
     }
 }

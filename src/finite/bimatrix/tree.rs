@@ -202,7 +202,7 @@ impl<'a> Tree<'a> {
         let (marks, actions) = (marks.side(side), &self.actions[side]);
         let required = marks.iter().filter(|&&mark| mark == Mark::Positive).count();
         let mut numbers = 0;
-        for_each_vertex(face, meter, |vertex, meter| {
+        for_each_vertex(face, capacity(self.budget), meter, |vertex, meter| {
             let (mut met, mut played) = (0, 0);
             for (variable, _) in vertex.positive() {
                 met += usize::from(marks[variable] == Mark::Positive);
