@@ -69,9 +69,7 @@ fn labels(player: &Player, actions: &[usize]) -> Line {
     let mut items: Vec<Line> = Vec::new();
     for run in actions.chunk_by(follows) {
         match run {
-            [first, _, .., last] => {
-                items.push(format!("{}..{}", player.actions[*first], player.actions[*last]).into())
-            }
+            [first, _, .., last] => items.push(format!("{}..{}", player.actions[*first], player.actions[*last]).into()),
             _ => items.extend(run.iter().map(|&action| label(player, action))),
         }
     }
