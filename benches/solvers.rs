@@ -22,7 +22,8 @@ fn travellers_dilemma(top: usize) -> String {
 }
 
 fn solve(bencher: Bencher, toml: &str, search: Search) {
-    let options = SolveOptions { search, ..SolveOptions::default() };
+    let mut options = SolveOptions::default();
+    options.search = search;
     bencher.bench(|| Game::from_toml(toml).unwrap().solve(&options, &Budget::default()).unwrap().render(Format::Json));
 }
 

@@ -24,6 +24,7 @@ pub enum Search {
 
 /// What `solve` is asked for.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct SolveOptions {
     /// Which equilibria of a finite game to look for.
     pub search: Search,
