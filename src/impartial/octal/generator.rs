@@ -10,7 +10,7 @@ use super::Code;
 use super::marks::Marks;
 use super::planes::Planes;
 use super::rare::RareHeaps;
-use super::sieve::{BLOCK, LONGEST_RUN, Sieve, WINDOW};
+use super::sieve::{BLOCK, GATHER_BOUND, GATHERED, Gathered, LANES, LONGEST_RUN, Sieve, WINDOW};
 
 /// Marking one split costs about as much as sieving this many.
 const SIEVE_GAIN: usize = 12;
@@ -21,6 +21,9 @@ const UNSIEVED: usize = 2 * BLOCK;
 /// Without rare values, this many runs of this many splits are marked directly too.
 const SAMPLE_RUNS: usize = 8;
 const SAMPLE_RUN: usize = 112;
+
+/// A batch gathers up to this many common splits besides.
+const BATCH_SAMPLE: usize = 512;
 
 /// The likely size of a value is guessed from this many recent heaps.
 const RECENT: usize = 16;
@@ -53,6 +56,10 @@ pub struct Generator {
     dense_end: usize,
     next_review: usize,
     marks: Marks,
+    /// The first heap of the current batch, and the small values that its heaps' rare splits reach.
+    batch: Option<(usize, Gathered)>,
+    /// Parts that are gathered too, for the rare values that common heaps add up to.
+    batch_sample: Vec<u32>,
 }
 
 impl Generator {
@@ -68,6 +75,8 @@ impl Generator {
             dense_end: 1,
             next_review: 4 * BLOCK,
             marks: Marks::new(),
+            batch: None,
+            batch_sample: Vec::new(),
         }
     }
 
@@ -78,10 +87,13 @@ impl Generator {
             self.review();
         }
         self.marks.clear(self.bound);
-        self.code.remainders(heap).for_each(|rest| self.marks.mark(self.values[rest]));
-        self.mark_rare_splits();
-        self.mark_sample();
-        let value = u16::try_from(self.mex()).ok().filter(|&value| value < 1 << 15)?;
+        let value = self.small_mex().unwrap_or_else(|| {
+            self.mark_takes();
+            self.mark_rare_splits();
+            self.mark_sample();
+            self.mex()
+        });
+        let value = u16::try_from(value).ok().filter(|&value| value < 1 << 15)?;
         self.bound = self.bound.max((usize::from(value) + 1).next_power_of_two());
         self.values.push(value);
         self.planes.push(value);
@@ -110,6 +122,46 @@ impl Generator {
         let cost = |dense_end: usize| dense_end + gain * rare.within(dense_end..heaps).len();
         self.dense_end = (1..heaps / 2).step_by(BLOCK).min_by_key(|&end| cost(end)).unwrap_or(1);
         self.rare = (cost(self.dense_end) < heaps / 2).then_some(rare);
+        // Batches pay where there are many values to find, and most are small enough.
+        let small = self.values[heaps / 2..].iter().filter(|&&value| usize::from(value) < GATHERED).count();
+        let pays = heaps / 4 > self.code.longest_take() + UNSIEVED + BATCH_SAMPLE && 3 * small > heaps;
+        let middle = heaps / 4..heaps / 4 + BATCH_SAMPLE.min(2 * self.bound);
+        self.batch_sample = (LANES..=UNSIEVED).chain(middle).filter(|_| pays).map(|part| part as u32).collect();
+        self.batch = None;
+    }
+
+    fn mark_takes(&mut self) {
+        self.code.remainders(self.values.len()).for_each(|rest| self.marks.mark(self.values[rest]));
+    }
+
+    /// The mex by way of a batch of heaps, if batches apply and it is small enough for them.
+    fn small_mex(&mut self) -> Option<usize> {
+        let heap = self.values.len();
+        if self.batch.is_none_or(|(first, _)| heap >= first + LANES) {
+            self.batch = self.gather().map(|sets| (heap, sets));
+        }
+        let (first, sets) = self.batch.as_ref()?;
+        self.marks.load(&sets[heap - first]);
+        self.mark_takes();
+        for total in self.splits.iter().map(|removed| heap - removed) {
+            // The other part of these splits may be too recent for the batch.
+            self.marks.mark_run(&self.values[..total], 1..LANES);
+        }
+        let start = UNSIEVED + 1;
+        Some(self.least_unreached(start, start, GATHERED / WINDOW)).filter(|&least| least < GATHERED)
+    }
+
+    fn gather(&self) -> Option<Gathered> {
+        let (rare, sieve) = (self.rare.as_ref()?, self.methods.sieve.as_ref()?);
+        if self.batch_sample.is_empty() || self.bound > GATHER_BOUND {
+            return None;
+        }
+        let mut sets = [[0; _]; _];
+        for total in self.splits.iter().map(|removed| self.values.len() - removed) {
+            sieve.gather(&self.values, total, rare.within(UNSIEVED + 1..total), &mut sets);
+            sieve.gather(&self.values, total, &self.batch_sample, &mut sets);
+        }
+        Some(sets)
     }
 
     fn mark_rare_splits(&mut self) {
@@ -143,7 +195,7 @@ impl Generator {
         let (mut least, mut first) = (0, 1);
         loop {
             let end = ((least + likely) / WINDOW + 1).min(self.bound.div_ceil(WINDOW));
-            least = self.least_unreached(first, end);
+            least = self.least_unreached(first, self.dense_end, end);
             if least < end * WINDOW || least >= self.bound {
                 return least;
             }
@@ -152,19 +204,19 @@ impl Generator {
     }
 
     /// Scans splits in ever longer runs, from those with a heap of size `first`, for the least unmarked value. It is
-    /// the mex if it lies in a window below `end`.
-    fn least_unreached(&mut self, mut first: usize, end: usize) -> usize {
+    /// the mex if it lies in a window below `end`. The rare splits from `dense_end` on must be marked already.
+    fn least_unreached(&mut self, mut first: usize, dense_end: usize, end: usize) -> usize {
         let (heap, half) = (self.values.len(), self.longest_total() / 2);
         let mut least = self.marks.first_unmarked(0);
         while first <= half && least < self.bound {
             let only_rare_reach = |rare: &RareHeaps| rare.is_common(heap, least);
-            let is_settled = first >= self.dense_end && self.rare.as_ref().is_some_and(only_rare_reach);
+            let is_settled = first >= dense_end && self.rare.as_ref().is_some_and(only_rare_reach);
             if is_settled || (first > UNSIEVED && least >= end * WINDOW) {
                 break;
             }
             let mut next = first + (first - 1).clamp(UNSIEVED, LONGEST_RUN);
-            if self.rare.is_some() && (UNSIEVED..self.dense_end).contains(&first) {
-                next = next.min(self.dense_end);
+            if self.rare.is_some() && (UNSIEVED..dense_end).contains(&first) {
+                next = next.min(dense_end);
             }
             self.mark_run(first..next, least / WINDOW..end);
             (least, first) = (self.marks.first_unmarked(least), next);

@@ -32,6 +32,15 @@ impl Marks {
         self.marked[usize::from(value)] = 1;
     }
 
+    /// Replaces the first marks by a set of bits.
+    pub fn load(&mut self, bits: &[u8]) {
+        for (marks, &byte) in self.marked.as_chunks_mut().0.iter_mut().zip(bits) {
+            // Byte k keeps bit k, and adding 127 carries it to the top.
+            let spread = (u64::from(byte) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
+            *marks = ((spread + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101).to_le_bytes();
+        }
+    }
+
     /// Marks the splits of `values.len()` counters that have a heap of one of these sizes.
     pub fn mark_parts(&mut self, values: &[u16], parts: &[u32]) {
         for parts in parts.chunks(LONGEST_RUN) {

@@ -2,6 +2,8 @@
 //!
 //! The unmarked values in a window of 128 form a 16-byte bitmap, which one byte shuffle can look up for 32 nim-sums.
 //!
+//! Where only rare splits matter, small nim-sums are instead gathered into bit sets, for eight heaps at a time.
+//!
 //! This is the only `unsafe` code of the impartial engine. It is needed for two things: calling AVX2 code, which a
 //! `Sieve` does only after the processor has said that it has AVX2, and moving vectors to and from arrays of their size.
 #![allow(unsafe_code, reason = "vector instructions are chosen at run time")]
@@ -14,6 +16,29 @@ pub const BLOCK: usize = 128;
 
 /// The most splits in one call.
 pub const LONGEST_RUN: usize = 4096;
+
+/// Consecutive heaps whose splits are gathered together.
+pub const LANES: usize = 8;
+
+/// Gathering records the nim-sums below the first of these, and needs all values below the second.
+pub const GATHERED: usize = 256;
+pub const GATHER_BOUND: usize = 2048;
+
+/// For each heap of a batch, a bit for each small nim-sum.
+pub type Gathered = [[u8; GATHERED / 8]; LANES];
+
+/// At 32 times each value, the set that holds just that value, if it is small. Any `u16` offset is in range.
+#[repr(align(32))]
+struct Singletons([u8; (1 << 16) + 32]);
+
+static SINGLETONS: Singletons = {
+    let (mut table, mut value) = ([0; _], 0);
+    while value < GATHERED {
+        table[32 * value + value / 8] = 1 << (value % 8);
+        value += 1;
+    }
+    Singletons(table)
+};
 
 /// A run of values as two arrays: each value's place in its window, and the window's number.
 pub type Run<'a> = [&'a [u8]; 2];
@@ -55,6 +80,19 @@ impl Sieve {
         &mut self.hits
     }
 
+    /// Adds to lane j the splits of `total + j` that have a heap of one of these sizes, each in `LANES..total`. The
+    /// sets stay in registers, which is several times quicker than a write for each split.
+    #[cfg(target_arch = "x86_64")]
+    pub fn gather(&self, values: &[u16], total: usize, parts: &[u32], sets: &mut Gathered) {
+        // SAFETY: `self` exists, so `detect` found AVX2.
+        unsafe { avx2::gather(values, total, parts, sets) }
+    }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    pub fn gather(&self, _: &[u16], _: usize, _: &[u32], _: &mut Gathered) {
+        unreachable!("`detect` gives no sieve on this architecture")
+    }
+
     #[cfg(not(target_arch = "x86_64"))]
     pub fn scan(&mut self, _: Run, _: Run, _: &[u8], _: usize) -> &mut Hits {
         unreachable!("`detect` gives no sieve on this architecture")
@@ -65,7 +103,33 @@ impl Sieve {
 mod avx2 {
     use std::arch::x86_64::*;
 
-    use super::{BLOCK, Hits, Run, WINDOW};
+    use super::{BLOCK, Gathered, Hits, LANES, Run, SINGLETONS, WINDOW};
+
+    #[target_feature(enable = "avx2")]
+    pub fn gather(values: &[u16], total: usize, parts: &[u32], sets: &mut Gathered) {
+        // SAFETY: the slice covers the 32 bytes read, and this load needs no alignment.
+        let load = |bytes: &[u8]| unsafe { _mm256_loadu_si256(bytes[..32].as_ptr().cast()) };
+        let mut unions = sets.each_ref().map(|set| load(set));
+        let mut offsets = [[0u16; LANES]; 128];
+        for parts in parts.chunks(offsets.len()) {
+            for (offsets, &part) in offsets.iter_mut().zip(parts) {
+                let (others, value) = (&values[total - part as usize..][..LANES], values[part as usize]);
+                *offsets = std::array::from_fn(|lane| (others[lane] ^ value) << 5);
+            }
+            for offsets in &offsets[..parts.len()] {
+                // SAFETY: the reference covers the 16 bytes read, and no alignment is assumed.
+                let halves = unsafe { offsets.as_ptr().cast::<[u64; 2]>().read_unaligned() };
+                for (lane, union) in unions.iter_mut().enumerate() {
+                    let offset = (halves[lane / 4] >> (16 * (lane % 4))) as u16;
+                    *union = _mm256_or_si256(*union, load(&SINGLETONS.0[usize::from(offset)..]));
+                }
+            }
+        }
+        for (set, union) in sets.iter_mut().zip(unions) {
+            // SAFETY: the reference covers the 32 bytes written, and this store needs no alignment.
+            unsafe { _mm256_storeu_si256(set.as_mut_ptr().cast(), union) };
+        }
+    }
 
     /// The number and bitmap of each window that has an unmarked value.
     #[target_feature(enable = "avx2")]
