@@ -13,6 +13,7 @@ pub mod symbolic;
 pub mod symmetry;
 #[cfg(test)]
 mod tests;
+mod totality;
 
 pub use game::{Game, Payoff, Player, next_profile, profile_at, profile_index};
 pub use payoffs::{Reader, best_actions};

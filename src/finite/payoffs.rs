@@ -6,13 +6,27 @@ use nalgebra::DMatrix;
 
 use super::{Game, Payoff, next_profile, profile_index};
 use crate::diagnostic::{Error, ErrorKind, Result};
-use crate::formula::{Evaluator, Value};
+use crate::formula::{Evaluator, ROWS, Value};
 use crate::limits::Budget;
 use crate::linalg::Meter;
 use crate::num::Rational;
 
 /// Bounds the memory of a game held as tables, as a share of the `profiles` limit.
 const TABLE_SHARE: usize = 5;
+
+/// Every player's actions, where all are machine words.
+pub struct WordActions(Vec<Vec<i64>>);
+
+impl WordActions {
+    pub fn of(game: &Game) -> Option<WordActions> {
+        let word = |action: &Value| if let Value::Int(n) = action { Some(*n) } else { None };
+        game.players
+            .iter()
+            .map(|player| player.actions.iter().map(word).collect())
+            .collect::<Option<_>>()
+            .map(WordActions)
+    }
+}
 
 /// Reads one player's payoffs.
 pub struct Reader<'a> {
@@ -61,6 +75,29 @@ impl<'a> Reader<'a> {
             payoffs.push(self.with_action(action)?);
         }
         Ok(())
+    }
+
+    /// As [`Reader::against`] for several profiles, one after another in `profiles`, if everything is a machine word.
+    pub fn words_against(&mut self, profiles: &[usize], actions: &WordActions, payoffs: &mut Vec<i64>) -> Option<()> {
+        let (evaluator, players) = (self.evaluator.as_mut()?, self.shape.len());
+        let (own, player) = (&actions.0[self.player], self.player);
+        payoffs.clear();
+        // Each run has either several profiles with all of the player's actions, or one profile with some of them.
+        for profiles in profiles.chunks(players * (ROWS / own.len()).max(1)) {
+            for own in own.chunks(ROWS) {
+                let load = |input: usize, column: &mut [i64]| {
+                    for (rows, profile) in column.chunks_exact_mut(own.len()).zip(profiles.chunks_exact(players)) {
+                        if input == player {
+                            rows.copy_from_slice(own)
+                        } else {
+                            rows.fill(actions.0[input][profile[input]])
+                        }
+                    }
+                };
+                payoffs.extend_from_slice(evaluator.small_rows(own.len() * profiles.len() / players, load)?);
+            }
+        }
+        Some(())
     }
 
     fn go_to(&mut self, profile: &[usize]) {

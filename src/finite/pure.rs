@@ -1,7 +1,9 @@
-//! Best responses and pure equilibria, by visiting every profile.
+//! Best responses and pure equilibria, by sweeping over the profiles.
 
 use std::ops::Range;
 
+use super::payoffs::WordActions;
+use super::totality::is_total;
 use super::{Game, Reader, best_actions, next_profile, profile_at, profile_index};
 use crate::diagnostic::Result;
 use crate::formula::Value;
@@ -29,27 +31,89 @@ impl Response {
     }
 }
 
-/// Hands over the player's best responses to each profile of the others, in order.
-pub fn for_each_response(game: &Game, player: usize, budget: &Budget, mut visit: impl FnMut(Response)) -> Result<()> {
+/// Cuts the wanted profiles of the players other than `player` into runs, and hands over what `work` makes of each,
+/// in order. A run lists whole profiles one after another, with the player's own entry 0.
+fn for_each_run<T: Send>(
+    game: &Game,
+    player: usize,
+    budget: &Budget,
+    is_wanted: impl Fn(&[usize]) -> bool + Sync,
+    work: impl Fn(&[usize], &mut Reader) -> Result<T> + Sync,
+    mut visit: impl FnMut(T),
+) -> Result<()> {
     let mut others = game.shape();
     let own = std::mem::replace(&mut others[player], 1);
     let (total, step) = (game.profile_count(budget)? / own, TASK.div_ceil(own));
-    let respond = |range: Range<usize>| -> Result<Vec<Response>> {
-        let (mut reader, mut payoffs) = (Reader::new(game, player, budget), Vec::new());
-        let mut profile = profile_at(&others, range.start);
-        let next =
-            |_| Response::to(&profile, &mut reader, &mut payoffs).inspect(|_| _ = next_profile(&others, &mut profile));
-        range.map(next).collect()
+    let task = |range: Range<usize>| {
+        let (mut profile, mut run) = (profile_at(&others, range.start), Vec::with_capacity(range.len() * others.len()));
+        budget.spend(range.len() as u64)?;
+        for _ in range {
+            if is_wanted(&profile) {
+                run.extend_from_slice(&profile);
+            }
+            next_profile(&others, &mut profile);
+        }
+        work(&run, &mut Reader::new(game, player, budget))
     };
     for start in (0..total).step_by(step * BATCH) {
         let (done, all) = (player * total + start, game.players.len() * total);
         budget.report("profiles", (done * own) as u64, Some((all * own) as u64));
         let tasks = (start..total).step_by(step).take(BATCH).map(|from| from..total.min(from + step));
-        for responses in parallel::map(tasks.collect(), respond) {
-            responses?.into_iter().for_each(&mut visit);
-        }
+        parallel::map(tasks.collect(), task).into_iter().try_for_each(|result| result.map(&mut visit))?;
     }
     Ok(())
+}
+
+/// Hands over the player's best responses to each profile of the others, in order.
+pub fn for_each_response(game: &Game, player: usize, budget: &Budget, mut visit: impl FnMut(Response)) -> Result<()> {
+    let respond = |run: &[usize], reader: &mut Reader| -> Result<Vec<Response>> {
+        let mut payoffs = Vec::new();
+        run.chunks(game.players.len()).map(|against| Response::to(against, reader, &mut payoffs)).collect()
+    };
+    for_each_run(game, player, budget, |_| true, respond, |responses| responses.into_iter().for_each(&mut visit))
+}
+
+/// The index of each profile at which one player responds best, and whether she has another best response there.
+struct BestProfiles<'a> {
+    shape: &'a [usize],
+    stride: usize,
+    found: Vec<(usize, bool)>,
+}
+
+impl<'a> BestProfiles<'a> {
+    fn in_run(
+        run: &[usize],
+        reader: &mut Reader,
+        player: usize,
+        shape: &'a [usize],
+        words: Option<&WordActions>,
+    ) -> Result<Self> {
+        let profiles = run.chunks(shape.len());
+        let mut best = BestProfiles {
+            shape,
+            stride: shape[player + 1..].iter().product(),
+            found: Vec::with_capacity(profiles.len()),
+        };
+        let (mut small, mut exact) = (Vec::with_capacity(profiles.len() * shape[player]), Vec::new());
+        if words.and_then(|actions| reader.words_against(run, actions, &mut small)).is_some() {
+            profiles.zip(small.chunks(shape[player])).for_each(|(against, payoffs)| best.add(against, payoffs));
+            return Ok(best);
+        }
+        for against in profiles {
+            reader.against(against, &mut exact)?;
+            best.add(against, &exact);
+        }
+        Ok(best)
+    }
+
+    fn add<T: Ord>(&mut self, against: &[usize], payoffs: &[T]) {
+        let (base, before, most) = (profile_index(self.shape, against), self.found.len(), payoffs.iter().max());
+        let best = payoffs.iter().enumerate().filter(|&(_, payoff)| Some(payoff) == most);
+        self.found.extend(best.map(|(action, _)| (base + action * self.stride, true)));
+        if let [(_, is_tied)] = &mut self.found[before..] {
+            *is_tied = false;
+        }
+    }
 }
 
 /// The pure equilibria, as sets of profile indices.
@@ -63,18 +127,25 @@ pub struct PureEquilibria {
 }
 
 impl PureEquilibria {
-    /// Reads every payoff, so that an undefined one is never overlooked.
+    /// Each player in turn strikes out profiles. A payoff that might be undefined is read even at those already
+    /// struck out, so that the error is never overlooked.
     pub fn of(game: &Game, budget: &Budget) -> Result<PureEquilibria> {
         let (shape, count) = (game.shape(), game.profile_count(budget)?);
         let (mut members, mut tied, mut stopped) = (Bits::new(count), Bits::new(count), None);
+        let words = WordActions::of(game);
         for player in 0..shape.len() {
-            let stride: usize = shape[player + 1..].iter().product();
-            let mut kept = Bits::new(count);
-            let pass = for_each_response(game, player, budget, |response| {
-                let base = profile_index(&shape, &response.against);
-                for index in response.actions.iter().map(|action| base + action * stride) {
+            let (mut kept, stride) = (Bits::new(count), shape[player + 1..].iter().product());
+            let may_skip = player > 0 && is_total(game, player, &budget.with_quota(count as u64));
+            let is_wanted = |against: &[usize]| {
+                let mut indices = (profile_index(&shape, against)..).step_by(stride).take(shape[player]);
+                !may_skip || indices.any(|index| members.contains(index))
+            };
+            let work =
+                |run: &[usize], reader: &mut Reader| BestProfiles::in_run(run, reader, player, &shape, words.as_ref());
+            let pass = for_each_run(game, player, budget, is_wanted, work, |best| {
+                for (index, is_tied) in best.found {
                     kept.include(index, player == 0 || members.contains(index));
-                    tied.include(index, response.actions.len() > 1);
+                    tied.include(index, is_tied);
                 }
             });
             members = kept;

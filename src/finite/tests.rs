@@ -148,3 +148,24 @@ fn expected_payoffs_by_counts_agree_with_those_by_profiles() {
         assert_eq!(values(&symmetric), values(&tabulated));
     }
 }
+
+#[test]
+fn only_payoffs_that_cannot_fail_are_proved_total() {
+    let is_total = |payoff: &str| {
+        let game = game(&format!("players = 3\nactions = '0..3'\npayoff = '{payoff}'"));
+        super::totality::is_total(&game, 1, &Budget::default())
+    };
+    assert!(["me * (50 - sum(everyone) - i)", "if me > max(others) then i - me/2 else 0"].into_iter().all(is_total));
+    let partial = ["1/x1", "x1/x1", "x1^-1", "1 % x1", "sqrt(x1 - 1)", "[1, 2][x1]", "if x1 = 3 then [1] else 0"];
+    assert!(!partial.into_iter().any(is_total));
+}
+
+#[test]
+fn skipping_profiles_loses_no_equilibrium_and_hides_no_error() {
+    let game = |payoff: &str| game(&format!("players = 4\nactions = '1..9'\npayoff = '{payoff}'"));
+    let found = |payoff| PureEquilibria::of(&game(payoff), &Budget::default()).map(|all| Vec::from_iter(all.iter()));
+    let (skipping, thorough) = ("me * (21 - sum(everyone) - i)", "floor(me) * (21 - sum(everyone) - i)");
+    assert!(super::totality::is_total(&game(skipping), 3, &Budget::default().with_quota(9_u64.pow(4))));
+    assert_eq!(found(skipping).unwrap(), found(thorough).unwrap());
+    assert!(found("if i = 4 then 1/(x1 - 1) else me").is_err());
+}

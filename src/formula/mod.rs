@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod builtin;
+mod columns;
 mod inspect;
 mod lexer;
 mod machine;
@@ -22,6 +23,7 @@ mod value;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+pub use columns::ROWS;
 pub use lexer::{name, plain};
 pub use oracle::Oracle;
 pub use scope::{Body, Definition, Meaning, Scope};
@@ -72,6 +74,10 @@ impl Formula {
         &self.0.0
     }
 
+    fn compiled(&self) -> &small::Compiled {
+        self.0.1.get_or_init(|| small::compile(self.program()))
+    }
+
     pub fn span(&self) -> &Span {
         &self.program().root.span
     }
@@ -113,6 +119,7 @@ impl Formula {
             state: State::new(Meter::new(budget, MAX_STEPS)),
             registers: Vec::new(),
             items: Vec::new(),
+            scratch: Vec::new(),
         }
     }
 }
@@ -128,6 +135,7 @@ pub struct Evaluator<'a> {
     state: State,
     registers: Vec<i64>,
     items: Vec<i64>,
+    scratch: Vec<i64>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -149,24 +157,33 @@ impl<'a> Evaluator<'a> {
     /// The value, if it and every step towards it is a machine word. Otherwise ask [`Evaluator::value`].
     #[inline]
     pub fn small(&mut self, inputs: &[i64]) -> Option<i64> {
-        let number = self.prepare(inputs)?.number.as_ref()?;
-        self.items.clear();
-        number.get(&mut Words { registers: &mut self.registers, items: &mut self.items, meter: &mut self.state.meter })
+        self.prepare(inputs)?.number.as_ref()?.get(&mut self.words())
+    }
+
+    /// As [`Evaluator::small`], for up to [`ROWS`] rows at once. `load` fills the column of one input.
+    pub fn small_rows(&mut self, rows: usize, load: impl Fn(usize, &mut [i64])) -> Option<&[i64]> {
+        let columns = self.formula.compiled().columns.as_ref()?;
+        self.state.meter.restart();
+        self.state.meter.tick(columns.cost(rows)).ok()?;
+        columns.run(rows, &mut self.scratch, load)
     }
 
     /// Appends the items of a list of machine words. On `false`, `items` is as it was; ask [`Evaluator::value`].
     pub fn small_items(&mut self, inputs: &[i64], items: &mut Vec<i64>) -> bool {
         let Some(fill) = self.prepare(inputs).and_then(|compiled| compiled.list.as_ref()) else { return false };
-        self.items.clear();
-        let done =
-            fill(&mut Words { registers: &mut self.registers, items: &mut self.items, meter: &mut self.state.meter });
-        done.map(|()| items.extend_from_slice(&self.items)).is_some()
+        fill(&mut self.words()).map(|()| items.extend_from_slice(&self.items)).is_some()
+    }
+
+    #[inline]
+    fn words(&mut self) -> Words<'_> {
+        let Evaluator { registers, items, scratch, state, .. } = self;
+        items.clear();
+        Words { registers, items, scratch, meter: &mut state.meter }
     }
 
     #[inline]
     fn prepare(&mut self, inputs: &[i64]) -> Option<&'a small::Compiled> {
-        let (program, compiled) = &*self.formula.0;
-        let compiled = compiled.get_or_init(|| small::compile(program));
+        let (program, compiled) = (self.formula.program(), self.formula.compiled());
         self.registers.resize(compiled.registers, 0);
         self.registers[..program.inputs].copy_from_slice(inputs.get(..program.inputs)?);
         self.state.meter.restart();

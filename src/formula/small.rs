@@ -4,6 +4,7 @@
 
 use super::arithmetic::{on_words, power_of_words};
 use super::builtin::{self, Builtin};
+use super::columns::{Columns, ROWS};
 use super::meter::Meter;
 use super::node::{Clause, Node, Op};
 use super::syntax::{Comparison, Operator};
@@ -12,10 +13,14 @@ use super::{Program, Value};
 /// `[let]` names are written out in full, up to this many nodes.
 const MAX_NODES: usize = 2_000;
 
+/// A loop with fewer turns is quicker one item at a time.
+const FEW: usize = 12;
+
 /// Inputs and locals, then the items of the lists being built.
 pub struct Words<'a> {
     pub registers: &'a mut [i64],
     pub items: &'a mut Vec<i64>,
+    pub scratch: &'a mut Vec<i64>,
     pub meter: &'a mut Meter,
 }
 
@@ -43,6 +48,7 @@ impl Word {
 pub struct Compiled {
     pub number: Option<Word>,
     pub list: Option<Fill>,
+    pub columns: Option<Columns>,
     pub registers: usize,
     /// The steps charged for a run, or for each turn of a loop in it.
     pub steps: u64,
@@ -52,7 +58,8 @@ pub fn compile(program: &Program) -> Compiled {
     let mut compiler = Compiler { program, locals: Vec::new(), registers: program.inputs, nodes: 0 };
     let number = compiler.word(&program.root);
     let list = if number.is_none() { compiler.list(&program.root) } else { None };
-    Compiled { number, list, registers: compiler.registers, steps: 1 + compiler.nodes as u64 / 4 }
+    let columns = Columns::compile(program, &program.root, &[]);
+    Compiled { number, list, columns, registers: compiler.registers, steps: 1 + compiler.nodes as u64 / 4 }
 }
 
 struct Compiler<'a> {
@@ -96,11 +103,11 @@ fn listing(items: Vec<Word>) -> Fill {
     })
 }
 
-fn integers(value: &Value) -> Option<Vec<i64>> {
+pub fn integers(value: &Value) -> Option<Vec<i64>> {
     value.as_list()?.iter().map(|item| if let Value::Int(n) = item { Some(*n) } else { None }).collect()
 }
 
-fn item_at(items: &[i64], index: i64) -> Option<i64> {
+pub fn item_at(items: &[i64], index: i64) -> Option<i64> {
     items.get(usize::try_from(index).ok()?.checked_sub(1)?).copied()
 }
 
@@ -331,6 +338,7 @@ impl Compiler<'_> {
                 let (source, register, nodes) = (self.list(source)?, self.register(), self.nodes);
                 self.locals.push(register);
                 let body = self.comprehension(item, rest);
+                let columns = rest.is_empty().then(|| Columns::compile(self.program, item, &self.locals)).flatten();
                 self.locals.pop();
                 let (body, steps) = (body?, 1 + (self.nodes - nodes) as u64 / 8);
                 Some(Box::new(move |words| {
@@ -338,16 +346,32 @@ impl Compiler<'_> {
                     source(words)?;
                     let end = words.items.len();
                     words.meter.tick((end - start) as u64 * steps).ok()?;
-                    for at in start..end {
+                    let done = columns.as_ref().map_or(start, |columns| map_in_place(columns, register, start, words));
+                    for at in done..end {
                         words.registers[register] = words.items[at];
                         body(words)?;
                     }
-                    words.items.drain(start..end);
+                    words.items.drain(done..end);
                     (words.items.len() <= words.meter.budget.limits().list).then_some(())
                 }))
             }
         }
     }
+}
+
+/// Replaces items from `start` on by the values of `columns` with `register` bound to them, for as long as that works.
+/// Returns where it stopped.
+fn map_in_place(columns: &Columns, register: usize, start: usize, words: &mut Words) -> usize {
+    let mut done = start;
+    for items in words.items[start..].chunks_mut(ROWS).filter(|items| items.len() >= FEW) {
+        let load = |wanted: usize, column: &mut [i64]| {
+            if wanted == register { column.copy_from_slice(items) } else { column.fill(words.registers[wanted]) }
+        };
+        let Some(values) = columns.run(items.len(), words.scratch, load) else { break };
+        items.copy_from_slice(values);
+        done += items.len();
+    }
+    done
 }
 
 fn factorable(x: &Word, words: &mut Words) -> Option<i64> {

@@ -146,7 +146,9 @@ fn symmetry_is_claimed_only_when_order_cannot_matter() {
 
 fn random_formula(random: &mut fastrand::Rng, depth: usize) -> String {
     const LEAVES: [&str; 9] = ["me", "other", "0", "1", "2", "-3", "2^31", "(2^62)", "(-2^63)"];
-    const FORMS: [&str; 24] = [
+    const FORMS: [&str; 26] = [
+        "sum(k * # for k in 1..20)",
+        "any(k > # for k in others)",
         "(# + #)",
         "(# - #)",
         "(# * #)",
@@ -188,12 +190,18 @@ fn the_word_path_agrees_with_the_evaluator_or_gives_up() {
     let mut random = fastrand::Rng::with_seed(1);
     let scope = scope().with_actions(&["x1".into(), "x2".into()]).for_player(1);
     let budget = Budget::default();
-    let (mut agreed, mut gave_up) = (0, 0);
+    let (mut agreed, mut in_columns, mut gave_up) = (0, 0, 0);
     for _ in 0..3_000 {
         let written = random_formula(&mut random, 4);
         let formula = scope.compile(&text(&written)).unwrap();
         for _ in 0..4 {
             let inputs = [random.i64(-4..9), random.choice([-1, 0, 2, 7, i64::MAX, i64::MIN]).unwrap()];
+            if let Some(&[value, _]) =
+                formula.evaluator(&budget).small_rows(2, |slot, column| column.fill(inputs[slot]))
+            {
+                assert_eq!(formula.eval(&inputs.map(Value::Int), &budget).unwrap(), Value::Int(value), "{written}");
+                in_columns += 1;
+            }
             match formula.evaluator(&budget).small(&inputs) {
                 None => gave_up += 1,
                 Some(small) => {
@@ -203,7 +211,7 @@ fn the_word_path_agrees_with_the_evaluator_or_gives_up() {
             }
         }
     }
-    assert!(agreed > 3_000 && gave_up > 1_000, "{agreed} agreed, {gave_up} gave up");
+    assert!(agreed > 3_000 && in_columns > 1_000 && gave_up > 1_000, "{agreed} agreed, {gave_up} gave up");
 }
 
 #[test]
@@ -212,4 +220,18 @@ fn moves_are_listed_as_words() {
     let mut items = vec![0];
     assert!(moves.evaluator(&Budget::default()).small_items(&[10], &mut items));
     assert_eq!(items, [0, 9, 6, 1]);
+}
+
+#[test]
+fn a_long_loop_goes_on_item_by_item_where_columns_give_up() {
+    let moves = scope()
+        .with_inputs(&["h"])
+        .compile_items(&text("if k = h then 0 else 999 // (k - h) for k in 1..700"))
+        .unwrap();
+    let (budget, mut items) = (Budget::default(), Vec::new());
+    assert!(moves.evaluator(&budget).small_items(&[300], &mut items));
+    assert_eq!(
+        Value::List(items.into_iter().map(Value::Int).collect()),
+        moves.eval(&[Value::Int(300)], &budget).unwrap()
+    );
 }

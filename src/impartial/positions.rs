@@ -40,18 +40,20 @@ impl Positions {
         Positions { rules, store: Store::new(), heaps, atoms, atom_numbers, key, words }
     }
 
-    #[inline]
     pub fn node(&mut self, position: &Position, budget: &Budget) -> Result<Node> {
+        match position {
+            Value::Int(heap) => self.heap_node(*heap, budget),
+            _ => self.intern(position, None, budget),
+        }
+    }
+
+    #[inline(always)]
+    fn heap_node(&mut self, heap: i64, budget: &Budget) -> Result<Node> {
         // Small numbers are indexed directly. Negative ones count too: a missing condition leads to millions of them.
-        let heap = match position {
-            Value::Int(heap) if heap.unsigned_abs() < 1 << 24 => {
-                Some((usize::from(*heap < 0), heap.unsigned_abs() as usize))
-            }
-            _ => None,
-        };
-        match heap.and_then(|(sign, size)| self.heaps[sign].get(size)) {
+        let (sign, size) = (usize::from(heap < 0), heap.unsigned_abs() as usize);
+        match self.heaps[sign].get(size) {
             Some(&node) if node != END => Ok(node),
-            _ => self.intern(position, heap, budget),
+            _ => self.intern(&Value::Int(heap), (size < 1 << 24).then_some((sign, size)), budget),
         }
     }
 
@@ -128,9 +130,12 @@ impl Positions {
         for formula in &rules.moves {
             self.words.clear();
             if Custom::small_moves(formula, from, &mut self.words, budget) {
-                for index in 0..self.words.len() {
-                    options.push(self.node(&Value::Int(self.words[index]), budget)?);
+                let (words, start) = (std::mem::take(&mut self.words), options.len());
+                options.resize(start + words.len(), END);
+                for (option, &heap) in options[start..].iter_mut().zip(&words) {
+                    *option = self.heap_node(heap, budget)?;
                 }
+                self.words = words;
             } else {
                 let listed = rules.moves_by(formula, from, budget)?;
                 listed.parts().iter().try_for_each(|option| self.push_option(option, options, budget))?;
