@@ -10,13 +10,15 @@ use super::Code;
 use super::marks::Marks;
 use super::planes::Planes;
 use super::rare::RareHeaps;
+use super::scout::{LEAD, Scout};
 use super::sieve::{BLOCK, GATHER_BOUND, GATHERED, Gathered, LANES, LONGEST_RUN, Sieve, WINDOW};
+use crate::parallel;
 
 /// Marking one split costs about as much as sieving this many.
 const SIEVE_GAIN: usize = 12;
 
 /// The first splits are marked directly: while most values are unmarked, most splits would pass the sieve.
-const UNSIEVED: usize = 2 * BLOCK;
+pub const UNSIEVED: usize = 2 * BLOCK;
 
 /// Without rare values, this many runs of this many splits are marked directly too.
 const SAMPLE_RUNS: usize = 8;
@@ -58,8 +60,13 @@ pub struct Generator {
     marks: Marks,
     /// The first heap of the current batch, and the small values that its heaps' rare splits reach.
     batch: Option<(usize, Gathered)>,
-    /// Parts that are gathered too, for the rare values that common heaps add up to.
-    batch_sample: Vec<u32>,
+    /// Where batches pay: parts that are gathered too, for the rare values that common heaps add up to.
+    batch_sample: Option<Range<u32>>,
+    /// What the scout found for the coming batches, the next one last.
+    scouted: Vec<Gathered>,
+    scout: Scout,
+    /// How many of `values` have been handed out.
+    served: usize,
 }
 
 impl Generator {
@@ -76,16 +83,43 @@ impl Generator {
             next_review: 4 * BLOCK,
             marks: Marks::new(),
             batch: None,
-            batch_sample: Vec::new(),
+            batch_sample: None,
+            scouted: Vec::new(),
+            scout: Scout::default(),
+            served: 0,
         }
     }
 
     /// The next heap's value, unless it needs more than 15 bits.
     pub fn next(&mut self) -> Option<u16> {
-        let heap = self.values.len();
-        if heap >= self.next_review {
-            self.review();
+        if self.served == self.values.len() {
+            if self.served >= self.next_review {
+                self.review();
+            }
+            self.advance();
         }
+        self.values.get(self.served).copied().inspect(|_| self.served += 1)
+    }
+
+    /// Values one heap, or a stretch of them while the scout gathers for the next stretch.
+    fn advance(&mut self) {
+        let (Some(rare), Some(sample), Some(sieve)) = (&self.rare, &self.batch_sample, &self.methods.sieve) else {
+            self.step();
+            return;
+        };
+        self.scout.learn(&self.values, rare.within(UNSIEVED + 1..self.values.len()), sample.clone());
+        let (scout, gatherer, splits) = (std::mem::take(&mut self.scout), sieve.gatherer(), self.splits.clone());
+        let first = self.values.len();
+        if self.scouted.is_empty() {
+            self.scouted = scout.gather(first, &splits, gatherer);
+        }
+        let stretch = || (0..LEAD).try_for_each(|_| self.step());
+        let (finished, scouted) = parallel::join(stretch, || scout.gather(first + LEAD, &splits, gatherer));
+        (self.scout, self.scouted) = (scout, finished.map_or(Vec::new(), |()| scouted));
+    }
+
+    fn step(&mut self) -> Option<()> {
+        let heap = self.values.len();
         self.marks.clear(self.bound);
         let value = self.small_mex().unwrap_or_else(|| {
             self.mark_takes();
@@ -100,7 +134,7 @@ impl Generator {
         if let Some(rare) = &mut self.rare {
             rare.record(heap, value);
         }
-        Some(value)
+        Some(())
     }
 
     /// About the work that a heap now takes, in the units of `Budget`.
@@ -124,10 +158,12 @@ impl Generator {
         self.rare = (cost(self.dense_end) < heaps / 2).then_some(rare);
         // Batches pay where there are many values to find, and most are small enough.
         let small = self.values[heaps / 2..].iter().filter(|&&value| usize::from(value) < GATHERED).count();
-        let pays = heaps / 4 > self.code.longest_take() + UNSIEVED + BATCH_SAMPLE && 3 * small > heaps;
-        let middle = heaps / 4..heaps / 4 + BATCH_SAMPLE.min(2 * self.bound);
-        self.batch_sample = (LANES..=UNSIEVED).chain(middle).filter(|_| pays).map(|part| part as u32).collect();
-        self.batch = None;
+        let pays = self.bound <= GATHER_BOUND
+            && heaps / 4 > self.code.longest_take() + UNSIEVED + BATCH_SAMPLE
+            && 3 * small > heaps;
+        let middle = heaps as u32 / 4;
+        self.batch_sample = pays.then(|| middle..middle + BATCH_SAMPLE.min(2 * self.bound) as u32);
+        (self.batch, self.scouted) = (None, Vec::new());
     }
 
     fn mark_takes(&mut self) {
@@ -151,15 +187,20 @@ impl Generator {
         Some(self.least_unreached(start, start, GATHERED / WINDOW)).filter(|&least| least < GATHERED)
     }
 
-    fn gather(&self) -> Option<Gathered> {
-        let (rare, sieve) = (self.rare.as_ref()?, self.methods.sieve.as_ref()?);
-        if self.batch_sample.is_empty() || self.bound > GATHER_BOUND {
-            return None;
-        }
-        let mut sets = [[0; _]; _];
+    /// Adds the splits with a small part, which the scout leaves out because their other part is too recent for it.
+    fn gather(&mut self) -> Option<Gathered> {
+        const SMALL_PARTS: [u32; UNSIEVED + 1 - LANES] = {
+            let (mut parts, mut k) = ([0; _], 0);
+            while k < parts.len() {
+                parts[k] = (LANES + k) as u32;
+                k += 1;
+            }
+            parts
+        };
+        let mut sets = self.scouted.pop().filter(|_| self.bound <= GATHER_BOUND)?;
+        let gatherer = self.methods.sieve.as_ref()?.gatherer();
         for total in self.splits.iter().map(|removed| self.values.len() - removed) {
-            sieve.gather(&self.values, total, rare.within(UNSIEVED + 1..total), &mut sets);
-            sieve.gather(&self.values, total, &self.batch_sample, &mut sets);
+            gatherer.gather(&self.values, total, &SMALL_PARTS, &mut sets);
         }
         Some(sets)
     }

@@ -5,6 +5,7 @@ mod generator;
 mod marks;
 mod planes;
 mod rare;
+mod scout;
 mod sieve;
 
 pub use code::Code;

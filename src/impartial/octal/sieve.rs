@@ -80,21 +80,31 @@ impl Sieve {
         &mut self.hits
     }
 
-    /// Adds to lane j the splits of `total + j` that have a heap of one of these sizes, each in `LANES..total`. The
-    /// sets stay in registers, which is several times quicker than a write for each split.
-    #[cfg(target_arch = "x86_64")]
-    pub fn gather(&self, values: &[u16], total: usize, parts: &[u32], sets: &mut Gathered) {
-        // SAFETY: `self` exists, so `detect` found AVX2.
-        unsafe { avx2::gather(values, total, parts, sets) }
-    }
-
-    #[cfg(not(target_arch = "x86_64"))]
-    pub fn gather(&self, _: &[u16], _: usize, _: &[u32], _: &mut Gathered) {
-        unreachable!("`detect` gives no sieve on this architecture")
+    pub fn gatherer(&self) -> Gatherer {
+        Gatherer(())
     }
 
     #[cfg(not(target_arch = "x86_64"))]
     pub fn scan(&mut self, _: Run, _: Run, _: &[u8], _: usize) -> &mut Hits {
+        unreachable!("`detect` gives no sieve on this architecture")
+    }
+}
+
+/// The part of a [`Sieve`] that needs no scratch space.
+#[derive(Debug, Clone, Copy)]
+pub struct Gatherer(());
+
+impl Gatherer {
+    /// Adds to lane j the splits of `total + j` that have a heap of one of these sizes, each in `LANES..total`. The
+    /// sets stay in registers, which is several times quicker than a write for each split.
+    #[cfg(target_arch = "x86_64")]
+    pub fn gather(self, values: &[u16], total: usize, parts: &[u32], sets: &mut Gathered) {
+        // SAFETY: `self` came from a `Sieve`, so `detect` found AVX2.
+        unsafe { avx2::gather(values, total, parts, sets) }
+    }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    pub fn gather(self, _: &[u16], _: usize, _: &[u32], _: &mut Gathered) {
         unreachable!("`detect` gives no sieve on this architecture")
     }
 }
