@@ -49,11 +49,12 @@ struct Session {
 
 impl Session {
     fn new(common: Common) -> Session {
+        // With this thread in the pool, handing out work needs no waking. If that fails, the default pool serves.
         #[cfg(feature = "threads")]
-        if let Some(threads) = common.threads {
-            // If the pool cannot be built, the work still runs on the default one.
-            rayon::ThreadPoolBuilder::new().num_threads(threads.get().min(256)).build_global().ok();
-        }
+        let _ = rayon::ThreadPoolBuilder::new()
+            .num_threads(common.threads.map_or(0, |threads| threads.get().min(256)))
+            .use_current_thread()
+            .build_global();
         Session { budget: Budget::new(common.limits()), common }
     }
 

@@ -37,7 +37,11 @@ pub fn decode(name: &str, bytes: &[u8], fallback: Option<&'static Encoding>, lim
         _ if str::from_utf8(bytes).is_ok() => UTF_8,
         _ => fallback.unwrap_or(UTF_8),
     };
-    let (text, malformed) = encoding.decode_without_bom_handling(bytes);
+    let (text, malformed) = match str::from_utf8(bytes) {
+        // The decoder would first ask the processor what it can do, which is slow in a virtual machine.
+        Ok(text) if encoding == UTF_8 => (text.into(), false),
+        _ => encoding.decode_without_bom_handling(bytes),
+    };
     let whole = source(name, &text, &Limits { file_size: usize::MAX, ..*limits })?;
     if !malformed {
         return Ok(whole);
