@@ -1,9 +1,11 @@
 //! Pure equilibria: where the graphs of the best responses meet.
 
-use super::{Game, Model, Response, graph};
+use super::response::slices;
+use super::{Game, Model, Setting, existing_responses, graph, maximize};
 use crate::algebra::{RatFn, Relation};
+use crate::diagnostic::Result;
 use crate::limits::{Budget, Stop};
-use crate::region::{Case, Region, Space};
+use crate::region::{Point, Region, Space};
 
 /// A set of profiles, as formulas and the conditions on them.
 #[derive(Debug, Clone)]
@@ -35,19 +37,57 @@ impl Piece {
 }
 
 /// Adds every pure equilibrium to `found`, as tidy regions. If the work is stopped, those already there stand.
-pub fn equilibria(model: &Model, responses: &[Vec<Case<Response>>], found: &mut Vec<Region>) -> Result<(), Stop> {
-    let (feasible, budget) = (model.game.feasible(None), model.space.budget());
-    let mut graphs = Vec::new();
-    for (player, cases) in responses.iter().enumerate() {
-        let pieces = graph(cases, model.game.action(player));
-        // Fewer, larger pieces shorten the search, which is worth a little work.
-        let brief = model.space.within(&feasible).with_budget(&budget.with_quota(Budget::SECOND / 10));
-        let is_function = cases.iter().all(|case| case.value.set().iter().all(|part| part.as_point().is_some()));
-        graphs.push(if is_function { pieces } else { brief.simplify(pieces.clone()).unwrap_or(pieces) });
+pub fn equilibria(model: &Model, found: &mut Vec<Region>) -> Result<()> {
+    let (game, is_symmetric) = (model.game, model.game.is_symmetric());
+    let mut graphs: Vec<Vec<Region>> = Vec::new();
+    for player in 0..game.players.len() {
+        graphs.push(match graphs.first().filter(|_| is_symmetric) {
+            Some(first) => first.iter().map(|piece| piece.swapped(game.action(0), game.action(player))).collect(),
+            None => response_graph(model, player)?,
+        });
     }
-    intersect(&model.space, &feasible, &graphs, found)?;
+    intersect(&model.space, &game.feasible(None), &graphs, found)?;
     *found = model.space.simplify(found.clone())?;
     Ok(())
+}
+
+fn response_graph(model: &Model, player: usize) -> Result<Vec<Region>> {
+    let cases = existing_responses(model, player)?;
+    let pieces = graph(&cases, model.game.action(player));
+    if cases.iter().all(|case| case.value.set().iter().all(|part| part.as_point().is_some())) {
+        return Ok(pieces);
+    }
+    // Fewer, larger pieces shorten the search, which is worth a little work.
+    let brief = model.space.budget().with_quota(Budget::SECOND / 10);
+    Ok(model.space.within(&model.game.feasible(None)).with_budget(&brief).simplify(pieces.clone()).unwrap_or(pieces))
+}
+
+/// An equilibrium with each action in its own range. Narrow ranges meet few cells, so this is quick even in a game
+/// too large to solve.
+pub fn equilibrium_within(setting: &Setting, ranges: &[Region]) -> Result<Option<Point>> {
+    let (game, space) = (setting.game, &setting.space);
+    let near = |except: Option<usize>| {
+        let kept = ranges.iter().enumerate().filter(|&(player, _)| Some(player) != except);
+        kept.fold(game.feasible(except), |near, (_, range)| near.intersect(range))
+    };
+    let mut graphs = Vec::new();
+    for (player, range) in ranges.iter().enumerate() {
+        let (others, var) = (near(Some(player)), game.action(player));
+        let function = setting.own_payoff(player, &game.unknown_profile(), &others)?;
+        let mut graph = Vec::new();
+        for best in maximize(space, &others, &function, var)? {
+            for slice in slices(&best.region, best.value.set(), var) {
+                graph.extend((!space.is_empty(&slice.intersect(range))?).then_some(slice));
+            }
+        }
+        if graph.is_empty() {
+            return Ok(None);
+        }
+        graphs.push(graph);
+    }
+    let mut found = Vec::new();
+    intersect(space, &near(None), &graphs, &mut found)?;
+    Ok(found.first().map(|region| space.simple_point(region)).transpose()?.flatten())
 }
 
 /// Adds the part of `region` that lies in every one of the unions.

@@ -42,6 +42,16 @@ impl Game {
         self.symbols.names.len() + player
     }
 
+    /// Whether the players are plainly alike: one interval, and one payoff that ignores the order of the others.
+    pub fn is_symmetric(&self) -> bool {
+        let first = &self.players[0];
+        self.players.iter().all(|player| {
+            player.payoff.is_symmetric()
+                && player.payoff.span().text() == first.payoff.span().text()
+                && player.interval.stretch() == first.interval.stretch()
+        })
+    }
+
     /// The profile in which every action is unknown.
     pub fn unknown_profile(&self) -> Vec<RatFn> {
         (0..self.players.len()).map(|player| RatFn::var(self.action(player))).collect()

@@ -16,7 +16,7 @@ mod stretch;
 pub mod tests;
 
 pub use cartel::{cartel, grim_trigger};
-pub use equilibria::{Piece, equilibria};
+pub use equilibria::{Piece, equilibria, equilibrium_within};
 pub use game::{Bound, Game, Interval, Player};
 pub use leader::{Sequential, sequential};
 pub use maximum::{Best, maximize};

@@ -107,8 +107,9 @@ impl Space {
     /// Splits on a `!=` condition only once a point found without it breaks it.
     fn avoid_zeros(&self, region: &Region) -> Found {
         let Some(point) = self.search(&region.filter(|c| c.relation != Relation::Ne))? else { return Ok(None) };
-        let mut unequal = region.conditions().iter().filter(|c| c.relation == Relation::Ne);
-        let Some(broken) = unequal.find(|condition| !self.holds_at(condition, &point)) else { return Ok(Some(point)) };
+        let unequal = region.filter(|c| c.relation == Relation::Ne);
+        let Some(place) = self.first_broken(unequal.conditions(), &point)? else { return Ok(Some(point)) };
+        let broken = &unequal.conditions()[place];
         first([Ordering::Greater, Ordering::Less], |sign| self.avoid_zeros(&region.and(&with_sign(&broken.poly, sign))))
     }
 
@@ -158,7 +159,7 @@ impl Space {
         match common_direction(region, &unknowns) {
             Some((var, shifted)) => {
                 let point = self.search(&region.substitute(var, &shifted))?;
-                Ok(point.and_then(|point| self.assign(point, var, &shifted)))
+                point.map_or(Ok(None), |point| self.assign(point, var, &shifted))
             }
             None => self.decompose(region, point),
         }
@@ -175,12 +176,18 @@ impl Space {
         let Some(value) = zero_of(equation, var) else { return Ok(None) };
         let slope = Condition::new(equation.leading_in(var), Relation::Ne);
         let point = self.avoid_zeros(&region.without(equation).substitute(var, &value).and(&slope))?;
-        Ok(point.and_then(|point| self.assign(point, var, &value)))
+        point.map_or(Ok(None), |point| self.assign(point, var, &value))
     }
 
-    fn assign(&self, mut point: Point, var: Var, value: &RatFn) -> Option<Point> {
-        point[var] = self.value_at(value, &point)?;
-        Some(point)
+    fn assign(&self, mut point: Point, var: Var, value: &RatFn) -> Found {
+        let Some(value) = self.quotient(value.numer(), value.denom(), &point)? else { return Ok(None) };
+        point[var] = value;
+        Ok(Some(point))
+    }
+
+    fn quotient(&self, top: &Poly, bottom: &Poly, point: &[Real]) -> Result<Option<Real>, Stop> {
+        let at = |poly| self.value_within(poly, point, self.budget());
+        Ok(at(top)?.checked_div(&at(bottom)?))
     }
 
     /// Solves an equation whose slope in `var` may vanish.
@@ -240,9 +247,10 @@ impl Space {
             }
         }
         let Some(mut point) = self.search(&rest)? else { return Ok(None) };
-        let end =
-            |side: &Side| (-&self.poly_at(&side.constant, &point)).checked_div(&self.poly_at(&side.slope, &point));
-        point[var] = between(lower.iter().filter_map(end).max(), upper.iter().filter_map(end).min());
+        let ends = |sides: &[Side]| -> Result<Vec<Option<Real>>, Stop> {
+            sides.iter().map(|side| self.quotient(&-&side.constant, &side.slope, &point)).collect()
+        };
+        point[var] = between(ends(&lower)?.into_iter().flatten().max(), ends(&upper)?.into_iter().flatten().min());
         Ok(Some(point))
     }
 

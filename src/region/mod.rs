@@ -109,6 +109,13 @@ impl Region {
         region
     }
 
+    /// The region with two unknowns exchanged.
+    pub fn swapped(&self, a: Var, b: Var) -> Region {
+        let swap = |var| if var == a || var == b { a + b - var } else { var };
+        let region: Region = self.conditions.iter().map(|c| Condition::new(c.poly.rename(swap), c.relation)).collect();
+        Region { contradictory: self.contradictory, ..region }
+    }
+
     fn without(&self, poly: &Poly) -> Region {
         self.filter(|condition| condition.poly != *poly)
     }

@@ -192,7 +192,7 @@ impl<'a> Path<'a> {
     }
 
     /// The sign of a quadratic, from where `var` lies among its roots.
-    fn sign_of_quadratic(&mut self, poly: &Poly, var: Var, discriminant: &Poly) -> Result<Ordering, Stop> {
+    pub(super) fn sign_of_quadratic(&mut self, poly: &Poly, var: Var, discriminant: &Poly) -> Result<Ordering, Stop> {
         let leading = poly.leading_in(var);
         let opening = self.poly_sign(&leading)?;
         if opening.is_eq() {
@@ -221,7 +221,7 @@ impl<'a> Path<'a> {
         if let Some(truth) = condition.as_constant().or_else(|| self.branch.known.states(condition)) {
             return Ok(Some(truth));
         }
-        let truth = self.space.holds_at(condition, &self.branch.point);
+        let truth = self.space.test(condition, &self.branch.point)?;
         let seen = if truth { condition.clone() } else { condition.negate() };
         let settled = self.space.implies(&self.branch.region, &seen)?;
         if settled {
@@ -250,14 +250,14 @@ impl<'a> Path<'a> {
         let mut branch = self.branch.clone();
         branch.region.add(condition);
         branch.known.add(condition);
-        if !self.space.holds_at(condition, &branch.point) {
+        if !self.space.test(condition, &branch.point)? {
             branch.point = self.space.find(&branch.region)?.unwrap_or(branch.point);
         }
         Ok(branch)
     }
 }
 
-fn discriminant(poly: &Poly, var: Var) -> Option<Poly> {
+pub(super) fn discriminant(poly: &Poly, var: Var) -> Option<Poly> {
     let [c, b, a] = <[Poly; 3]>::try_from(poly.coefficients_in(var)).ok()?;
     Some(b.pow(2) - (a * c).scale(&num::integer(4)))
 }

@@ -26,25 +26,35 @@ impl std::fmt::Display for Clause {
     }
 }
 
+impl Clause {
+    /// The same with its sides swapped.
+    fn reversed(&self) -> Clause {
+        Clause { subject: self.bound.clone(), relation: self.relation.flip(), bound: self.subject.clone() }
+    }
+
+    /// This and a bound on the other side of the same subject, as one chain.
+    fn chain(&self, other: &Clause) -> Option<String> {
+        let is_lower = |clause: &Clause| matches!(clause.relation, Relation::Ge | Relation::Gt);
+        let is_upper = |clause: &Clause| matches!(clause.relation, Relation::Le | Relation::Lt);
+        let (low, high) = if is_lower(self) { (self, other) } else { (other, self) };
+        (low.subject == high.subject && is_lower(low) && is_upper(high))
+            .then(|| format!("{} {} {high}", low.bound, low.relation.flip().symbol()))
+    }
+}
+
 /// The clauses, with a lower and an upper bound on one subject joined: `0 <= x < 1`.
 pub fn chained(clauses: &[Clause]) -> Vec<String> {
-    let is_lower = |clause: &Clause| matches!(clause.relation, Relation::Ge | Relation::Gt);
-    let is_upper = |clause: &Clause| matches!(clause.relation, Relation::Le | Relation::Lt);
+    if let [first, second] = clauses
+        && let Some(chain) = first.chain(&second.reversed()).or_else(|| first.reversed().chain(second))
+    {
+        return vec![chain];
+    }
     let mut rest: Vec<&Clause> = clauses.iter().collect();
     let mut written = Vec::new();
     while !rest.is_empty() {
         let clause = rest.remove(0);
-        let pairs = |other: &&Clause| {
-            other.subject == clause.subject
-                && ((is_lower(clause) && is_upper(other)) || (is_upper(clause) && is_lower(other)))
-        };
-        written.push(match rest.iter().position(pairs).map(|place| rest.remove(place)) {
-            Some(other) => {
-                let (low, high) = if is_lower(clause) { (clause, other) } else { (other, clause) };
-                format!("{} {} {high}", low.bound, low.relation.flip().symbol())
-            }
-            None => clause.to_string(),
-        });
+        let partner = rest.iter().position(|other| clause.chain(other).is_some());
+        written.push(partner.and_then(|place| clause.chain(rest.remove(place))).unwrap_or_else(|| clause.to_string()));
     }
     written
 }
@@ -58,6 +68,8 @@ impl Space {
     /// The conditions of a region: those on the symbols first.
     pub fn clauses(&self, region: &Region) -> Vec<Clause> {
         let space = self.unhurried();
+        let solved = space.with_thresholds(region).ok().flatten();
+        let region = solved.as_ref().unwrap_or(region);
         // Dividing by a slope relies on its sign, which must follow from conditions that are written as they are.
         let plain = region.filter(|condition| self.is_flat(&condition.poly));
         let write = |condition: &Condition| {
@@ -130,22 +142,24 @@ impl Space {
     /// One fraction, or the sum of two where that is plainly shorter: `(a - c)^2/9 - f`.
     fn write(&self, value: &RatFn) -> String {
         let value = self.rationalized(value);
-        let (top, mut best) = (value.numer(), self.fraction(&value));
-        if !(3..=MAX_REGROUPED).contains(&top.term_count()) || top.total_degree() < 2 {
+        let (top, mut best) = (value.numer(), self.fraction(&value, true));
+        let fewest = if value.denom().is_constant() { 2 } else { 3 };
+        if !(fewest..=MAX_REGROUPED).contains(&top.term_count()) || top.total_degree() < 2 {
             return best;
         }
         for var in top.variables() {
             let rest = top.substitute(var, &Poly::zero());
             let parts = [&rest, &(top - &rest)].map(|part| RatFn::new(part.clone(), value.denom().clone()));
             if let [Some(first), Some(second)] = parts.map(|part| part.filter(|part| !part.is_zero())) {
-                let text = joined([self.fraction(&first), self.fraction(&second)]);
+                let text = joined([self.fraction(&first, false), self.fraction(&second, false)]);
                 best = if text.len() + 2 < best.len() { text } else { best };
             }
         }
         best
     }
 
-    fn fraction(&self, value: &RatFn) -> String {
+    /// Standing alone, it hides a minus sign inside a factor. As a term of a sum it is simply subtracted.
+    fn fraction(&self, value: &RatFn, is_alone: bool) -> String {
         if value.is_zero() {
             return "0".into();
         }
@@ -157,10 +171,11 @@ impl Space {
             poly.terms().iter().any(|term| term.1.is_negative()) && poly.terms().iter().any(|term| term.1.is_positive())
         };
         let turnable = above.iter_mut().rfind(|(factor, power)| power % 2 == 1 && has_both_signs(factor));
-        if let Some((factor, _)) = turnable.filter(|_| scale.is_negative()) {
+        if let Some((factor, _)) = turnable.filter(|_| is_alone && scale.is_negative()) {
             (*factor, scale) = (-&*factor, -scale);
         }
         above.sort_by_key(|(factor, _)| factor.term_count());
+        pair_conjugates(&mut below);
         below.sort_by_key(|(factor, _)| factor.term_count());
         let whole = |n: &crate::num::Int| Rational::from_integer(n.clone());
         let (top, top_is_sum) = self.shortest(&whole(scale.numer()), &above);
@@ -193,13 +208,11 @@ impl Space {
     fn oriented_factors(&self, poly: &Poly, scale: &mut Rational, sample: Option<&[Real]>) -> Vec<(Poly, u32)> {
         let mut factors = self.factors(poly).map_or_else(|_| vec![(poly.primitive(), 1)], |factors| factors.to_vec());
         for (factor, power) in &mut factors {
-            let is_fixed = |sign: &Ordering| {
-                sign.is_ne()
+            let seen = sample.filter(|_| factor.term_count() > 1).map(|point| self.sign_at(factor, point));
+            let sign = [Ordering::Greater, Ordering::Less].into_iter().find(|sign| {
+                seen.is_some_and(|seen| seen != sign.reverse())
                     && self.is_empty(&Region::default().and(&super::with_sign(factor, sign.reverse()))) == Ok(true)
-            };
-            let sign = sample
-                .map(|point| self.sign_at(factor, point))
-                .filter(|sign| factor.term_count() > 1 && is_fixed(sign));
+            });
             if sign.map_or_else(|| self.ordered_terms(factor)[0].1.is_negative(), Ordering::is_lt) {
                 *factor = -&*factor;
                 *scale = if *power % 2 == 1 { -&*scale } else { scale.clone() };
@@ -230,7 +243,8 @@ impl Space {
     fn ordered_terms<'a>(&self, poly: &'a Poly) -> Vec<&'a (Monomial, Rational)> {
         let mut terms: Vec<_> = poly.terms().iter().collect();
         terms.sort_by_key(|(monomial, _)| {
-            let actions: Vec<_> = monomial.iter().take(self.names().len()).skip(self.symbol_count()).collect();
+            let actions: Vec<u32> =
+                (self.symbol_count()..self.names().len()).map(|var| monomial.get(var).map_or(0, |&p| p)).collect();
             (self.monomial_degree(monomial), Reverse(actions), monomial.iter().sum::<u32>(), Reverse(monomial))
         });
         terms
@@ -309,6 +323,21 @@ impl Space {
             (slope.term_count(), slope.total_degree(), Reverse(weight), allies(var, &all), place)
         });
         vars
+    }
+}
+
+/// Writes `(2 - g)^2*(2 + g)^2` as `(4 - g^2)^2`.
+fn pair_conjugates(factors: &mut Vec<(Poly, u32)>) {
+    let pairs = (0..factors.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
+    let paired = pairs.into_iter().find_map(|(first, second)| {
+        let ((a, power), (b, other)) = (&factors[first], &factors[second]);
+        let product = a * b;
+        (power == other && [a, b, &product].iter().all(|poly| poly.term_count() == 2))
+            .then_some((first, second, product))
+    });
+    if let Some((first, second, product)) = paired {
+        factors[first].0 = product;
+        factors.remove(second);
     }
 }
 

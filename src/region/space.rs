@@ -44,7 +44,7 @@ struct Memory {
 /// The most answers of each kind kept for reuse.
 const REMEMBERED: usize = 20_000;
 
-/// Evaluating at one point is charged by the loops that do it.
+/// For writing out points that a search has already evaluated under its own budget.
 static UNMETERED: LazyLock<Budget> = LazyLock::new(Budget::default);
 
 impl Space {
@@ -198,28 +198,51 @@ impl Space {
     }
 
     /// The point with a value for each root in `poly` too.
-    fn extended<'a>(&self, point: &'a [Real], poly: &Poly) -> Cow<'a, [Real]> {
+    fn extended<'a>(&self, point: &'a [Real], poly: &Poly, budget: &Budget) -> Result<Cow<'a, [Real]>, Stop> {
         let needed = poly.terms().iter().map(|(monomial, _)| monomial.len()).max().unwrap_or(0);
         let mut extended = Cow::from(point);
         for var in point.len()..needed {
             extended.to_mut().push(match self.radical(var).filter(|_| poly.contains(var)) {
                 Some(Radical { value: Some(value), .. }) => value,
-                Some(Radical { radicand, .. }) => clamped_root(&self.poly_at(&radicand, point)),
+                Some(Radical { radicand, .. }) => clamped_root(&self.value_within(&radicand, point, budget)?),
                 None => 0.into(),
             });
         }
-        extended
+        Ok(extended)
+    }
+
+    pub(super) fn value_within(&self, poly: &Poly, point: &[Real], budget: &Budget) -> Result<Real, Stop> {
+        poly.at(&self.extended(point, poly, budget)?, budget)
+    }
+
+    pub(super) fn sign_within(&self, poly: &Poly, point: &[Real], budget: &Budget) -> Result<Ordering, Stop> {
+        match flat_sign(poly, point).filter(|_| self.is_flat(poly)) {
+            Some(sign) => Ok(sign),
+            None => poly.sign_at(&self.extended(point, poly, budget)?, budget),
+        }
+    }
+
+    /// [`Space::holds_at`] for searches, which pay for it and may be stopped.
+    pub(super) fn test(&self, condition: &Condition, point: &[Real]) -> Result<bool, Stop> {
+        Ok(condition.relation.holds(self.sign_within(&condition.poly, point, &self.budget)?))
+    }
+
+    /// The place of the first condition that fails at the point.
+    pub(super) fn first_broken(&self, conditions: &[Condition], point: &[Real]) -> Result<Option<usize>, Stop> {
+        for (place, condition) in conditions.iter().enumerate() {
+            if !self.test(condition, point)? {
+                return Ok(Some(place));
+            }
+        }
+        Ok(None)
     }
 
     pub fn poly_at(&self, poly: &Poly, point: &[Real]) -> Real {
-        poly.at(&self.extended(point, poly), &UNMETERED).expect("nothing stops this budget")
+        self.value_within(poly, point, &UNMETERED).expect("nothing stops this budget")
     }
 
     pub fn sign_at(&self, poly: &Poly, point: &[Real]) -> Ordering {
-        if let Some(sign) = flat_sign(poly, point).filter(|_| self.is_flat(poly)) {
-            return sign;
-        }
-        poly.sign_at(&self.extended(point, poly), &UNMETERED).expect("nothing stops this budget")
+        self.sign_within(poly, point, &UNMETERED).expect("nothing stops this budget")
     }
 
     /// `None` where the denominator vanishes.

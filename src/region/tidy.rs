@@ -1,6 +1,8 @@
 //! The simplest description of one region.
 
-use super::{Region, SIGNS, Space, with_sign, zero_of};
+use super::path::discriminant;
+use super::space::Radical;
+use super::{Case, Path, Region, SIGNS, Space, with_sign, zero_of};
 use crate::algebra::{Condition, Poly, RatFn, Relation, Var};
 use crate::limits::Stop;
 
@@ -48,7 +50,46 @@ impl Space {
         for (var, fixed) in self.solved(region) {
             value = value.substitute(var, &fixed).unwrap_or(value);
         }
+        for var in value.variables() {
+            if let Some(root) = self.restricted_root(var, region) {
+                value = value.substitute(var, &root).unwrap_or(value);
+            }
+        }
         value
+    }
+
+    /// What a square root comes to, if the region's equations change what is under it.
+    fn restricted_root(&self, var: Var, region: &Region) -> Option<RatFn> {
+        let Radical { radicand, .. } = self.radical(var)?;
+        self.solved(region).iter().find(|(solved, _)| radicand.contains(*solved))?;
+        let radicand = self.restricted(&radicand.into(), region);
+        let root = |path: &mut Path| match path.holds(&radicand, Relation::Ge)? {
+            true => path.sqrt(&radicand),
+            false => Ok(RatFn::zero()),
+        };
+        let [Case { value, .. }] = <[_; 1]>::try_from(self.explore(region, root).ok()?).ok()?;
+        Some(value)
+    }
+
+    /// The same values of the symbols with a quadratic condition solved for one of them, if that takes only the
+    /// square root of a number and leaves one region: `f < (3 - 2*sqrt(2))*a^2/32`.
+    pub(super) fn with_thresholds(&self, region: &Region) -> Result<Option<Region>, Stop> {
+        if region.conditions().iter().any(|condition| self.has_actions(&condition.poly)) {
+            return Ok(None);
+        }
+        for Condition { poly, relation } in region.conditions().iter().filter(|c| self.subjects(c).is_empty()) {
+            for var in (0..self.symbol_count()).rev().filter(|&var| poly.leading_in(var).is_constant()) {
+                let Some(discriminant) = discriminant(poly, var) else { continue };
+                if self.factors(&discriminant)?.iter().any(|(_, power)| power % 2 == 1) {
+                    continue;
+                }
+                let test = |path: &mut Path| Ok(relation.holds(path.sign_of_quadratic(poly, var, &discriminant)?));
+                if let [only] = &self.simplify(self.select::<Stop>(&region.without(poly), test)?)?[..] {
+                    return Ok(Some(only.clone()));
+                }
+            }
+        }
+        Ok(None)
     }
 
     /// Gauss-Jordan elimination, by cases where a pivot may vanish. The `done` unknowns have been eliminated.

@@ -13,6 +13,12 @@ use crate::limits::{Budget, Stop};
 /// Merging only changes how an answer reads, so it is given up after this much work.
 const MERGE_WORK: u64 = 5 * Budget::SECOND;
 
+/// Growing a curved region past its neighbours can raise far harder questions than solving did, so each gets this much.
+const CURVED_WORK: u64 = Budget::SECOND / 10;
+
+/// After this many regions have used that up, the rest stay as they are.
+const MAX_SETBACKS: usize = 3;
+
 impl Space {
     /// A non-empty part of `region` that meets none of the others, if they do not cover it.
     pub fn outside(&self, region: &Region, others: &[Region]) -> Result<Option<Region>, Stop> {
@@ -45,7 +51,14 @@ impl Space {
     fn escape(&self, region: &Region, others: &[&Region]) -> Result<Option<Point>, Stop> {
         let Some(point) = self.find(region)? else { return Ok(None) };
         self.budget().spend(50 * others.len() as u64)?;
-        let Some(holder) = others.iter().position(|other| self.contains(other, &point)) else { return Ok(Some(point)) };
+        let mut holder = 0;
+        loop {
+            let Some(other) = others.get(holder) else { return Ok(Some(point)) };
+            if !other.is_contradictory() && self.first_broken(other.conditions(), &point)?.is_none() {
+                break;
+            }
+            holder += 1;
+        }
         let remaining = [&others[..holder], &others[holder + 1..]].concat();
         let mut inside = region.clone();
         for condition in others[holder].conditions() {
@@ -117,9 +130,14 @@ impl Space {
         seeds: &[Case<T>],
         agreement: impl Fn(&T, &T) -> Option<Region>,
     ) -> Result<Vec<Case<T>>, Stop> {
-        let mut grown: Vec<Case<T>> = Vec::new();
+        let is_flat = seeds.iter().flat_map(|seed| seed.region.conditions()).all(|c| self.is_flat(&c.poly));
+        let (mut grown, mut setbacks): (Vec<Case<T>>, _) = (Vec::new(), 0);
         for seed in seeds {
             if self.escape(&seed.region, &grown.iter().map(|case| &case.region).collect::<Vec<_>>())?.is_none() {
+                continue;
+            }
+            if setbacks == MAX_SETBACKS {
+                grown.push(seed.clone());
                 continue;
             }
             let mut allowed = Vec::new();
@@ -129,7 +147,15 @@ impl Space {
                     allowed.push((&other.region, other.region.intersect(&agreed)));
                 }
             }
-            let parts = self.tidy(&self.grow(&seed.region, &allowed)?)?;
+            let brief = self.with_budget(&self.budget().with_quota(if is_flat { MERGE_WORK } else { CURVED_WORK }));
+            let parts = match brief.grow(&seed.region, &allowed).and_then(|region| brief.tidy(&region)) {
+                Err(Stop::Quota) => {
+                    self.budget().spend(0)?;
+                    setbacks += 1;
+                    vec![seed.region.clone()]
+                }
+                parts => parts?,
+            };
             grown.extend(parts.into_iter().map(|region| Case { region, value: seed.value.clone() }));
         }
         for index in (0..grown.len()).rev() {
@@ -194,7 +220,8 @@ impl Space {
         let (solved, mut walls, mut points) = (self.solved(seed), seed.clone(), vec![point]);
         for (poly, relation) in candidates {
             self.budget().spend(30 * points.len() as u64)?;
-            if !points.iter().all(|point| relation.holds(self.sign_at(poly, point))) {
+            let mut signs = points.iter().map(|point| self.sign_within(poly, point, self.budget()));
+            if signs.find(|sign| !sign.is_ok_and(|sign| relation.holds(sign))).transpose()?.is_some() {
                 continue;
             }
             let whole: Region = [Condition::new(poly.clone(), relation)].into_iter().collect();

@@ -167,3 +167,51 @@ fn what_a_denominator_needs_is_assumed_and_stated() {
     let outcome = run(&["solve", "-", "--format", "json"], "symbols = ['k']\ninterval = '[0, 1]'\npayoff = 'me/k'");
     assert_eq!(strings(&outcome.json()["also_assumed"]), ["k != 0"]);
 }
+
+fn piped(command: &str, game: &str) -> String {
+    run(&words(command), game).stdout.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn assert_says(text: &str, phrases: &[&str]) {
+    for phrase in phrases {
+        assert!(text.contains(phrase), "no `{phrase}` in: {text}");
+    }
+}
+
+#[test]
+fn entry_deterrence_has_its_thresholds_solved_for_the_fixed_cost() {
+    let game = "symbols = ['a', 'f']\nassume = ['a > 0', 'f > 0']\ninterval = '[0, inf)'\n\
+                payoff = 'if me = 0 then 0 else me*max(0, a - x1 - x2) - f'";
+    let phrases = ["f < a^2 (3 - 2 sqrt(2))/32", "a^2/8 - f", "(x1, x2) = (0, a/2), giving payoffs (0, 0)"];
+    assert_says(&piped("solve - --leader 1", game), &phrases);
+}
+
+#[test]
+fn formulas_keep_their_textbook_form() {
+    let game = "symbols = ['a', 'g', 'c']\nassume = ['0 < g < 1', '0 < c < a']\ninterval = '[0, inf)'\n\
+                payoff = 'me*(a - me - g*other - (i - 1)*c)'";
+    assert_says(&piped("solve -", game), &["(4 - g^2)^2"]);
+    let game = "interval = '[0, 10]'\npayoff = 'if me > other then 0 else if me < other then \
+                me*(10 - me) - (10 - me)^2/2 else me*(10 - me)/2 - (10 - me)^2/8'";
+    assert_says(&piped("solve -", game), &["2 <= x1 <= 30/7", "5 (x1 - 2)(10 - x1)/8"]);
+}
+
+#[test]
+fn best_responses_rise_with_the_other_action_under_a_capacity() {
+    let game = "symbols = ['a', 'k']\nassume = ['a > 0', 'k > 0']\ninterval = '[0, k]'\npayoff = 'me*(a - x1 - x2)'";
+    let table = piped("table -", game);
+    let places = ["x1 = k", "x1 = (a - x2)/2", "x1 = 0"].map(|response| table.find(response).unwrap());
+    assert!(places.is_sorted(), "{table}");
+}
+
+#[test]
+fn a_cartel_is_cut_where_the_shares_jump() {
+    let analysis = text("analyze games/bertrand.toml");
+    assert_says(&analysis, &["The greatest sum is 16", "(6, 6), giving payoffs (8, 8)", "p1 = 6 and p2 > 6"]);
+}
+
+#[test]
+fn a_cartel_that_needs_no_threat_is_stated_once() {
+    let game = "interval = '[0, inf)'\npayoff = 'if me = 0 then 0 else me*(12 - x1 - x2) - 6 - 4i'";
+    assert_eq!(piped("analyze -", game).matches("Nobody gains").count(), 1);
+}

@@ -4,7 +4,7 @@ use super::ContinuousJudge;
 use super::claims::{Claimed, Reader, tuple, with_symbols};
 use crate::algebra::{RatFn, Real, Relation};
 use crate::check::{Finding, Verdict, Written};
-use crate::continuous::Piece;
+use crate::continuous::{Piece, equilibrium_within};
 use crate::diagnostic::{Error, Result};
 use crate::limits::Budget;
 use crate::load::toml::Item;
@@ -26,13 +26,8 @@ impl ContinuousJudge<'_> {
         let Some(fault) = reader.fault(&claimed, solved)? else {
             return Ok(Finding::correct(format!("No player gains by changing action{}.", reader.generality())));
         };
-        if reader.decimals(item.one_or_many()).is_some() {
-            let (reader, equilibria) = self.solved_reader(budget)?;
-            if let Some(exact) = reader.unrounded(item, equilibria)? {
-                return Ok(Finding::rounded(tuple(exact)));
-            }
-        }
-        Ok(fault)
+        let Some(ranges) = reader.roundings(item) else { return Ok(fault) };
+        Ok(equilibrium_within(&reader.setting, &ranges)?.map_or(fault, |exact| Finding::rounded(tuple(exact))))
     }
 
     pub(super) fn listed(&self, item: &Item, budget: &Budget) -> Result<Finding> {
@@ -227,11 +222,15 @@ impl Reader<'_> {
         )
     }
 
+    /// For each entry of a profile written in decimals, the actions that round to it.
+    fn roundings(&self, item: &Item) -> Option<Vec<Region>> {
+        let written = self.decimals(item.one_or_many())?;
+        self.unknowns.iter().zip(&written).map(|(action, number)| self.rounds_to(action, number)).collect()
+    }
+
     /// An equilibrium that rounds to the profile.
     fn unrounded(&self, item: &Item, equilibria: &[Region]) -> Result<Option<Point>> {
-        let Some(written) = self.decimals(item.one_or_many()) else { return Ok(None) };
-        let sides = self.unknowns.iter().zip(&written).map(|(action, number)| self.rounds_to(action, number));
-        let Some(sides) = sides.collect::<Option<Vec<_>>>() else { return Ok(None) };
+        let Some(sides) = self.roundings(item) else { return Ok(None) };
         let near = sides.iter().fold(Region::default(), |near, side| near.intersect(side));
         Ok(equilibria
             .iter()

@@ -46,9 +46,8 @@ impl<'a> ContinuousJudge<'a> {
 
     fn equilibria(&self) -> Result<&Vec<Region>> {
         once(&self.equilibria, || {
-            let responses = (0..self.game.players.len()).map(|player| self.responses(player).cloned());
             let mut found = Vec::new();
-            continuous::equilibria(self.model()?, &responses.collect::<Result<Vec<_>>>()?, &mut found)?;
+            continuous::equilibria(self.model()?, &mut found)?;
             Ok(found)
         })
     }

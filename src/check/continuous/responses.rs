@@ -65,8 +65,18 @@ impl Reader<'_> {
                 }
                 Evaluation::Undefined(..) => Ok::<Vec<RatFn>, Error>(Vec::new()),
             };
-            for Case { region, value } in self.space().explore(region, values)? {
-                if value.iter().any(|action| action.contains(self.setting.game.action(player))) {
+            let (cases, var) = (self.space().explore(region, values)?, self.setting.game.action(player));
+            let is_truth = |value: &[RatFn]| value == [RatFn::zero()] || value == [RatFn::one()];
+            if cases.iter().any(|case| case.region.mentions(var)) && cases.iter().all(|case| is_truth(&case.value)) {
+                // A condition such as `q1 = 5 - q2/2`. An equation may name an action that is not allowed.
+                for Case { region, .. } in cases.into_iter().filter(|case| case.value == [RatFn::one()]) {
+                    let is_equation = region.equalities().any(|equation| equation.contains(var));
+                    graph.push(if is_equation { region } else { region.intersect(&self.setting.game.allowed(player)) });
+                }
+                continue;
+            }
+            for Case { region, value } in cases {
+                if value.iter().any(|action| action.contains(var)) {
                     let own = &self.setting.game.players[player].variable;
                     return Err(Error::input(format!("a formula for {own} cannot use {own} itself"))
                         .at(formula.span())
@@ -150,8 +160,8 @@ impl Reader<'_> {
                 None => self.better_action(&point, player)?,
             };
             let fault = fault.ok_or_else(|| Error::unsupported("no better action could be found"))?;
-            let lead =
-                format!("{} is not a best response {}.", self.actions(&point)[player], self.against(&point, player));
+            let action = self.show(&self.actions(&point)[player], &point);
+            let lead = format!("{action} is not a best response {}.", self.against(&point, player));
             return Ok(self.introduce(fault, &point, &lead));
         }
         let Some(missing) = space.excess(graph, claimed)? else {
@@ -161,8 +171,13 @@ impl Reader<'_> {
             )));
         };
         let point = self.sample(&missing)?;
-        let reason =
-            format!("{}, {} is a best response too.", self.against(&point, player), self.actions(&point)[player]);
+        let action = self.show(&self.actions(&point)[player], &point);
+        let lead = format!("{}, {action} is a best response", self.against(&point, player));
+        if claimed.is_empty() {
+            let hint = format!("Something is missing. Find what is best for {name} there.");
+            return Ok(Finding::incomplete(with_symbols(space, &point, &format!("{lead}, and it is missing.")), hint));
+        }
+        let reason = format!("{lead} too.");
         let hint = format!("Something is missing. Look for where {name} does equally well with several actions.");
         Ok(Finding::incomplete(with_symbols(space, &point, &reason), hint)
             .noting("Every action that ties for best counts."))

@@ -1,7 +1,7 @@
 use super::ContinuousJudge;
 use crate::check::{Finding, Judge, Terms, Verdict};
 use crate::continuous::Game;
-use crate::continuous::tests::{Sample, game};
+use crate::continuous::tests::{Sample, game, seeds};
 use crate::diagnostic::{Result, Span};
 use crate::limits::Budget;
 use crate::load::toml;
@@ -35,6 +35,9 @@ fn verdicts() {
         (COURNOT, "equilibria = [[2, 4], [0, 5]]", Verdict::Wrong),
         (COURNOT, "best_response = [{ player = 1, against = [4], actions = [2] }]", Verdict::Correct),
         (COURNOT, "best_response = { player = 'Firm 2', formula = 'max(0, 5 - other/2)' }", Verdict::Correct),
+        (COURNOT, "best_response = { player = 1, formula = 'q1 = max(0, 4 - q2/2)' }", Verdict::Correct),
+        (COURNOT, "best_response = { player = 1, formula = 'q1 = 4 - q2/2' }", Verdict::Wrong),
+        (COURNOT, "region = 'q1^3 + q2^3 = 7'", Verdict::Wrong),
         (QUADRATIC, "equilibrium = [6.52, 3.91]", Verdict::Rounded),
         (QUADRATIC, "equilibrium = [6.5, 3.9]", Verdict::Wrong),
         (QUADRATIC, "pure_equilibria = [[6.522, '90/23']]", Verdict::Rounded),
@@ -102,6 +105,15 @@ fn a_profile_is_checked_in_a_game_too_large_to_solve() {
     assert_eq!(finding(auction, &format!("equilibrium = {truthful:?}")).verdict, Verdict::Correct);
 }
 
+#[test]
+fn decimals_are_judged_without_solving_and_answered_in_decimals() {
+    let five = include_str!("../../../games/hotelling.toml").replace("candidates = 2", "candidates = 5");
+    assert_eq!(finding(&five, "equilibrium = [0.17, 0.17, 0.5, 0.83, 0.83]").verdict, Verdict::Rounded);
+    assert_eq!(finding(&five, "equilibrium = [0.15, 0.15, 0.5, 0.85, 0.85]").verdict, Verdict::Wrong);
+    let reason = finding(COURNOT, "equilibrium = [2.1, 4]").reason;
+    assert!(reason.ends_with("Against 4, Firm 1 gets 3.99 from 2.1 but 4 from 2."), "{reason}");
+}
+
 /// How many of the judge's own answers there were, each of which must pass.
 fn own_answers(game: &Game) -> usize {
     let judge = ContinuousJudge::new(game, &Budget::default());
@@ -123,6 +135,13 @@ fn the_solvers_own_answers_pass() {
     }
     for seed in 0..20 {
         assert!(own_answers(&game(&Sample::random(seed, 2, false, 1).text(Some(&integer(0))))) >= 4);
+    }
+}
+
+#[test]
+fn the_solvers_own_answers_with_a_symbol_pass() {
+    for seed in seeds(8) {
+        assert!(own_answers(&game(&Sample::random(seed, 2, true, 1).text(None))) >= 4);
     }
 }
 

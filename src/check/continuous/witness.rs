@@ -1,5 +1,7 @@
 //! Why one profile fails, in numbers that can be checked by hand.
 
+use num_traits::Zero;
+
 use super::claims::{Reader, tuple, with_symbols};
 use crate::algebra::{RatFn, Real, Relation};
 use crate::check::Finding;
@@ -9,6 +11,7 @@ use crate::num;
 use crate::region::{Case, Point, Region, compare};
 
 const CORNER: &str = "A corner solution is missed: the first-order condition applies only inside the interval.";
+const END: &str = "A corner solution is missed: a point where the slope is zero must be compared with the ends.";
 
 impl Reader<'_> {
     /// A simple point of a region that is known to have one.
@@ -20,13 +23,25 @@ impl Reader<'_> {
         &point[self.space().symbol_count()..]
     }
 
+    /// A number in a witness. It is written as a decimal, still exactly, if the point's actions look like decimals.
+    pub fn show(&self, number: &Real, point: &[Real]) -> String {
+        let is_decimal = |action: &Real| action.as_rational().is_some_and(|x| decimal_places(x).is_some());
+        let is_fine = |action: &Real| {
+            action.as_rational().is_some_and(|x| *x.denom() >= 10.into() && (x.denom() % 5u8).is_zero())
+        };
+        let as_decimal = self.actions(point).iter().all(is_decimal) && self.actions(point).iter().any(is_fine);
+        let decimal =
+            number.as_rational().filter(|_| as_decimal).and_then(|x| Some(num::to_decimal(x, decimal_places(x)?)));
+        decimal.unwrap_or_else(|| number.to_string())
+    }
+
     /// The others' actions at a point, as in "against 4".
     pub fn against(&self, point: &[Real], player: usize) -> String {
         let others = self.actions(point).iter().enumerate().filter(|&(other, _)| other != player);
         if self.unknowns.len() == 1 {
             "alone".into()
         } else {
-            format!("against {}", tuple(others.map(|(_, action)| action)))
+            format!("against {}", tuple(others.map(|(_, action)| self.show(action, point))))
         }
     }
 
@@ -63,8 +78,14 @@ impl Reader<'_> {
     /// The finding on a profile that is no equilibrium.
     pub fn refute(&self, point: &[Real]) -> Result<Finding> {
         let players = 0..self.unknowns.len();
-        let lead = format!("the profile {} is not an equilibrium.", tuple(self.actions(point)));
+        let profile = tuple(self.actions(point).iter().map(|action| self.show(action, point)));
+        let lead = format!("the profile {profile} is not an equilibrium.");
         let mut fault = players.clone().find_map(|player| self.out_of_range(point, player));
+        if fault.is_none() && self.pinned(point).is_err() {
+            // The verdict is already proved; only the deviation is out of reach.
+            let hint = "Test each player's action against the others.";
+            fault = Some(Finding::wrong("Some action in it is not a best response.", hint));
+        }
         for player in players {
             if fault.is_none() {
                 fault = self.better_action(point, player)?;
@@ -90,7 +111,9 @@ impl Reader<'_> {
             let (action, interval) = (&self.actions(point)[player], own.interval.span.text().trim_matches(['"', '\'']));
             let reason =
                 format!("{} cannot choose {} = {action}, which is outside {interval}.", own.name, own.variable);
-            Finding::wrong(reason, format!("Check that the action of {} is always allowed.", own.name)).noting(CORNER)
+            let finding = Finding::wrong(reason, format!("Check that the action of {} is always allowed.", own.name));
+            let is_closed = [&own.interval.low, &own.interval.high].into_iter().flatten().all(|end| end.closed);
+            if is_closed { finding.noting(CORNER) } else { finding }
         })
     }
 
@@ -120,17 +143,13 @@ impl Reader<'_> {
             };
             let (action, gets) = (&better[var], at(&cell.value, &better));
             let against = self.against(point, player);
-            let reason = format!(
-                "A{}, {} gets {current} from {} but {gets} from {action}.",
-                &against[1..],
-                own.name,
-                point[var]
-            );
+            let [had, old, has, new] = [&current, &point[var], &gets, action].map(|number| self.show(number, point));
+            let reason = format!("A{}, {} gets {had} from {old} but {has} from {new}.", &against[1..], own.name);
             let hint = format!("Hold the other actions fixed and look again at what is best for {}.", own.name);
             let finding = Finding::wrong(reason, hint).with_deviation(player, action, &gets - &current);
             let is_corner = own.interval.stretch().ends().any(|end| at(end, point) == *action);
             return Ok(Some(match best {
-                Best::Attained { .. } if is_corner && self.is_stationary(point, player)? => finding.noting(CORNER),
+                Best::Attained { .. } if is_corner && self.is_stationary(point, player)? => finding.noting(END),
                 Best::Attained { .. } => finding,
                 _ => finding.noting("No action is best there."),
             }));
@@ -146,4 +165,9 @@ impl Reader<'_> {
             slope.contains(var) && self.space().sign_at(slope.numer(), point).is_eq()
         }))
     }
+}
+
+/// How many places a number's decimal form has, if it ends soon enough to be read.
+fn decimal_places(number: &num::Rational) -> Option<usize> {
+    (0..=10).find(|&places| (num::Int::from(10).pow(places) % number.denom()).is_zero())
 }

@@ -30,7 +30,7 @@ fn solve(text: &str) -> Solved {
     let model = Model::new(&game, &Budget::default()).unwrap();
     let responses: Vec<_> = (0..game.players.len()).map(|player| best_responses(&model, player).unwrap()).collect();
     let mut found = Vec::new();
-    equilibria(&model, &responses, &mut found).unwrap();
+    equilibria(&model, &mut found).unwrap();
     let graphs = responses.iter().enumerate().map(|(player, cases)| graph(cases, game.action(player))).collect();
     Solved { space: model.space.within(&game.feasible(None)), graphs, equilibria: found }
 }
@@ -82,7 +82,7 @@ fn check_at(sample: &Sample, solved: &Solved, s: &Rational, point: &[Rational], 
     is_equilibrium
 }
 
-fn seeds(count: u64) -> std::ops::Range<u64> {
+pub fn seeds(count: u64) -> std::ops::Range<u64> {
     // A longer run is one setting away: NASHMEX_SEEDS=1000 cargo test continuous
     0..std::env::var("NASHMEX_SEEDS").ok().and_then(|seeds| seeds.parse().ok()).unwrap_or(count)
 }
@@ -104,7 +104,7 @@ fn random_games_agree_with_the_pointwise_checker() {
 #[test]
 fn solving_then_substituting_equals_substituting_then_solving() {
     let mut equilibria = 0;
-    for seed in seeds(15).map(|seed| seed + 10) {
+    for seed in seeds(15) {
         let sample = Sample::random(seed, 2, true, 1);
         let general = solve(&sample.text(None));
         let special = landmarks(&general.space, &general.equilibria);

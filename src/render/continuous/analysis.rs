@@ -16,12 +16,16 @@ impl Render for Analysis {
         let mut document = self.preamble.opening();
         if !self.total.is_empty() {
             document.heading("The greatest sum of payoffs (the cartel)");
+            let is_reached = self.preamble.stopped.is_none()
+                && !self.cooperation.iter().any(|case| matches!(case.value, Cooperation::NoOptimum))
+                && !self.optima.all.is_empty()
+                && self.optima.regimes.iter().all(|regime| !regime.outcomes.is_empty());
+            let (subject, verb) = if is_reached { ("The greatest sum ", "is ") } else { ("The sum ", "is at most ") };
             let bound = |case: &When<Option<String>>| {
-                let value =
-                    case.value.as_ref().map_or("has no upper bound".into(), |total| prose!["is at most ", math(total)]);
+                let value = case.value.as_ref().map_or("has no upper bound".into(), |total| prose![verb, math(total)]);
                 prose![value, proviso(" if ", &case.when)]
             };
-            document.paragraph(prose!["The sum ", Line::join(self.total.iter().map(bound), "; it "), "."]);
+            document.paragraph(prose![subject, Line::join(self.total.iter().map(bound), "; it "), "."]);
             self.optima.write(&mut document, &self.preamble, &OPTIMUM);
         }
         for (place, case) in self.cooperation.iter().enumerate() {
@@ -68,7 +72,7 @@ impl Render for Analysis {
 impl Agreement {
     fn write(&self, document: &mut Document, preamble: &Preamble) {
         let agreed = preamble.profile(&self.profile);
-        if self.discount.as_deref() == Some("0") {
+        if self.is_self_enforcing() {
             return document.paragraph(prose![
                 "Nobody gains by leaving ",
                 agreed,

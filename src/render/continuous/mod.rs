@@ -68,7 +68,7 @@ impl Preamble {
     /// The fields that every result has, then its own.
     fn json(&self, fields: impl IntoIterator<Item = (&'static str, Value)>) -> Map<String, Value> {
         let mut all = vec![("kind", json!("continuous")), ("complete", json!(self.stopped.is_none()))];
-        all.extend(self.stopped.map(|stop| ("stopped", json!(stop.to_string()))));
+        all.extend(self.stopped.map(|stop| ("reason", json!(stop.to_string()))));
         all.push(("players", json!(self.players)));
         all.extend((!self.implicit.is_empty()).then(|| ("also_assumed", json!(when(&self.implicit)))));
         all.into_iter().chain(fields).map(|(key, value)| (key.to_owned(), value)).collect()

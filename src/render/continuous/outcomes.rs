@@ -5,7 +5,7 @@ use std::io;
 use serde_json::{Map, Value, json};
 
 use super::{alternatives, proviso, tuple, when};
-use crate::region::chained;
+use crate::region::{Clause, chained};
 use crate::render::{Csv, Document, Line, Table, math, prose};
 use crate::report::continuous::{Outcome, Outcomes, Preamble};
 
@@ -114,16 +114,24 @@ fn sentence(preamble: &Preamble, outcome: &Outcome) -> Line {
     }
     let fixed = preamble.players.iter().zip(&outcome.profile).filter(|(player, entry)| player.variable != **entry);
     let mut written: Vec<String> = fixed.map(|(player, entry)| format!("{} = {entry}", player.variable)).collect();
-    written.extend(chained(&outcome.when));
     let names = |text: &str, variable: &str| {
         text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == variable)
     };
-    written.sort_by_key(|text| preamble.players.iter().rposition(|player| names(text, &player.variable)));
+    let is_on_actions =
+        |clause: &Clause| preamble.players.iter().any(|player| names(&clause.to_string(), &player.variable));
+    let (on_actions, on_symbols): (Vec<_>, Vec<_>) = outcome.when.iter().cloned().partition(is_on_actions);
+    written.extend(chained(&on_actions));
+    // In a whole region, each action's own bounds read best before those that tie it to the others.
+    let is_solid = preamble.players.iter().map(|player| &player.variable).eq(&outcome.profile);
+    written.sort_by_key(|text| {
+        let named: Vec<_> = (0..).zip(&preamble.players).filter(|(_, player)| names(text, &player.variable)).collect();
+        (is_solid && named.len() > 1, named.last().map(|&(place, _)| place))
+    });
     let unrestricted =
         preamble.players.iter().filter(|player| !written.iter().any(|text| names(text, &player.variable)));
     let parts = written
         .iter()
         .map(|text| math(text).into())
         .chain(unrestricted.map(|player| prose!["any ", math(&player.variable)]));
-    prose![Line::series(parts, "and"), ", giving ", results, "."]
+    prose![Line::series(parts, "and"), proviso(" if ", &on_symbols), ", giving ", results, "."]
 }

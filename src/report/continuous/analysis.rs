@@ -1,13 +1,12 @@
 //! `analyze`: the cartel, and the patience that it takes to keep it.
 
 use super::outcomes::{narrow, split, value_on};
-use super::solution::all_responses;
 use super::{Outcomes, Preamble, When};
 use crate::algebra::{RatFn, Relation};
 use crate::continuous::{self, Game, Model, Piece};
 use crate::diagnostic::Result;
 use crate::limits::Budget;
-use crate::region::{Case, Region, Space, compare};
+use crate::region::{Case, Path, Region, Space, compare};
 
 /// With more equilibrium payoffs than this, no one punishment stands out.
 const MAX_PUNISHMENTS: usize = 3;
@@ -45,6 +44,12 @@ pub struct Agreement {
     pub discount: Option<String>,
 }
 
+impl Agreement {
+    pub fn is_self_enforcing(&self) -> bool {
+        self.discount.as_deref() == Some("0")
+    }
+}
+
 /// One player's payoffs per period, and least discount factor.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
 pub struct Stake {
@@ -71,15 +76,16 @@ impl Analysis {
         let space = &model.space;
         self.preamble.note_assumptions(model);
         let cartel = continuous::cartel(model)?;
-        self.optima = Outcomes::list(model, &cartel.optima)?;
+        let shown = by_payoffs(model, &cartel.optima)?;
+        self.optima = Outcomes::list(model, &shown)?;
         for Case { region, value } in &cartel.total {
             self.total
                 .push(When { when: space.clauses(region), value: value.as_ref().map(|total| space.formula(total)) });
         }
-        self.optima.arrange(model, &cartel.optima)?;
+        self.optima.arrange(model, &shown)?;
 
         let mut equilibria = Vec::new();
-        continuous::equilibria(model, &all_responses(model)?, &mut equilibria)?;
+        continuous::equilibria(model, &mut equilibria)?;
         let Some(regimes) = split(model, &[cartel.optima.clone(), equilibria.clone()].concat())? else {
             self.cooperation.push(When { when: Vec::new(), value: Cooperation::NoPunishment });
             return Ok(());
@@ -91,6 +97,25 @@ impl Analysis {
         }
         Ok(())
     }
+}
+
+/// The optima, cut where a payoff jumps, as when one firm takes the whole market or two share it.
+fn by_payoffs(model: &Model, optima: &[Region]) -> Result<Vec<Region>> {
+    let (space, players) = (&model.space, &model.game.players);
+    let mut cases = Vec::new();
+    for piece in optima.iter().map(|region| Piece::new(model.game, space, region.clone())) {
+        let payoffs = |path: &mut Path| -> Result<Vec<Option<RatFn>>> {
+            players.iter().map(|player| path.number(&player.payoff, &piece.profile)).collect()
+        };
+        cases.extend(space.explore(&piece.region, payoffs)?);
+    }
+    let agreement = |a: &Vec<Option<RatFn>>, b: &Vec<Option<RatFn>>| {
+        Some(Space::agreement(a.iter().flatten().zip(b.iter().flatten())))
+    };
+    if cases.len() == optima.len() {
+        return Ok(optima.to_vec());
+    }
+    Ok(space.merge(cases, agreement)?.into_iter().map(|case| case.region).collect())
 }
 
 fn cooperation(
@@ -122,7 +147,7 @@ fn cooperation(
         return only(Cooperation::NoPunishment);
     }
     punishments.sort_by_key(|(_, piece)| piece.is_none());
-    let mut answers = Vec::new();
+    let (mut answers, mut settled) = (Vec::new(), Vec::new());
     for (payoffs, piece) in punishments {
         for Case { region, value } in continuous::grim_trigger(model, &agreed, &payoffs, regime)? {
             let space = model.space.within(&region);
@@ -140,6 +165,13 @@ fn cooperation(
                 stakes: stakes.collect(),
                 discount: value.discount.as_ref().map(write),
             };
+            // An agreement that nobody would leave needs no punishment, so one entry says it all.
+            if agreement.is_self_enforcing() {
+                if settled.contains(&region) {
+                    continue;
+                }
+                settled.push(region.clone());
+            }
             answers.push(When { when: model.space.clauses(&region), value: Cooperation::Agreement(agreement) });
         }
     }

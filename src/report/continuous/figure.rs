@@ -1,6 +1,5 @@
 //! The diagram of two players' best responses.
 
-use super::solution::all_responses;
 use crate::algebra::{Condition, Poly, RatFn, Real, Relation};
 use crate::continuous::{self, Game, Model};
 use crate::diagnostic::{Error, Result};
@@ -19,7 +18,7 @@ pub fn figure(game: &Game, budget: &Budget) -> Result<Chart> {
     }
     let model = Model::new(game, budget)?;
     let (space, feasible) = (&model.space, game.feasible(None));
-    let responses = all_responses(&model)?;
+    let responses = [continuous::existing_responses(&model, 0)?, continuous::existing_responses(&model, 1)?];
     let mut sets = Vec::new();
     for (player, cases) in responses.iter().enumerate() {
         sets.push(
@@ -28,7 +27,7 @@ pub fn figure(game: &Game, budget: &Budget) -> Result<Chart> {
         );
     }
     let mut equilibria = Vec::new();
-    continuous::equilibria(&model, &responses, &mut equilibria)?;
+    continuous::equilibria(&model, &mut equilibria)?;
     sets.push(equilibria);
     if sets.iter().flatten().flat_map(Region::conditions).any(|condition| space.action_degree(&condition.poly) > 1) {
         return Err(Error::unsupported("the best responses have curved edges, which cannot be drawn"));

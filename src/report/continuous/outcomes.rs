@@ -109,7 +109,8 @@ pub(super) fn describe(setting: &Setting, space: &Space, piece: &Piece) -> Resul
             _ => {}
         }
     }
-    let profile = piece.profile.iter().map(|entry| inside.formula(entry)).collect();
+    let profile =
+        piece.profile.iter().map(|entry| inside.formula(&inside.restricted(entry, inside.context()))).collect();
     Ok(Outcome { profile, when: space.clauses(&piece.when), payoffs, values, is_point: piece.is_point(space) })
 }
 

@@ -1,9 +1,9 @@
 //! `solve`: every pure equilibrium, or every subgame-perfect outcome when one player leads.
 
 use super::{Correspondence, Outcomes, Preamble, When, Working};
-use crate::continuous::{self, Best, Game, Model, Response, Sequential};
+use crate::continuous::{self, Best, Game, Model, Sequential};
 use crate::diagnostic::{Error, Result};
-use crate::limits::{Budget, Stop};
+use crate::limits::Budget;
 use crate::region::{Case, Region};
 use crate::report::{Search, SolveOptions};
 
@@ -59,21 +59,17 @@ pub fn solve(game: &Game, options: &SolveOptions, budget: &Budget) -> Result<Sol
     Ok(solution)
 }
 
-pub(super) fn all_responses(model: &Model) -> Result<Vec<Vec<Case<Response>>>> {
-    (0..model.game.players.len()).map(|player| continuous::existing_responses(model, player)).collect()
-}
-
 impl Solution {
     fn at_once(&mut self, model: &Model, explain: bool) -> Result<()> {
-        let responses = all_responses(model)?;
+        let players = model.game.players.len();
         let mut found = Vec::new();
-        let searched = continuous::equilibria(model, &responses, &mut found);
+        let searched = continuous::equilibria(model, &mut found);
         self.record(model, &found, searched)?;
         if explain {
             self.working = Some(Working::new(model, &found)?);
-        } else if found.is_empty() && responses.len() <= 2 {
+        } else if found.is_empty() && players <= 2 {
             let write = |player| Correspondence::new(model, player, &continuous::best_responses(model, player)?);
-            self.responses = (0..responses.len()).map(write).collect::<Result<_>>()?;
+            self.responses = (0..players).map(write).collect::<Result<_>>()?;
         }
         Ok(())
     }
@@ -90,8 +86,10 @@ impl Solution {
         assured.sort_by_key(|case| std::cmp::Reverse(case.value.numer().term_count()));
         let mut assured = space.merge_formulas(assured)?;
         space.sort_cases(&mut assured)?;
-        let assured =
-            assured.iter().map(|case| When { when: space.clauses(&case.region), value: space.formula(&case.value) });
+        let assured = assured.iter().map(|Case { region, value }| When {
+            when: space.clauses(region),
+            value: space.within(region).formula(value),
+        });
         let unreached =
             best.into_iter().filter(|case| matches!(case.value, Best::Approached { .. } | Best::Unbounded(_)));
         let unreached =
@@ -111,8 +109,8 @@ impl Solution {
     }
 
     /// Writes out what was found. If the work was stopped, as much of it as a moment more allows.
-    fn record(&mut self, model: &Model, found: &[Region], searched: Result<(), Stop>) -> Result<()> {
-        match searched.map_err(Error::from).and_then(|()| Outcomes::list(model, found)) {
+    fn record(&mut self, model: &Model, found: &[Region], searched: Result<()>) -> Result<()> {
+        match searched.and_then(|()| Outcomes::list(model, found)) {
             Ok(outcomes) => self.equilibria = outcomes,
             Err(error) => {
                 let setting = model.fork(&Budget::default().with_quota(Budget::SECOND / 10));
