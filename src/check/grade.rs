@@ -154,10 +154,9 @@ fn settle(ask: &Ask, problem: &Problem, judge: &dyn Judge, budget: &Budget) -> R
     let claim = known_claim(&ask.claim, &judge.claims())?;
     let player = ask.player.as_ref().map(|item| read_player(item, &judge.players())).transpose()?;
     let terms = Terms { player, ..ask.terms.clone() };
-    let is_numeric = matches!(&problem.game.game, load::Game::Finite(game) if game.symbols.names.is_empty());
     if let Some(against) = &terms.against {
-        if !is_numeric {
-            return Err(Error::input("`against` is for finite games without symbols").at(&against.span));
+        if !matches!(&problem.game.game, load::Game::Finite(_)) {
+            return Err(Error::input("`against` is for finite games").at(&against.span));
         }
         judge.answer(claim, &terms, budget).map_err(|error| error.at(&against.span))?;
     }

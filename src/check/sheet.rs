@@ -92,6 +92,10 @@ pub fn check(judge: &dyn Judge, sheets: &[Sheet], marking: Marking, budget: &Bud
 }
 
 impl CheckedSheet {
+    pub fn is_from_command_line(&self) -> bool {
+        self.file == "--claim"
+    }
+
     fn fill(&mut self, judge: &dyn Judge, sheet: &Sheet, marking: Marking, budget: &Budget) -> Result<()> {
         let entries = sheet.entries()?;
         self.student = student(&entries);

@@ -95,9 +95,17 @@ pub fn crowd_count(game: &Game, budget: &Budget) -> Result<usize> {
     count.filter(|count| count.saturating_mul(actions) <= limit).ok_or_else(too_many)
 }
 
+/// Steps to the next list of actions that do not fall, and reports false if there is none.
+pub fn next_crowd(actions: usize, crowd: &mut [usize]) -> bool {
+    let Some(k) = crowd.iter().rposition(|&action| action + 1 < actions) else { return false };
+    let raised = crowd[k] + 1;
+    crowd[k..].fill(raised);
+    true
+}
+
 /// Hands over the first player's best responses to each profile in which the others' actions do not fall.
 pub fn for_each_crowd(game: &Game, budget: &Budget, mut visit: impl FnMut(Response) -> Result<()>) -> Result<()> {
-    let (total, last) = (crowd_count(game, budget)?, game.players[0].actions.len() - 1);
+    let (total, actions) = (crowd_count(game, budget)?, game.players[0].actions.len());
     let (mut reader, mut payoffs) = (Reader::new(game, 0, budget), Vec::new());
     let mut profile = vec![0; game.players.len()];
     for done in 0..total {
@@ -105,10 +113,7 @@ pub fn for_each_crowd(game: &Game, budget: &Budget, mut visit: impl FnMut(Respon
             budget.report("profiles", done as u64, Some(total as u64));
         }
         visit(Response::to(&profile, &mut reader, &mut payoffs)?)?;
-        if let Some(k) = profile.iter().rposition(|&action| action < last) {
-            let raised = profile[k] + 1;
-            profile[k..].fill(raised);
-        }
+        next_crowd(actions, &mut profile);
     }
     Ok(())
 }

@@ -9,10 +9,12 @@ impl Render for Checked {
     fn document(&self) -> Document {
         let mut document = Document::default();
         for sheet in &self.sheets {
-            document.heading(match &sheet.student {
-                Some(student) => format!("{} ({student})", sheet.file),
-                None => sheet.file.clone(),
-            });
+            let source = if sheet.is_from_command_line() { "Claims on the command line" } else { &sheet.file };
+            match &sheet.student {
+                Some(student) => document.heading(format!("{source} ({student})")),
+                None if sheet.is_from_command_line() && self.sheets.len() == 1 => {}
+                None => document.heading(source),
+            }
             let errors = sheet.errors.iter().map(|error| prose![Inline::Bad("error".into()), ": ", error_line(error)]);
             document.bullets(sheet.claims.iter().map(verdict).chain(errors));
             if sheet.claims.len() > 1 {

@@ -87,3 +87,18 @@ fn best_responses_with_symbols_come_by_cases() {
     let rows = json!([[["Hawk"], ["v > c"]], [["Hawk", "Dove"], ["v = c"]], [["Dove"], ["v < c"]], [["Hawk"], []]]);
     assert_eq!(fields(&result["best_responses"][0]["rows"], &["actions", "when"]), rows);
 }
+
+#[test]
+fn a_symmetric_game_shows_one_order_of_the_players() {
+    let words = |args: &[&str]| run(args, "").stdout.split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = words(&["solve", "games/volunteers-dilemma.toml", "--explain"]);
+    assert!(text.contains("the other one plays Wait and expects 3/2 (3 equilibria)."), "{text}");
+    assert_eq!(text.matches("Mixing on").count(), 2);
+    assert_eq!(words(&["solve", "games/minority-game.toml"]).matches("Payoffs:").count(), 1);
+}
+
+#[test]
+fn a_payoff_that_its_case_fixes_is_a_number() {
+    let result = run(&["solve", "-", "--format", "json"], "symbols = ['a']\nmatrix = [['a', -1], [-1, 1]]").json();
+    assert_eq!(result["pure"][0]["payoffs"], json!(["-1", "1"]));
+}

@@ -14,7 +14,7 @@ impl FiniteJudge<'_> {
     pub(super) fn model_answer(&self, claim: &str, terms: &Terms, budget: &Budget) -> Step<Option<String>> {
         Ok(match claim {
             "equilibrium" => self.profiles(self.one()?)?.into_iter().next(),
-            "equilibria" => Some(self.all()?)
+            "equilibria" | "regime" => Some(self.all()?)
                 .filter(|solution| solution.mixed.iter().all(|mixed| mixed.continua.is_empty()))
                 .map(|solution| self.profiles(solution).map(array))
                 .transpose()?,

@@ -6,31 +6,45 @@ use crate::check::Finding;
 use crate::diagnostic::{Error, Result};
 use crate::finite::next_profile;
 use crate::finite::regret::pure_mix;
+use crate::finite::symmetry::next_crowd;
 use crate::formula::{Evaluator, Formula, Value};
 use crate::limits::Budget;
 use crate::load::toml::Item;
+use crate::num::Int;
 
 impl FiniteJudge<'_> {
     pub(super) fn region(&self, item: &Item, budget: &Budget) -> Step<Finding> {
         let (condition, shape) = (self.compile(item, None, budget)?, self.game.shape());
-        self.game.profile_count(budget)?;
-        let (mut evaluator, mut equilibria) = (condition.evaluator(budget), self.every_pure()?.peekable());
+        let (mut evaluator, pure) = (condition.evaluator(budget), self.pure()?);
+        // A condition that ignores the players' order need only be tried on one order of each profile.
+        let groups = pure.groups.as_ref().filter(|_| condition.is_symmetric() && pure.gap.is_none());
+        let equilibria: Vec<(Vec<usize>, Int)> = match groups {
+            Some(groups) => groups.iter().filter_map(|group| Some((group.profiles().next()?, group.size()))).collect(),
+            None => {
+                self.game.profile_count(budget)?;
+                self.every_pure()?.map(|profile| (profile.to_vec(), Int::ONE)).collect()
+            }
+        };
+        let mut equilibria = equilibria.iter().peekable();
         let (mut profile, mut missing) = (vec![0; shape.len()], Vec::new());
         loop {
-            let is_equilibrium = equilibria.next_if(|&found| found == profile).is_some();
-            match (self.holds(&mut evaluator, &profile, item)?, is_equilibrium) {
-                (true, false) => return self.intruder(&profile, budget),
-                (false, true) => missing.push(profile.clone()),
+            let equilibrium = equilibria.next_if(|(found, _)| *found == profile);
+            match (self.holds(&mut evaluator, &profile, item)?, equilibrium) {
+                (true, None) => return self.intruder(&profile, budget),
+                (false, Some(found)) => missing.push(found),
                 _ => {}
             }
-            if !next_profile(&shape, &mut profile) {
+            let has_next =
+                if groups.is_some() { next_crowd(shape[0], &mut profile) } else { next_profile(&shape, &mut profile) };
+            if !has_next {
                 break;
             }
         }
         if missing.is_empty() {
             return Ok(Finding::correct("Exactly the pure equilibria satisfy this."));
         }
-        let reason = missing_text(missing.iter().map(|profile| self.roster.profile(profile)), missing.len().into());
+        let count = missing.iter().map(|(_, size)| size).sum();
+        let reason = missing_text(missing.iter().map(|(profile, _)| self.roster.profile(profile)), count);
         Ok(Finding::incomplete(reason, "Some pure equilibrium does not satisfy this."))
     }
 

@@ -18,14 +18,7 @@ const KINDS: [(Dominance, &str); 3] = [
 
 impl FiniteJudge<'_> {
     pub(super) fn survivors(&self, item: &Item, terms: &Terms, budget: &Budget) -> Step<Finding> {
-        let (entries, players) = (item.as_array()?, self.game.players.len());
-        if entries.len() != players {
-            return Err(
-                Error::input(format!("`survivors` has a list of actions for each of the {players} players")).into()
-            );
-        }
-        let claimed =
-            (0..).zip(entries).map(|(k, entry)| self.read_actions(k, entry, budget)).collect::<Step<Vec<_>>>()?;
+        let claimed = self.read_survivors(item, budget)?;
         let kind = terms.dominance.unwrap_or(Dominance::Strict);
         let Some(finding) = self.compare_survivors(&claimed, self.elimination(kind)?) else {
             return Ok(Finding::correct(format!("Exactly these survive {}.", KINDS[place(kind)].1)));
@@ -38,6 +31,20 @@ impl FiniteJudge<'_> {
             }
             None => finding,
         })
+    }
+
+    /// Each player's actions, or the verdict on a sheet that names one wrongly.
+    pub fn survivors_named(&self, item: &Item, budget: &Budget) -> Result<Result<Vec<Vec<usize>>, Finding>> {
+        self.read_survivors(item, budget).map(Ok).or_else(|halt| halt.finding().map(Err))
+    }
+
+    fn read_survivors(&self, item: &Item, budget: &Budget) -> Step<Vec<Vec<usize>>> {
+        let (entries, players) = (item.as_array()?, self.game.players.len());
+        if entries.len() != players {
+            let message = format!("`survivors` has a list of actions for each of the {players} players");
+            return Err(Error::input(message).into());
+        }
+        (0..).zip(entries).map(|(player, entry)| self.read_actions(player, entry, budget)).collect()
     }
 
     pub(super) fn elimination(&self, kind: Dominance) -> Result<&Elimination> {

@@ -6,6 +6,7 @@ use super::reading::Claimed;
 use super::{FiniteJudge, Halt, Step, joined, require_whole};
 use crate::check::{Finding, Verdict};
 use crate::finite::regret::Mix;
+use crate::formula::Value;
 use crate::limits::Budget;
 use crate::load::toml::Item;
 use crate::num::Int;
@@ -13,6 +14,8 @@ use crate::report::finite::Mixed;
 
 /// The most missing equilibria that are named.
 const NAMED: usize = 4;
+
+const CASE_KEYS: [&str; 3] = ["when", "equilibrium", "equilibria"];
 
 /// A profile on a sheet that is an equilibrium.
 struct Listed {
@@ -110,7 +113,27 @@ impl FiniteJudge<'_> {
                 Err(halt) => Err(halt),
             }
         };
-        item.as_array()?.iter().map(confirm).collect()
+        self.claimed_profiles(item, budget)?.into_iter().map(confirm).collect()
+    }
+
+    /// The profiles in a list. An answer by cases counts where its `when` holds at the game's own numbers.
+    fn claimed_profiles<'i>(&self, item: &'i Item, budget: &Budget) -> Step<Vec<&'i Item>> {
+        let mut profiles = Vec::new();
+        for entry in item.as_array()? {
+            let cases = entry.as_table().ok().filter(|case| CASE_KEYS.iter().any(|key| case.get(key).is_some()));
+            let Some(case) = cases else {
+                profiles.push(entry);
+                continue;
+            };
+            case.allow_only(&CASE_KEYS)?;
+            let several = case.get("equilibria").map(Item::as_array).transpose()?;
+            let single = if several.is_some() { case.get("equilibrium") } else { Some(case.require("equilibrium")?) };
+            let truth = |when: &Item| self.game.scope.with_budget(budget).evaluate(&when.as_formula()?);
+            if case.get("when").map(truth).transpose()? != Some(Value::Int(0)) {
+                profiles.extend(several.into_iter().flatten().chain(single));
+            }
+        }
+        Ok(profiles)
     }
 
     fn interior_text(&self, mixed: &Mixed, set: &[Vec<usize>; 2]) -> String {
@@ -150,12 +173,11 @@ fn cover(mixed: &Mixed, listed: &[Listed], budget: &Budget) -> Step<(Vec<bool>, 
 }
 
 pub fn missing_text(missing: impl Iterator<Item = String>, count: Int) -> String {
-    let named: Vec<String> = missing.take(NAMED).collect();
-    let more =
-        if count > Int::from(named.len()) { format!(" and {} more", &count - named.len()) } else { String::new() };
-    format!(
-        "Nothing here is wrong, but {}{more} {} missing.",
-        named.join(", "),
-        if count == Int::ONE { "is" } else { "are" }
-    )
+    let mut named: Vec<String> = missing.take(NAMED).collect();
+    if count > Int::from(named.len()) {
+        named.push(format!("{} more", &count - named.len()));
+    }
+    let last = named.pop().unwrap_or_default();
+    let all = if named.is_empty() { last } else { format!("{} and {last}", named.join(", ")) };
+    format!("Nothing here is wrong, but {all} {} missing.", if count == Int::ONE { "is" } else { "are" })
 }

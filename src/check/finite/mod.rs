@@ -15,6 +15,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+pub use self::reading::entries;
 use super::{Finding, Judge, Terms};
 use crate::diagnostic::{Error, Result};
 use crate::finite::Game;
@@ -79,7 +80,16 @@ impl From<Stop> for Halt {
 impl Judge for FiniteJudge<'_> {
     fn claims(&self) -> Vec<&'static str> {
         let value = (self.game.players.len() == 2).then_some("value");
-        let always = ["equilibrium", "pure_equilibria", "equilibria", "region", "always", "best_response", "survivors"];
+        let always = [
+            "equilibrium",
+            "pure_equilibria",
+            "equilibria",
+            "regime",
+            "region",
+            "always",
+            "best_response",
+            "survivors",
+        ];
         always.into_iter().chain(value).collect()
     }
 
@@ -91,7 +101,7 @@ impl Judge for FiniteJudge<'_> {
         let step = match claim {
             "equilibrium" => self.equilibrium(item, budget),
             "pure_equilibria" => self.pure_equilibria(item, budget),
-            "equilibria" => self.equilibria(item, budget),
+            "equilibria" | "regime" => self.equilibria(item, budget),
             "region" => self.region(item, budget),
             "always" => self.always(item, budget),
             "best_response" => self.best_responses(item, terms, budget),
@@ -154,16 +164,16 @@ impl<'a> FiniteJudge<'a> {
     }
 
     fn profile_text<'m>(&self, profile: impl IntoIterator<Item = &'m Mix>) -> String {
-        format!("({})", joined(profile.into_iter().enumerate().map(|(k, mix)| self.strategy_text(k, mix)), ", "))
+        Roster::tuple(&Vec::from_iter(profile.into_iter().enumerate().map(|(k, mix)| self.strategy_text(k, mix))))
     }
 
     /// "Against 7", or "Against (T, L)".
     fn against_text(&self, profile: &[Mix], player: usize) -> String {
         let others = profile.iter().enumerate().filter(|&(other, _)| other != player);
-        match (profile.len(), joined(others.map(|(other, mix)| self.strategy_text(other, mix)), ", ")) {
-            (1, _) => "Playing alone".into(),
-            (2, other) => format!("Against {other}"),
-            (_, others) => format!("Against ({others})"),
+        match &others.map(|(other, mix)| self.strategy_text(other, mix)).collect::<Vec<_>>()[..] {
+            [] => "Playing alone".into(),
+            [other] => format!("Against {other}"),
+            others => format!("Against {}", Roster::tuple(others)),
         }
     }
 }

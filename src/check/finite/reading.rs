@@ -51,11 +51,16 @@ impl Claimed {
 
 impl FiniteJudge<'_> {
     pub(super) fn read_profile(&self, item: &Item, budget: &Budget) -> Step<Vec<Claimed>> {
-        let (entries, players) = (entries(item), self.game.players.len());
+        let (mut entries, players) = (entries(item), self.game.players.len());
+        if players == 1 && entries.len() != 1 {
+            entries = vec![item.clone()];
+        }
         if entries.len() != players {
             let message =
                 format!("a profile has an entry for each of the {players} players, and this has {}", entries.len());
-            return Err(Error::input(message).at(&item.span).into());
+            let help = "each profile has brackets of its own, as in [[\"T\", \"L\"]] for a list of one";
+            let error = Error::input(message).at(&item.span);
+            return Err(if entries.len() == 1 { error.with_help(help) } else { error }.into());
         }
         entries.iter().enumerate().map(|(player, entry)| self.read_strategy(player, entry, budget)).collect()
     }
@@ -63,17 +68,20 @@ impl FiniteJudge<'_> {
     pub(super) fn read_strategy(&self, player: usize, item: &Item, budget: &Budget) -> Step<Claimed> {
         let (name, actions) = (self.name(player), self.game.players[player].actions.len());
         let probability = |item: &Item| Written::read(item, &self.game.scope, budget);
-        let mut parts = Vec::new();
+        let (mut parts, items) = (Vec::new(), entries(item));
+        let is_list = matches!(item.data, Data::Array(_)) || items.len() > 1;
         match &item.data {
-            Data::Array(items) if self.find_action(player, item, budget)?.is_none() => {
+            _ if is_list && self.find_action(player, item, budget)?.is_none() => {
                 if self.game.players[player].actions[0].as_list().is_some() && items.len() != actions {
                     return Err(self.no_such_action(player, item.span.text()).into());
                 }
                 if items.len() != actions {
-                    let reason = format!("{name} has {actions} actions, but this lists {} probabilities.", items.len());
+                    let listed = items.len();
+                    let reason =
+                        format!("{name} needs {actions} probabilities, one for each action, but this has {listed}.");
                     return Err(Finding::wrong(&reason, &reason).into());
                 }
-                parts = (0..).zip(items).map(|(action, item)| Ok((action, probability(item)?))).collect::<Step<_>>()?;
+                parts = (0..).zip(&items).map(|(action, p)| Ok((action, probability(p)?))).collect::<Step<_>>()?;
             }
             Data::Table(table) => {
                 for (key, item) in table.entries() {
@@ -182,7 +190,13 @@ impl FiniteJudge<'_> {
     fn no_such_action(&self, player: usize, text: &str) -> Finding {
         let labels = self.roster.labels[player].iter().map(String::as_str);
         let likely = closest(text, labels.filter(|label| label.contains(char::is_alphabetic)));
-        let advice = likely.map_or(String::new(), |likely| format!(" Did you mean {likely}?"));
+        let advice = match likely {
+            Some(likely) => format!(" Did you mean {likely}?"),
+            None if text.contains(['/', '%']) || text.starts_with("0.") => {
+                " A mixed strategy is a list with a probability for each action.".into()
+            }
+            None => String::new(),
+        };
         let reason = format!("{} has no action {}.{advice}", self.name(player), clipped(text, 60));
         Finding::wrong(&reason, &reason)
     }
@@ -191,9 +205,24 @@ impl FiniteJudge<'_> {
 /// The entries of an array, of a string such as `"(T, L)"`, or else the item alone.
 pub fn entries(item: &Item) -> Vec<Item> {
     let Data::String(text) = &item.data else { return item.one_or_many().to_vec() };
-    let inner = text.as_str().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-    let Some(inner) = inner.filter(|inner| !inner.contains('(')) else { return vec![item.clone()] };
-    inner.split(',').map(|part| string(Text::rewritten(part.trim().into(), item.span.clone()))).collect()
+    let Some(parts) = tuple_parts(text.as_str()) else { return vec![item.clone()] };
+    parts.into_iter().map(|part| string(Text::rewritten(part.trim().into(), item.span.clone()))).collect()
+}
+
+/// What stands between the commas of `(a, b)`, whose parts may have brackets of their own.
+fn tuple_parts(text: &str) -> Option<Vec<&str>> {
+    let inner = text.trim().strip_prefix(|c| plain(c) == '(')?.strip_suffix(|c| plain(c) == ')')?;
+    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0_usize);
+    for (at, c) in inner.char_indices() {
+        match plain(c) {
+            '(' => depth += 1,
+            ')' => depth = depth.checked_sub(1)?,
+            ',' if depth == 0 => parts.push(&inner[std::mem::replace(&mut start, at + c.len_utf8())..at]),
+            _ => {}
+        }
+    }
+    parts.push(&inner[start..]);
+    Some(parts)
 }
 
 fn string(text: Text) -> Item {

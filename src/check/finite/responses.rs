@@ -5,6 +5,7 @@ use super::{FiniteJudge, Judge, Step};
 use crate::check::{Finding, Terms, read_player};
 use crate::diagnostic::Error;
 use crate::finite::regret::{self, Mix, pure_mix};
+use crate::finite::symmetry::{crowd_count, next_crowd};
 use crate::finite::{best_actions, next_profile};
 use crate::limits::Budget;
 use crate::load::toml::Item;
@@ -58,7 +59,7 @@ impl FiniteJudge<'_> {
                     situations.push(self.read_situation(player, item, budget)?);
                 }
             }
-            None => self.for_each_situation(player, budget, |profile| {
+            None => self.for_each_situation(player, false, budget, |profile| {
                 budget.spend(500)?;
                 situations.push((player, profile.iter().copied().map(pure_mix).collect()));
                 Ok(())
@@ -87,28 +88,41 @@ impl FiniteJudge<'_> {
     fn response_formula(&self, player: usize, item: &Item, budget: &Budget) -> Step<Option<Finding>> {
         let formula = self.compile(item, Some(player), budget)?;
         let (mut evaluator, mut worst) = (formula.evaluator(budget), None);
-        self.for_each_situation(player, budget, |profile| {
-            let actions = self.places_of(player, &evaluator.value(&self.game.actions_at(profile))?)?;
-            let flaw = self.compare(&(player, profile.iter().copied().map(pure_mix).collect()), &actions, budget)?;
+        let any_order = formula.is_symmetric() && self.game.is_symmetric_by_formula();
+        self.for_each_situation(player, any_order, budget, |profile| {
+            let situation = (player, profile.iter().copied().map(pure_mix).collect::<Vec<_>>());
+            let against = || self.against_text(&situation.1, player);
+            let said = (evaluator.value(&self.game.actions_at(profile))).map_err(|error| {
+                error.with_help(format!("this happens {}", against().replacen("Against", "against", 1)))
+            })?;
+            let Ok(actions) = self.places_of(player, &said) else {
+                let (against, name) = (against(), self.name(player));
+                let reason = format!("{against}, this gives {said}, which {name} cannot choose.");
+                return Err(Finding::wrong(&reason, &reason).into());
+            };
+            let flaw = self.compare(&situation, &actions, budget)?;
             worst = Finding::worst(worst.take().into_iter().chain(flaw));
             Ok(())
         })?;
         Ok(worst)
     }
 
+    /// With `any_order`, one order of the others' actions stands for all.
     fn for_each_situation(
         &self,
         player: usize,
+        any_order: bool,
         budget: &Budget,
         mut visit: impl FnMut(&[usize]) -> Step<()>,
     ) -> Step<()> {
-        self.game.profile_count(budget)?;
-        let mut others = self.game.shape();
-        others[player] = 1;
-        let mut profile = vec![0; others.len()];
+        if any_order { crowd_count(self.game, budget) } else { self.game.profile_count(budget) }?;
+        let mut shape = self.game.shape();
+        let own = shape.remove(player);
+        let mut others = vec![0; shape.len()];
         loop {
-            visit(&profile)?;
-            if !next_profile(&others, &mut profile) {
+            visit(&[&others[..player], &[0], &others[player..]].concat())?;
+            let has_next = if any_order { next_crowd(own, &mut others) } else { next_profile(&shape, &mut others) };
+            if !has_next {
                 return Ok(());
             }
         }

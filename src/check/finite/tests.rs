@@ -81,7 +81,7 @@ fn the_coin_game_is_judged_with_witnesses() {
         &[
             ("equilibrium = [7, 7]", Verdict::Wrong, "Against 7, Player 1 gets 5 from 7 but 6 from 6."),
             ("equilibrium = [11, 5]", Verdict::Wrong, "no action 11"),
-            ("pure_equilibria = [[5, 5], [6, 6], [5, 5]]", Verdict::Incomplete, "(5, 6), (6, 5) are missing"),
+            ("pure_equilibria = [[5, 5], [6, 6], [5, 5]]", Verdict::Incomplete, "(5, 6) and (6, 5) are missing"),
             ("equilibria = [[5, 5], [6, 6], [5, 6], [6, 5]]", Verdict::Correct, "interior"),
             ("region = '5 <= x1 <= 6 and 5 <= x2 <= 6'", Verdict::Correct, ""),
             ("region = 'x1 = x2 = 5'", Verdict::Incomplete, ""),
@@ -183,4 +183,41 @@ fn own_answers_pass_and_other_answers_do_not() {
         }
     }
     assert!(refused > 300);
+}
+
+#[test]
+fn profiles_may_be_written_as_in_a_book() {
+    let sheets = [
+        "equilibrium = '((2/3, 1/3), (1/3, 2/3))'",
+        "equilibrium = ['(2/3, 1/3)', '(1/3, (1 + 1)/3)']",
+        "pure_equilibria = ['(Bach, Bach)', '（Stravinsky，Stravinsky）']",
+    ];
+    expect("bach-or-stravinsky", &sheets.map(|sheet| (sheet, Verdict::Correct, "")));
+    expect("bach-or-stravinsky", &[("equilibrium = ['2/3', '1/3']", Verdict::Wrong, "A mixed strategy is a list")]);
+    expect(
+        "players = 1\nactions = '1..3'\npayoff = 'me < 3'",
+        &[("equilibrium = [0.5, 0.5, 0]", Verdict::Correct, "")],
+    );
+}
+
+#[test]
+fn an_answer_by_cases_is_judged_at_the_given_numbers() {
+    let game = "matrix = [[['a', 'a'], [0, 0]], [[0, 0], [-1, -1]]]\n[parameters]\na = 2";
+    let right = "regime = [{ when = 'a > 0', equilibrium = [1, 1] }, { when = 'a < 0', equilibria = [[1, 2]] }]";
+    let wrong = right.replace("a < 0", "a < 3");
+    expect(game, &[(right, Verdict::Correct, ""), (&wrong, Verdict::Wrong, "(1, 2) is not")]);
+}
+
+#[test]
+fn rules_for_fifty_interchangeable_players_are_decided() {
+    expect(
+        "players = 50\nactions = [0, 1]\npayoff = '2 * max(everyone) - me'",
+        &[
+            ("region = 'sum(everyone) = 1'", Verdict::Correct, ""),
+            ("region = 'sum(everyone) > 50'", Verdict::Incomplete, "(0 for 49 players, 1) and 49 more"),
+            ("region = 'sum(everyone) <= 1'", Verdict::Wrong, "Against (0 for 49 players), Player 1 gets 0"),
+            ("best_response = { player = 7, formula = '1 - max(others)' }", Verdict::Correct, ""),
+            ("best_response = { player = 7, formula = '1 - sum(others)' }", Verdict::Wrong, "this gives -1"),
+        ],
+    );
 }

@@ -7,6 +7,7 @@ use crate::algebra::RatFn;
 use crate::check::{Terms, quoted};
 use crate::diagnostic::Result;
 use crate::finite::Player;
+use crate::finite::dominance::Dominance;
 use crate::finite::symbolic::Mixed;
 use crate::formula::Value;
 use crate::limits::Budget;
@@ -19,6 +20,16 @@ impl SymbolicJudge<'_> {
             "value" => {
                 let Some(cases) = self.game_value()? else { return Ok(None) };
                 return Ok(Some(quoted(self.model()?.space.piecewise(&cases)?)));
+            }
+            "survivors" => {
+                let (cases, reader) =
+                    (self.eliminations(terms.dominance.unwrap_or(Dominance::Strict))?, self.reader(budget)?);
+                let mut outcomes = cases.iter().map(|case| &case.value.survivors);
+                let shared = outcomes.next().filter(|&first| outcomes.all(|other| other == first));
+                let own = |(player, own): (usize, &Vec<usize>)| {
+                    list(own.iter().map(|&action| quoted(reader.label(player, action))))
+                };
+                return Ok(shared.map(|survivors| list(survivors.iter().enumerate().map(own))));
             }
             _ => {}
         }

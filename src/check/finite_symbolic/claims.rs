@@ -1,7 +1,7 @@
 //! Profiles as a sheet writes them, read as formulas of the symbols.
 
 use crate::algebra::{RatFn, Real};
-use crate::check::finite::FiniteJudge;
+use crate::check::finite::{FiniteJudge, entries};
 use crate::check::{Finding, Written};
 use crate::diagnostic::{Error, Result};
 use crate::finite::symbolic::Model;
@@ -86,12 +86,12 @@ impl<'a> Reader<'a> {
     /// A profile throughout the regions. The `absent` player has no entry, and is given her first action.
     pub fn profile(&mut self, item: &Item, absent: Option<usize>, within: &[Region]) -> Result<Vec<Claim>> {
         let players: Vec<_> = (0..self.model.shape.len()).filter(|&player| Some(player) != absent).collect();
-        let entries = if players.len() == 1 { item.one_or_many() } else { item.as_array()? };
+        let entries = if players.len() == 1 { item.one_or_many().to_vec() } else { entries(item) };
         if entries.len() != players.len() {
             let message = format!("expected an entry for each of {} players, found {}", players.len(), entries.len());
             return Err(Error::input(message).at(&item.span));
         }
-        let written = players.iter().zip(entries).map(|(&player, entry)| self.strategy(player, entry));
+        let written = players.iter().zip(&entries).map(|(&player, entry)| self.strategy(player, entry));
         let mut written = written.collect::<Result<Vec<_>>>()?;
         if let Some(player) = absent {
             written.insert(player, vec![(0, Chance::Known(RatFn::one()))]);
@@ -138,7 +138,8 @@ impl<'a> Reader<'a> {
             Data::Array(chances) if is_list && chances.len() == size => chances.iter().enumerate().collect(),
             Data::Array(chances) if is_list => {
                 let name = &game.players[player].name;
-                let message = format!("{name} has {size} actions, but this lists {} probabilities", chances.len());
+                let message =
+                    format!("{name} needs {size} probabilities, one for each action, but this has {}", chances.len());
                 return Err(Error::input(message).at(&item.span));
             }
             _ => return Ok(vec![(self.action(player, item)?, Chance::Known(RatFn::one()))]),

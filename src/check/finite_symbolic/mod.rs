@@ -4,6 +4,7 @@
 
 mod answers;
 mod claims;
+mod dominance;
 mod lists;
 mod responses;
 #[cfg(test)]
@@ -13,13 +14,16 @@ mod witness;
 use std::sync::OnceLock;
 
 use self::claims::Reader;
+use self::dominance::Elimination;
 use super::finite::FiniteJudge;
 use super::{Finding, Judge, Terms};
 use crate::diagnostic::{Error, Result};
 use crate::finite::Game;
+use crate::finite::dominance::Dominance;
 use crate::finite::symbolic::{Mixed, Model, Outcome};
 use crate::limits::Budget;
 use crate::load::toml::Item;
+use crate::region::Case;
 
 /// In a larger game, a claim about one profile does not wait to learn where all the payoffs are defined.
 const INSPECTED_PROFILES: usize = 10_000;
@@ -33,6 +37,7 @@ pub struct SymbolicJudge<'a> {
     pure: OnceLock<Result<Vec<Outcome>>>,
     mixed: OnceLock<Result<Option<Mixed>>>,
     constant_sum: OnceLock<Result<bool>>,
+    eliminations: [OnceLock<Result<Vec<Case<Elimination>>>>; 3],
 }
 
 impl<'a> SymbolicJudge<'a> {
@@ -46,6 +51,7 @@ impl<'a> SymbolicJudge<'a> {
             pure,
             mixed,
             constant_sum,
+            eliminations: Default::default(),
         }
     }
 
@@ -87,11 +93,11 @@ fn once<T>(cell: &OnceLock<Result<T>>, compute: impl FnOnce() -> Result<T>) -> R
 
 impl Judge for SymbolicJudge<'_> {
     fn claims(&self) -> Vec<&'static str> {
-        vec!["equilibrium", "pure_equilibria", "equilibria", "regime", "region", "always", "best_response", "value"]
+        self.labels.claims()
     }
 
     fn players(&self) -> Vec<&str> {
-        self.game.players.iter().map(|player| player.name.as_str()).collect()
+        self.labels.players()
     }
 
     fn judge(&self, claim: &str, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
@@ -101,6 +107,7 @@ impl Judge for SymbolicJudge<'_> {
             "region" => self.region(item, budget),
             "always" => self.always(item, budget),
             "best_response" => self.reader(budget)?.best_responses(item, terms),
+            "survivors" => self.survivors(item, terms.dominance.unwrap_or(Dominance::Strict), budget),
             "value" => self.value(item, budget),
             _ => Err(Error::input(format!("`{claim}` does not apply to a game with symbols")).at(&item.span)),
         }

@@ -6,8 +6,10 @@ use crate::algebra::{RatFn, Relation};
 use crate::check::continuous::with_symbols;
 use crate::check::{Finding, Terms, read_player};
 use crate::diagnostic::{Error, Result};
+use crate::finite::next_profile;
+use crate::formula::Value;
 use crate::load::toml::Item;
-use crate::region::{Case, Path, Region};
+use crate::region::{Case, Evaluation, Path, Region};
 
 /// The actions said to be best against one profile, each set on a region.
 struct Row {
@@ -28,8 +30,7 @@ impl Reader<'_> {
             return Err(Error::input("this lists no best responses").at(&item.span));
         }
         let mut findings = rows.iter().map(|row| self.judge_row(row)).collect::<Result<Vec<_>>>()?;
-        let player = terms.player.unwrap_or(rows[0].player);
-        if terms.against.is_some() {
+        if let Some(player) = terms.player {
             for against in self.asked(player, terms)? {
                 findings.push(self.uncovered(&rows, player, &against)?);
             }
@@ -41,9 +42,13 @@ impl Reader<'_> {
     /// Adds an entry to the rows, unless what it is against is no profile.
     fn read_row(&mut self, entry: &Item, rows: &mut Vec<Row>) -> Result<Option<Finding>> {
         let (table, game) = (entry.as_table()?, self.model.game);
-        table.allow_only(&["player", "against", "actions", "when"])?;
         let names: Vec<_> = game.players.iter().map(|player| player.name.as_str()).collect();
         let player = read_player(table.require("player")?, &names)?;
+        if let Some(formula) = table.get("formula") {
+            table.allow_only(&["player", "formula"])?;
+            return self.read_formula(player, formula, rows);
+        }
+        table.allow_only(&["player", "against", "actions", "when"])?;
         let listed = table.require("actions")?.one_or_many().iter();
         let actions = listed.map(|item| self.action(player, item)).collect::<Result<Vec<_>>>()?;
         let claims = self.profile(table.require("against")?, Some(player), &self.within(table.get("when"))?)?;
@@ -58,6 +63,43 @@ impl Reader<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// Adds a row for each profile of the others, unless the formula gives something that is no action.
+    fn read_formula(&self, player: usize, item: &Item, rows: &mut Vec<Row>) -> Result<Option<Finding>> {
+        let (game, budget) = (self.model.game, self.model.budget());
+        let formula = game.scope.with_budget(budget).for_player(player).compile(&item.as_formula()?)?;
+        game.profile_count(budget)?;
+        let place = |value: &Value| game.players[player].actions.iter().position(|action| action == value);
+        let (mut profile, mut others) = (vec![0; game.players.len()], game.shape());
+        others[player] = 1;
+        loop {
+            let (against, inputs, mut said) = (pure(&profile), game.actions_at(&profile), Vec::new());
+            for Case { region, value } in self.model.explore(|path| path.evaluate_values(&formula, &inputs, &mut ()))? {
+                let actions = match &value {
+                    Evaluation::Value(Value::List(all)) if place(&Value::List(all.clone())).is_none() => {
+                        all.iter().map(place).collect()
+                    }
+                    Evaluation::Value(Value::Symbolic(_)) => {
+                        return Err(Error::unsupported("the formula must choose among the actions by `if`"));
+                    }
+                    Evaluation::Value(one) => place(one).map(|action| vec![action]),
+                    Evaluation::Undefined(..) => None,
+                };
+                let Some(value) = actions else {
+                    let (point, name) = (self.sample(&region)?, &game.players[player].name);
+                    let against = self.profile_at(&against, Some(player), &point);
+                    let rest = format!("this gives no action of {name} against {against}.");
+                    let reason = with_symbols(self.space(), &point, &rest);
+                    return Ok(Some(Finding::wrong(&reason, &reason)));
+                };
+                said.push(Case { region, value });
+            }
+            rows.push(Row { player, against, said });
+            if !next_profile(&others, &mut profile) {
+                return Ok(None);
+            }
+        }
     }
 
     fn judge_row(&self, row: &Row) -> Result<Option<Finding>> {
@@ -116,7 +158,13 @@ impl Reader<'_> {
 
     /// The finding if the rows do not answer a profile that was asked about, for all values of the symbols.
     fn uncovered(&self, rows: &[Row], player: usize, against: &Profile) -> Result<Option<Finding>> {
-        let own = rows.iter().filter(|row| row.player == player && row.against == *against);
+        // In a symmetric game, one order of the others' actions stands for all.
+        let key = |profile: &Profile| {
+            let mut profile = profile.clone();
+            profile.sort_by_key(|own| own.first().filter(|_| self.model.symmetric).map(|(action, _)| *action));
+            profile
+        };
+        let own = rows.iter().filter(|row| row.player == player && key(&row.against) == key(against));
         let covered: Vec<_> = own.flat_map(|row| &row.said).map(|said| said.region.clone()).collect();
         let Some(gap) = self.space().excess(&self.model.domain, &covered)? else { return Ok(None) };
         let point = self.sample(&gap)?;
@@ -128,7 +176,13 @@ impl Reader<'_> {
     /// The pure profiles that a player's best responses are asked for: all of them unless the terms say which.
     pub fn asked(&mut self, player: usize, terms: &Terms) -> Result<Vec<Profile>> {
         let Some(against) = &terms.against else {
-            return Ok(self.model.situations(player).map(|profile| pure(&profile)).collect());
+            let stand_in = if self.model.symmetric { 0 } else { player };
+            let own = |mut profile: Vec<usize>| {
+                profile[stand_in..=player].rotate_left(1);
+                pure(&profile)
+            };
+            self.model.profiles().map(drop)?;
+            return Ok(self.model.situations(stand_in).map(own).collect());
         };
         let mut profiles = Vec::new();
         for item in against.one_or_many() {

@@ -101,3 +101,41 @@ fn conditions_and_values_hold_for_all_symbols_or_fail_at_some() {
     let pure = with_judge(THRESHOLD, |judge, budget| judge.answer("pure_equilibria", &Terms::default(), budget));
     expect(THRESHOLD, &format!("equilibria = {}", pure.unwrap().unwrap()), Undecided, "mixed");
 }
+
+#[test]
+fn best_responses_may_be_a_formula() {
+    let claim = |formula: &str| format!("best_response = {{ player = 2, formula = \"{formula}\" }}");
+    let tied = "if other = 'Dove' or v > c then 'Hawk' else if v = c then ['Hawk', 'Dove'] else 'Dove'";
+    expect(HAWK_DOVE, &claim(tied), Correct, "");
+    expect(HAWK_DOVE, &claim("if x1 = 'Dove' or v >= c then 'Hawk' else 'Dove'"), Incomplete, "A tie");
+    expect(HAWK_DOVE, &claim("'Hawk'"), Wrong, "from Hawk but");
+    expect(HAWK_DOVE, &claim("'Duck'"), Wrong, "no action");
+}
+
+#[test]
+fn an_assignment_needs_the_best_response_to_every_profile() {
+    let verdict = |game, player, answer: Option<&str>| {
+        with_judge(game, |judge, budget| {
+            let terms = Terms { player: Some(player), ..Terms::default() };
+            let model = judge.answer("best_response", &terms, budget).unwrap().unwrap();
+            let sheet = toml::parse(&Span::whole("sheet", format!("x = {}", answer.unwrap_or(&model)))).unwrap();
+            judge.judge("best_response", &sheet.entries()[0].1, &terms, budget).unwrap().verdict
+        })
+    };
+    assert_eq!(verdict(HAWK_DOVE, 0, Some("{ player = 1, against = 'Dove', actions = 'Hawk' }")), Incomplete);
+    assert_eq!([verdict(HAWK_DOVE, 1, None), verdict(THRESHOLD, 2, None)], [Correct; 2]);
+}
+
+#[test]
+fn survivors_must_survive_for_all_values() {
+    let dilemma = "symbols = ['t']\nassume = ['t >= 3']\nsymmetric = true\nmatrix = [[3, 0], ['t', 1]]";
+    expect(&dilemma.replace(">=", ">"), "survivors = [[2], [2]]", Correct, "");
+    expect(dilemma, "survivors = [[2], [2]]", Incomplete, "With t = 3, Player 1 also keeps 1");
+    expect(dilemma, "survivors = [[1, 2], [1, 2]]", Wrong, "removes 1 in round 1, as 2 dominates it");
+    let weak = Terms { dominance: Some(Dominance::Weak), ..Terms::default() };
+    let answer = |game, terms| with_judge(game, |judge, budget| judge.answer("survivors", terms, budget));
+    assert_eq!(answer(dilemma, &weak).unwrap().unwrap(), r#"[["2"], ["2"]]"#);
+    // Only a mixture of the first two rows dominates the third.
+    let mixture = "symbols = ['a']\nassume = ['a > 2']\nmatrix = [['a', 0], [0, 'a'], [1, 1]]";
+    assert!(answer(mixture, &Terms::default()).is_err());
+}

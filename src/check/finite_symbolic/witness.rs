@@ -7,6 +7,7 @@ use crate::check::continuous::with_symbols;
 use crate::diagnostic::{Error, Result};
 use crate::finite::next_profile;
 use crate::region::{Case, Path, Point, Region};
+use crate::report::finite::Roster;
 
 const SWAPPED: &str =
     "The two players' probabilities are swapped: each player's mixture must make the other one indifferent.";
@@ -53,7 +54,7 @@ impl Reader<'_> {
         let players = (0..profile.len()).filter(|&player| Some(player) != absent);
         match &players.map(|player| self.strategy_at(player, profile, point)).collect::<Vec<_>>()[..] {
             [only] => only.clone(),
-            several => format!("({})", several.join(", ")),
+            several => Roster::tuple(several),
         }
     }
 

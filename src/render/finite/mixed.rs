@@ -2,8 +2,7 @@
 
 use std::mem::take;
 
-use rustc_hash::FxHashSet;
-
+use super::pure::who;
 use super::{Numbers, SHOWN, add_overflow, counted, sets};
 use crate::algebra::Real;
 use crate::finite::regret::Mix;
@@ -11,7 +10,7 @@ use crate::render::{Align, Document, Line, Table, math, prose};
 use crate::report::finite::{Continuum, Mixed, Point, Roster, Symmetric};
 
 pub fn add(document: &mut Document, roster: &Roster, mixed: &Mixed, is_symmetric: bool, numbers: &mut Numbers) {
-    let mut points: Vec<&Point> = mixed.points.iter().filter(|point| !mixed.is_pure(point)).collect();
+    let points: Vec<&Point> = mixed.points.iter().filter(|point| !mixed.is_pure(point)).collect();
     let has_sets = mixed.proper_sets().next().is_some();
     if !points.is_empty() {
         let kind = match (has_sets, mixed.continua.is_empty()) {
@@ -21,28 +20,19 @@ pub fn add(document: &mut Document, roster: &Roster, mixed: &Mixed, is_symmetric
         };
         let count = counted(points.len(), &format!("{kind} equilibrium"), &format!("{kind} equilibria"));
         document.heading(count + if mixed.gap.is_some() { " found" } else { "" });
-        if let Some(fewer) =
-            is_symmetric.then(|| up_to_order(mixed, &points)).filter(|fewer| fewer.len() < points.len())
-        {
-            document.paragraph("The game is symmetric, so the players may swap roles. One order is shown for each.");
-            points = fewer;
+        if is_symmetric {
+            let families = mixed.up_to_order();
+            document.bullets(families.iter().take(SHOWN).map(|family| in_any_order(roster, mixed, *family, numbers)));
+            add_overflow(document, families.len());
+        } else {
+            document.table(table(roster, mixed, &points, numbers));
+            add_overflow(document, points.len());
         }
-        document.table(table(roster, mixed, &points, numbers));
-        add_overflow(document, points.len());
     } else if !has_sets && mixed.continua.is_empty() && mixed.gap.is_none() {
         document.paragraph("There is no other equilibrium, even in mixed strategies.");
     }
     sets::add(document, roster, mixed, numbers);
-    if !mixed.continua.is_empty() {
-        document.heading(counted(mixed.continua.len(), "continuum of equilibria", "continua of equilibria"));
-        document.paragraph(prose![
-            "Here ",
-            math("p1_2"),
-            " is the probability that player 1 plays their second action, and so on."
-        ]);
-        document.numbered(mixed.continua.iter().take(SHOWN).map(|continuum| describe(roster, continuum)));
-        add_overflow(document, mixed.continua.len());
-    }
+    add_continua(document, roster, mixed, is_symmetric);
     if !mixed.undecided.is_empty() {
         document.paragraph("These supports could not be decided, and may hold more equilibria:");
         let side = |(player, actions): (usize, &Vec<usize>)| format!("{{{}}}", roster.runs(player, actions).join(", "));
@@ -50,6 +40,24 @@ pub fn add(document: &mut Document, roster: &Roster, mixed: &Mixed, is_symmetric
         document.bullets(supports.map(|support| Line::join(support.iter().enumerate().map(side), " × ")));
         add_overflow(document, mixed.undecided.len());
     }
+}
+
+fn add_continua(document: &mut Document, roster: &Roster, mixed: &Mixed, is_symmetric: bool) {
+    if mixed.continua.is_empty() {
+        return;
+    }
+    document.heading(counted(mixed.continua.len(), "continuum of equilibria", "continua of equilibria"));
+    // Renumbering the players sorts the supports of any equilibrium, so the continua with sorted ones stand for all.
+    let support = |mix: &Mix| mix.iter().map(|(action, _)| *action).collect::<Vec<_>>();
+    let is_shown = |continuum: &&Continuum| {
+        !is_symmetric || mixed.gap.is_some() || continuum.example.iter().map(support).is_sorted()
+    };
+    let shown: Vec<&Continuum> = mixed.continua.iter().filter(is_shown).collect();
+    if shown.len() < mixed.continua.len() {
+        document.paragraph("The game is symmetric, so the players may swap roles in what follows:");
+    }
+    document.bullets(shown.iter().take(SHOWN).map(|continuum| describe(roster, continuum)));
+    add_overflow(document, shown.len());
 }
 
 pub fn add_one(document: &mut Document, roster: &Roster, mixed: &Mixed, numbers: &mut Numbers) {
@@ -89,15 +97,19 @@ pub fn add_symmetric(
     document.bullets(symmetric.equilibria.iter().map(&mut item));
 }
 
-/// One of each set of equilibria that differ only in the order of the players.
-fn up_to_order<'a>(mixed: &'a Mixed, points: &[&'a Point]) -> Vec<&'a Point> {
-    let mut seen = FxHashSet::default();
-    let is_new = |&point: &&'a Point| {
-        let mut strategies: Vec<&Mix> = mixed.profile(point).collect();
-        strategies.sort();
-        seen.insert(strategies)
+/// "Any 2 of the 3 play A with probability 1/2 and B with 1/2, and expect 1 each; the other one plays B, ..."
+fn in_any_order(roster: &Roster, mixed: &Mixed, (point, orders): (&Point, usize), numbers: &mut Numbers) -> Line {
+    let mut players: Vec<(&Mix, &Real)> = mixed.profile(point).zip(&point.payoffs).collect();
+    players.sort_by_key(|&(mix, _)| (mix.len() == 1, mix));
+    let parts: Vec<_> = players.chunk_by(|a, b| a.0 == b.0).collect();
+    let clause = |(k, part): (usize, &&[(&Mix, &Real)])| {
+        let (who, (mix, payoff)) = (who(k, parts.len(), part.len(), players.len()), part[0]);
+        let (s, each) = if part.len() == 1 { ("s", "") } else { ("", " each") };
+        let (strategy, comma) = (sets::in_words(roster, 0, mix, numbers), if mix.len() > 1 { "," } else { "" });
+        prose![format!("{who} play{s} "), strategy, format!("{comma} and expect{s} "), numbers.show(payoff), each]
     };
-    points.iter().copied().filter(is_new).collect()
+    let ending = if orders > 1 { format!(" ({orders} equilibria).") } else { ".".into() };
+    Line::join(parts.iter().enumerate().map(clause), "; ").then(ending)
 }
 
 /// A row for each player of each equilibrium. Irrational probabilities are long, so each has a row of its own.

@@ -11,6 +11,7 @@ mod working;
 
 use std::io::{self, Write};
 
+pub(super) use self::data::players;
 use self::numbers::Numbers;
 use super::{Csv, Document, Line, Render, code, math, prose, strong};
 use crate::report::Search;

@@ -22,7 +22,7 @@ impl Numbers {
         match x.as_rational() {
             Some(x) if exact.len() <= INLINE || x.is_integer() => return math(exact).into(),
             None if exact.len() <= INLINE && !exact.contains("root") => {
-                return prose![math(exact), " ≈ ", math(decimal(x))];
+                return prose![math(exact), " ≈\u{a0}", math(decimal(x))];
             }
             _ => {}
         }

@@ -74,21 +74,25 @@ fn blocks<'a>(profiles: impl Iterator<Item = &'a [usize]>) -> Vec<Vec<Vec<usize>
 
 /// "Any 3 of the 5 play Give and get 2 each; the other 2 play Keep and get 3 each (10 profiles, strict)."
 fn describe(roster: &Roster, group: &Group) -> Line {
-    let total = roster.names.len();
     let clause = |(k, part): (usize, &Part)| {
-        let who = match (k, part.players) {
-            (_, players) if players == total => format!("All {total}"),
-            (0, players) => format!("Any {players} of the {total}"),
-            (_, 1) if k + 1 == group.parts.len() => "the other one".into(),
-            (_, players) if k + 1 == group.parts.len() => format!("the other {players}"),
-            (_, players) => format!("{players} more"),
-        };
+        let who = who(k, group.parts.len(), part.players, roster.names.len());
         let (s, each) = if part.players == 1 { ("s", "") } else { ("", " each") };
         prose![format!("{who} play{s} {} and get{s} ", roster.label(0, part.action)), math(&part.payoff), each]
     };
     let strict = if group.strict { "strict" } else { "not strict" };
     let size = counted(group.size(), "profile", "profiles");
     Line::join(group.parts.iter().enumerate().map(clause), "; ").then(format!(" ({size}, {strict})."))
+}
+
+/// Names the players in part `k` of the `parts` into which a symmetric game's players divide.
+pub fn who(k: usize, parts: usize, players: usize, total: usize) -> String {
+    match (k, players) {
+        _ if players == total => format!("All {total}"),
+        (0, _) => format!("Any {players} of the {total}"),
+        (_, 1) if k + 1 == parts => "the other one".into(),
+        _ if k + 1 == parts => format!("the other {players}"),
+        _ => format!("{players} more"),
+    }
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Numbers, SHOWN, add_overflow, counted, mixed::listed};
+use super::{Numbers, SHOWN, add_overflow, mixed::listed};
 use crate::algebra::Real;
 use crate::finite::regret::Mix;
 use crate::render::{Document, Line, prose};
@@ -16,7 +16,6 @@ pub fn add(document: &mut Document, roster: &Roster, mixed: &Mixed, numbers: &mu
     if sets.is_empty() {
         return;
     }
-    document.heading(counted(sets.len(), "set of equilibria", "sets of equilibria"));
     let mut sentence = |set: &&[Vec<usize>; 2]| {
         let [first, second] = [0, 1].map(|player| {
             let corners: Vec<&Mix> = set[player].iter().map(|&k| &mixed.strategies[player][k]).collect();
@@ -27,10 +26,17 @@ pub fn add(document: &mut Document, roster: &Roster, mixed: &Mixed, numbers: &mu
         }
         prose![&roster.names[0], " ", first, "; ", &roster.names[1], " ", second, "."]
     };
-    document.bullets(sets.iter().take(SHOWN).map(&mut sentence));
-    add_overflow(document, sets.len());
-    let rest = if mixed.gap.is_none() { " There are no equilibria besides these and the ones above." } else { "" };
-    document.paragraph(format!("Every such choice is an equilibrium.{rest}"));
+    if let [only] = &sets[..] {
+        document.heading("Infinitely many equilibria");
+        document.paragraph(sentence(only));
+    } else {
+        document.heading(format!("Infinitely many equilibria, in {} sets", sets.len()));
+        document.bullets(sets.iter().take(SHOWN).map(sentence));
+        add_overflow(document, sets.len());
+    }
+    if mixed.gap.is_none() {
+        document.paragraph("There are no other equilibria.");
+    }
 }
 
 /// What a player does in a set with these corners.

@@ -21,7 +21,7 @@ impl Preamble {
     fn write_json(&self, out: &mut dyn Write, gap: Option<String>, fields: Vec<(&str, Value)>) -> io::Result<()> {
         let mut all = vec![("kind", json!("finite")), ("complete", json!(gap.is_none()))];
         all.extend(gap.map(|reason| ("reason", json!(reason))));
-        all.push(("players", json!(self.players)));
+        all.push(("players", json!(crate::render::finite::players(&self.roster))));
         all.extend((!self.implicit.is_empty()).then(|| ("also_assumed", json!(when(&self.implicit)))));
         let object: Map<_, _> = all.into_iter().chain(fields).map(|(key, value)| (key.to_owned(), value)).collect();
         render::write_json(out, &object)
@@ -39,7 +39,7 @@ impl Solution {
         self.pure.iter().flat_map(move |entry| {
             let Some(group) = entry.group.as_ref().filter(|_| !grouped) else {
                 return vec![(
-                    self.preamble.labels(&entry.profile),
+                    self.preamble.roster.labels_at(&entry.profile),
                     entry.payoffs.iter().map(String::as_str).collect(),
                     entry,
                 )];
@@ -47,7 +47,7 @@ impl Solution {
             let payoff = |action: &usize| entry.payoff_of(*action);
             group
                 .profiles()
-                .map(|profile| (self.preamble.labels(&profile), profile.iter().map(payoff).collect(), entry))
+                .map(|profile| (self.preamble.roster.labels_at(&profile), profile.iter().map(payoff).collect(), entry))
                 .collect()
         })
     }
@@ -88,7 +88,7 @@ impl Solution {
 
     fn group(&self, entry: &PureEntry) -> Option<Value> {
         let group = entry.group.as_ref()?;
-        let part = |part: &Part| json!({"action": self.preamble.label(0, part.action), "players": part.players, "payoff": entry.payoff_of(part.action)});
+        let part = |part: &Part| json!({"action": self.preamble.roster.label(0, part.action), "players": part.players, "payoff": entry.payoff_of(part.action)});
         let parts: Value = group.parts.iter().map(part).collect();
         Some(
             json!({"parts": parts, "profiles": group.size().to_string(), "strict": entry.strict, "when": when(&entry.when)}),
@@ -96,17 +96,17 @@ impl Solution {
     }
 
     pub(super) fn csv(&self, csv: &mut Csv) -> io::Result<()> {
-        let players = &self.preamble.players;
-        let payoffs = players.iter().map(|player| format!("payoff of {}", player.name));
+        let roster = &self.preamble.roster;
+        let payoffs = roster.names.iter().map(|name| format!("payoff of {name}"));
         let ending = payoffs.chain(["when".to_owned()]);
         let Some(mixed) = &self.mixed else {
-            csv.row(players.iter().map(|player| player.name.clone()).chain(ending))?;
+            csv.row(roster.names.iter().cloned().chain(ending))?;
             return self.listed().try_for_each(|(profile, payoffs, entry)| {
                 csv.row([profile, payoffs, vec![&when(&entry.when).join(" and ")]].concat())
             });
         };
-        let actions =
-            players.iter().flat_map(|player| player.actions.iter().map(|action| format!("{}: {action}", player.name)));
+        let players = roster.names.iter().zip(&roster.labels);
+        let actions = players.flat_map(|(name, labels)| labels.iter().map(move |label| format!("{name}: {label}")));
         csv.row(actions.chain(ending))?;
         mixed.extremes.iter().try_for_each(|(mixture, clauses)| {
             csv.row(mixture.profile.iter().flatten().chain(&mixture.payoffs).chain([&when(clauses).join(" and ")]))
@@ -132,7 +132,7 @@ impl Regime {
 
 impl ResponseTable {
     fn actions(&self, player: usize, row: &ResponseRow) -> Vec<&str> {
-        row.actions.iter().map(|&action| self.preamble.label(player, action)).collect()
+        row.actions.iter().map(|&action| self.preamble.roster.label(player, action)).collect()
     }
 
     pub(super) fn json(&self, out: &mut dyn Write) -> io::Result<()> {

@@ -55,17 +55,17 @@ impl Preamble {
     }
 
     fn name(&self, player: usize) -> &str {
-        &self.players[player].name
+        &self.roster.names[player]
     }
 
     /// "(Hawk, Dove)", or in a symmetric game "1 player chooses Help, 4 players choose Wait".
     fn profile(&self, profile: &[usize]) -> String {
-        if self.symmetric { self.crowd(profile) } else { tuple(&self.labels(profile)) }
+        if self.symmetric { self.crowd(profile) } else { tuple(&self.roster.labels_at(profile)) }
     }
 
     /// How many choose each action, given the actions in rising order.
     fn crowd(&self, actions: &[usize]) -> String {
-        let run = |run: &[usize]| match (run.len(), self.label(0, run[0])) {
+        let run = |run: &[usize]| match (run.len(), self.roster.label(0, run[0])) {
             (count, label) if count == actions.len() => format!("all choose {label}"),
             (1, label) => format!("1 player chooses {label}"),
             (count, label) => format!("{count} players choose {label}"),
@@ -75,7 +75,7 @@ impl Preamble {
 
     /// The others' labels in a profile.
     fn against(&self, player: usize, profile: &[usize]) -> Vec<&str> {
-        let mut labels = self.labels(profile);
+        let mut labels = self.roster.labels_at(profile);
         labels.remove(player);
         labels
     }

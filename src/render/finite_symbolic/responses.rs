@@ -31,8 +31,8 @@ impl Render for ResponseTable {
 
 impl ResponseTable {
     fn write_matrix(&self, document: &mut Document) {
-        let ([rows, columns], false) = (&self.preamble.players[..], self.matrix.is_empty()) else { return };
-        let header = [String::new()].into_iter().chain(columns.actions.iter().cloned());
+        let ([rows, columns], false) = (&self.preamble.roster.labels[..], self.matrix.is_empty()) else { return };
+        let header = [String::new()].into_iter().chain(columns.iter().cloned());
         let mut table = Table::new(header).aligned([Align::Left, Align::Centre]).keyed(1);
         let entry = |cell: &MatrixCell| {
             if cell.always_best { Inline::Starred(cell.payoff.clone()) } else { math(&cell.payoff) }
@@ -40,12 +40,12 @@ impl ResponseTable {
         let cell = |pair: &[MatrixCell; 2]| {
             Cell::new(prose![entry(&pair[0]), ", ", entry(&pair[1])], pair.iter().all(|cell| cell.always_best))
         };
-        for (label, row) in rows.actions.iter().zip(&self.matrix) {
+        for (label, row) in rows.iter().zip(&self.matrix) {
             table.row([Cell::from(label)].into_iter().chain(row.iter().map(cell)));
         }
         document.heading("Payoffs");
         document.table(table);
-        let mut legend = format!("{} chooses the row and {} the column.", rows.name, columns.name);
+        let mut legend = format!("{} chooses the row and {} the column.", self.preamble.name(0), self.preamble.name(1));
         if self.matrix.iter().flatten().flatten().any(|cell| cell.always_best) {
             legend += " A star marks a best response for all allowed values of the symbols.";
         }
@@ -71,7 +71,8 @@ impl Responses {
                 false => tuple(&preamble.against(player, &rows[0].against)),
             };
             for row in rows {
-                let actions = Line::series(row.actions.iter().map(|&action| preamble.label(player, action)), "or");
+                let actions =
+                    Line::series(row.actions.iter().map(|&action| preamble.roster.label(player, action)), "or");
                 table.row([
                     std::mem::take(&mut against).into(),
                     actions,

@@ -1,6 +1,7 @@
 //! Mixed equilibria from the solvers, each checked against the definition before it is kept.
 
 use nalgebra::DMatrix;
+use rustc_hash::FxHashMap;
 
 use super::{Pure, gap_from, with_grace};
 use crate::algebra::{Poly, Real};
@@ -95,6 +96,21 @@ impl Mixed {
 
     pub fn is_pure(&self, point: &Point) -> bool {
         self.profile(point).all(|mix| mix.len() == 1)
+    }
+
+    /// For a symmetric game: of the mixed equilibria that differ only in the players' order, the first and how many.
+    pub fn up_to_order(&self) -> Vec<(&Point, usize)> {
+        let (mut places, mut families) = (FxHashMap::default(), Vec::new());
+        for point in self.points.iter().filter(|point| !self.is_pure(point)) {
+            let mut strategies: Vec<&Mix> = self.profile(point).collect();
+            strategies.sort();
+            let place = *places.entry(strategies).or_insert(families.len());
+            if place == families.len() {
+                families.push((point, 0));
+            }
+            families[place].1 += 1;
+        }
+        families
     }
 
     /// The sets that hold more than one equilibrium.

@@ -67,13 +67,19 @@ pub fn solve(game: &Game, options: &SolveOptions, budget: &Budget) -> Result<Sol
         }
         return Ok(Solved::Simultaneous(Box::new(solution)));
     };
-    if matches!(options.search, Search::Mixed | Search::One) {
-        return Err(Error::input(
-            "--leader lists every outcome in pure actions, so it takes neither --mixed nor --one",
-        ));
-    }
+    require_pure(options.search)?;
     let induction = Induction::of(game, leader, budget)?;
     Ok(Solved::Sequential(Sequential { roster: Roster::of(game), induction, explain: options.explain }))
+}
+
+/// Refuses a search that has no meaning when one player moves first.
+pub(super) fn require_pure(search: Search) -> Result<()> {
+    match search {
+        Search::Mixed | Search::One => {
+            Err(Error::input("--leader lists every outcome in pure actions, so it takes neither --mixed nor --one"))
+        }
+        _ => Ok(()),
+    }
 }
 
 impl Solution {

@@ -4,7 +4,10 @@ use crate::finite::Game;
 use crate::formula::Value;
 use crate::num::{self, Rational};
 
-#[derive(Debug, Clone)]
+/// A profile with more entries than this has its repeats counted.
+const SPELLED_OUT: usize = 8;
+
+#[derive(Debug, Clone, Default)]
 pub struct Roster {
     pub names: Vec<String>,
     pub labels: Vec<Vec<String>>,
@@ -35,7 +38,16 @@ impl Roster {
 
     /// `(T, L)`
     pub fn profile(&self, profile: &[usize]) -> String {
-        format!("({})", self.labels_at(profile).join(", "))
+        Roster::tuple(&self.labels_at(profile))
+    }
+
+    /// `(T, L)`, or with many players `(Call, Wait for 49 players)`.
+    pub fn tuple<T: AsRef<str> + PartialEq>(entries: &[T]) -> String {
+        let run = |run: &[T]| match run.len() {
+            count if count > 2 && entries.len() > SPELLED_OUT => format!("{} for {count} players", run[0].as_ref()),
+            count => vec![run[0].as_ref(); count].join(", "),
+        };
+        format!("({})", entries.chunk_by(|a, b| a == b).map(run).collect::<Vec<_>>().join(", "))
     }
 
     /// A set of actions, with evenly spaced numbers shortened to `5..10` or `0..3 by 1/2`.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use nalgebra::DMatrix;
 
-use super::{Mixed, QUICK, QUICK_PROFILES, Responses, Solution, optional, table};
+use super::{Mixed, Point, QUICK, QUICK_PROFILES, Responses, Solution, optional, table};
 use crate::algebra::{Poly, Real};
 use crate::diagnostic::Result;
 use crate::finite::analysis::NormalForm;
@@ -55,7 +55,11 @@ impl Working {
                 NormalForm::of(game, &quick).and_then(|form| Ok(eliminate(&form.own, Dominance::Strict, &quick)?));
             working.elimination = optional(rounds)?.map(|elimination| (game.clone(), elimination));
             if let Some(mixed) = &solution.mixed {
-                optional(working.add_equations(game, &tables, mixed, budget))?;
+                let points: Vec<&Point> = match solution.pure.groups {
+                    Some(_) => mixed.up_to_order().into_iter().map(|(point, _)| point).collect(),
+                    None => mixed.points.iter().filter(|point| !mixed.is_pure(point)).collect(),
+                };
+                optional(working.add_equations(game, &tables, mixed, &points, budget))?;
             }
         }
         Ok(working)
@@ -66,9 +70,10 @@ impl Working {
         game: &Game,
         tables: &[Cow<DMatrix<Rational>>],
         mixed: &Mixed,
+        points: &[&Point],
         budget: &Budget,
     ) -> Result<()> {
-        for point in mixed.points.iter().filter(|point| !mixed.is_pure(point)) {
+        for point in points {
             let size: usize = mixed.profile(point).map(Vec::len).sum();
             if self.equations.len() < WORKED && size <= WORKED_ACTIONS {
                 self.equations.push(equations(

@@ -8,6 +8,7 @@ pub use responses::{MatrixCell, ResponseRow, ResponseTable, Responses, table};
 pub use solution::{Leadership, MixedEquilibria, Mixture, PureEntry, Regime, Solution, solve};
 pub use working::{Indifference, ProfileCheck, Working};
 
+use super::finite::Roster;
 use crate::algebra::RatFn;
 use crate::diagnostic::Result;
 use crate::finite::Game;
@@ -21,7 +22,7 @@ pub type When = Vec<Clause>;
 /// What every answer starts with.
 #[derive(Debug, Clone, Default)]
 pub struct Preamble {
-    pub players: Vec<Actor>,
+    pub roster: Roster,
     /// The file's assumptions, as written.
     pub assumptions: Vec<String>,
     /// What had to be assumed besides, for every payoff to have a value.
@@ -32,21 +33,11 @@ pub struct Preamble {
     pub stopped: Option<Stop>,
 }
 
-#[derive(Debug, Clone, serde::Serialize)]
-pub struct Actor {
-    pub name: String,
-    pub actions: Vec<String>,
-}
-
 impl Preamble {
     fn new(game: &Game) -> Preamble {
-        let actors = game.players.iter().map(|player| Actor {
-            name: player.name.clone(),
-            actions: player.actions.iter().map(ToString::to_string).collect(),
-        });
         let written =
             game.symbols.assume.iter().map(|formula| formula.span().text().trim_matches(['"', '\'']).to_owned());
-        Preamble { players: actors.collect(), assumptions: written.collect(), ..Preamble::default() }
+        Preamble { roster: Roster::of(game), assumptions: written.collect(), ..Preamble::default() }
     }
 
     fn note(&mut self, model: &Model) {
@@ -59,20 +50,13 @@ impl Preamble {
         self.stopped = result.as_ref().err().and_then(|error| error.stop());
         if self.stopped.is_some() { Ok(()) } else { result }
     }
-
-    pub fn label(&self, player: usize, action: usize) -> &str {
-        &self.players[player].actions[action]
-    }
-
-    pub fn labels(&self, profile: &[usize]) -> Vec<&str> {
-        profile.iter().enumerate().map(|(player, &action)| self.label(player, action)).collect()
-    }
 }
 
 /// A formula as it reads within a region, whose equations may simplify it.
 fn formula_in(model: &Model, value: &RatFn, region: &Region) -> String {
-    let [whole, restricted] = [value, &model.space.restricted(value, region)].map(|form| model.space.formula(form));
-    if whole.len() < restricted.len() { whole } else { restricted }
+    let simplified = model.space.restricted(value, region);
+    let [whole, restricted] = [value, &simplified].map(|form| model.space.formula(form));
+    if whole.len() < restricted.len() && simplified.as_constant().is_none() { whole } else { restricted }
 }
 
 fn alternatives(model: &Model, regions: &[Region]) -> Vec<When> {

@@ -11,6 +11,7 @@ use crate::finite::symmetry::Group;
 use crate::limits::{Budget, Stop};
 use crate::num;
 use crate::region::{Case, Region};
+use crate::report::finite::require_pure;
 use crate::report::{Search, SolveOptions};
 
 /// The work that may go into what was not insisted on.
@@ -85,6 +86,9 @@ pub fn solve(game: &Game, options: &SolveOptions, budget: &Budget) -> Result<Sol
     }
     if options.leader.is_some_and(|leader| leader > 1) {
         return Err(Error::input("the leader must be player 1 or player 2"));
+    }
+    if options.leader.is_some() {
+        require_pure(options.search)?;
     }
     let mut solution = Solution { preamble: Preamble::new(game), search: options.search, ..Solution::default() };
     let result = Model::new(game, budget).and_then(|model| {
