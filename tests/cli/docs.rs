@@ -102,10 +102,11 @@ fn console_faults(folder: &Path, block: &str) -> Vec<String> {
     format!("\n{block}").split("\n$ ").skip(1).filter_map(fault).collect()
 }
 
-/// A file that no command on its page uses must at least be valid TOML, and load if it is a game.
+/// Saves a named file for the page's commands. Any other must at least be valid TOML, and load if it is a game.
 fn toml_fault(folder: &Path, block: &str) -> Option<String> {
     if let Some(name) = block.lines().next()?.strip_prefix("# ").filter(|name| name.ends_with(".toml")) {
         fs::write(folder.join(name), block).unwrap();
+        return None;
     }
     let is_game = block.lines().any(|line| ["payoff =", "matrix =", "rules ="].iter().any(|key| line.starts_with(key)));
     match is_game {
@@ -141,4 +142,10 @@ fn links_lead_to_files() {
             assert!(link.starts_with("http") || page.with_file_name(link).exists(), "{}: {link}", page.display());
         }
     }
+}
+
+#[test]
+fn the_readme_shows_the_current_diagram() {
+    let drawn = run_in(root(), &["plot", "games/cournot.toml"], b"").stdout;
+    assert_eq!(drawn, fs::read_to_string(root().join("docs/cournot.svg")).unwrap());
 }
