@@ -111,7 +111,9 @@ pub fn item_at(items: &[i64], index: i64) -> Option<i64> {
     items.get(usize::try_from(index).ok()?.checked_sub(1)?).copied()
 }
 
-fn aggregate(function: Builtin) -> Option<fn(&[i64]) -> Option<i64>> {
+type Aggregate = fn(&[i64]) -> Option<i64>;
+
+fn aggregate(function: Builtin) -> Option<Aggregate> {
     fn sum(items: &[i64]) -> Option<i64> {
         items.iter().try_fold(0_i64, |total, &item| total.checked_add(item))
     }
