@@ -57,6 +57,8 @@
 //! `cli` builds the program and `threads` spreads large searches over the cores. Both are on by default. Without them
 //! the library touches no clock, disk or thread.
 #![warn(missing_docs)]
+// Only the program reaches grading, the built-in games and drawn errors. The default build still finds dead code.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod diagnostic;
 mod examples;
