@@ -2,12 +2,14 @@
 
 mod dictionary;
 mod envelope;
+mod lanes;
 mod program;
 mod sketch;
 mod vertices;
 
 pub use dictionary::{CONSTANT, Dictionary, FIRST, Place};
 pub use envelope::envelope;
+pub use lanes::TOLERANCE;
 pub use program::{Comparison, Program};
-pub use sketch::{Sketch, TOLERANCE};
+pub use sketch::Sketch;
 pub use vertices::for_each_vertex;

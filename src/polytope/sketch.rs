@@ -1,22 +1,25 @@
 //! A dictionary in floats. It suggests bases and multipliers, which exact arithmetic must then confirm.
 
+use fearless_simd::Level;
 use nalgebra::DVectorView;
 
+use super::lanes::{self, Block, LANES, TOLERANCE};
 use crate::limits::Stop;
 use crate::linalg::Meter;
-
-/// Entries this small count as zero, in a problem scaled to entries of about one.
-pub const TOLERANCE: f64 = 1e-9;
 
 /// Column 0 holds the values. Then come the columns that may enter the basis, then the frozen ones.
 #[derive(Debug, Clone)]
 pub struct Sketch {
-    /// By columns.
-    entries: Vec<f64>,
-    basic: Vec<usize>,
-    /// Indexed by column, so the first means nothing.
-    nonbasic: Vec<usize>,
+    /// By columns, each padded with zeros to `height` blocks.
+    blocks: Vec<Block>,
+    /// The variable of each row, then that of each column. The first column's means nothing.
+    variables: Vec<usize>,
+    /// Where each variable stands in `variables`.
+    places: Vec<u32>,
+    rows: usize,
+    height: usize,
     frozen: usize,
+    level: Level,
 }
 
 impl Sketch {
@@ -27,69 +30,76 @@ impl Sketch {
         value: impl Fn(usize) -> f64,
         coefficient: impl Fn(usize, usize) -> f64,
     ) -> Sketch {
-        let mut entries: Vec<f64> = (0..basic.len()).map(value).collect();
-        for k in 0..nonbasic.len() {
-            entries.extend((0..basic.len()).map(|row| coefficient(row, k)));
+        let (rows, height, width) = (basic.len(), basic.len().div_ceil(LANES), 1 + nonbasic.len());
+        let mut blocks = vec![[0.0; LANES]; height * width];
+        for (column, blocks) in blocks.chunks_exact_mut(height).enumerate() {
+            for (row, entry) in blocks.as_flattened_mut()[..rows].iter_mut().enumerate() {
+                *entry = column.checked_sub(1).map_or_else(|| value(row), |k| coefficient(row, k));
+            }
         }
-        Sketch { entries, basic, nonbasic: [&[usize::MAX], nonbasic].concat(), frozen: 1 + nonbasic.len() }
-    }
-
-    pub fn copy_from(&mut self, other: &Sketch) {
-        self.entries.clone_from(&other.entries);
-        self.basic.clone_from(&other.basic);
-        self.nonbasic.clone_from(&other.nonbasic);
-        self.frozen = other.frozen;
-    }
-
-    pub fn size(&self) -> usize {
-        self.entries.len()
-    }
-
-    pub fn basic(&self) -> &[usize] {
-        &self.basic
-    }
-
-    pub fn values(&self) -> &[f64] {
-        self.column(0)
-    }
-
-    pub fn row_of(&self, variable: usize) -> Option<usize> {
-        self.basic.iter().position(|&other| other == variable)
-    }
-
-    pub fn column_of(&self, variable: usize) -> Option<usize> {
-        self.nonbasic.iter().position(|&other| other == variable)
-    }
-
-    /// Each non-basic variable, frozen or not, with its coefficient in `row`.
-    pub fn terms(&self, row: usize) -> impl Iterator<Item = (usize, f64)> {
-        (1..self.nonbasic.len()).map(move |column| (self.nonbasic[column], self.entry(row, column)))
+        let unused = basic.iter().chain(nonbasic).max().map_or(0, |last| last + 1);
+        let variables = [&basic[..], &[unused], nonbasic].concat();
+        let mut places = vec![u32::MAX; unused + 1];
+        (0..).zip(&variables).for_each(|(place, &variable)| places[variable] = place);
+        Sketch { blocks, variables, places, rows, height, frozen: width, level: Level::new() }
     }
 
     #[inline]
-    fn column(&self, column: usize) -> &[f64] {
-        &self.entries[column * self.basic.len()..][..self.basic.len()]
+    pub fn copy_from(&mut self, other: &Sketch) {
+        self.blocks.clone_from(&other.blocks);
+        self.variables.clone_from(&other.variables);
+        self.places.clone_from(&other.places);
+        (self.rows, self.height, self.frozen) = (other.rows, other.height, other.frozen);
+    }
+
+    pub fn size(&self) -> usize {
+        self.blocks.len() * LANES
+    }
+
+    pub fn basic(&self) -> &[usize] {
+        &self.variables[..self.rows]
+    }
+
+    pub fn values(&self) -> &[f64] {
+        &self.column(0).as_flattened()[..self.rows]
+    }
+
+    #[inline]
+    pub fn row_of(&self, variable: usize) -> Option<usize> {
+        Some(*self.places.get(variable)? as usize).filter(|&place| place < self.rows)
+    }
+
+    #[inline]
+    pub fn column_of(&self, variable: usize) -> Option<usize> {
+        let place = *self.places.get(variable)? as usize;
+        (self.rows..self.variables.len()).contains(&place).then(|| place - self.rows)
+    }
+
+    /// Each non-basic variable, frozen or not, with its coefficient in `row`.
+    #[inline]
+    pub fn terms(&self, row: usize) -> impl Iterator<Item = (usize, f64)> {
+        (1..).zip(&self.variables[self.rows + 1..]).map(move |(column, &variable)| (variable, self.entry(row, column)))
+    }
+
+    #[inline]
+    fn column(&self, column: usize) -> &[Block] {
+        &self.blocks[column * self.height..][..self.height]
     }
 
     #[inline]
     fn entry(&self, row: usize, column: usize) -> f64 {
-        self.entries[column * self.basic.len() + row]
+        self.blocks.as_flattened()[column * self.height * LANES + row]
     }
 
     /// The column that lowers `row` fastest for each unit of its own variable.
     #[inline]
     pub fn entering(&self, row: usize) -> Option<usize> {
-        let mut best = (-TOLERANCE, 0);
-        for column in 1..self.frozen {
-            let rate = self.entry(row, column);
-            best = if rate < best.0 { (rate, column) } else { best };
-        }
-        (best.1 > 0).then_some(best.1)
+        lanes::largest(self.frozen - 1, |k| -self.entry(row, k + 1)).map(|k| k + 1)
     }
 
     /// The column that lowers `row` fastest for the distance travelled. It costs more to find and saves pivots.
     pub fn steepest_edge(&self, row: usize) -> Option<usize> {
-        let length = |column| 1.0 + DVectorView::from(self.column(column)).norm_squared();
+        let length = |column| 1.0 + DVectorView::from(self.column(column).as_flattened()).norm_squared();
         (1..self.frozen)
             .filter(|&column| self.entry(row, column) < -TOLERANCE)
             .map(|column| (self.entry(row, column).powi(2) / length(column), column))
@@ -97,57 +107,45 @@ impl Sketch {
             .map(|(_, column)| column)
     }
 
-    /// Among the first `rows` rows, the one that first reaches zero as `column` grows.
+    /// The row that first reaches zero as `column` grows.
     #[inline]
-    pub fn leaving(&self, column: usize, rows: usize) -> Option<usize> {
-        let (mut best, mut fastest) = (usize::MAX, 0.0);
-        for (row, (&value, &rate)) in self.values()[..rows].iter().zip(self.column(column)).enumerate() {
-            // The margin keeps a tiny rate from winning in a row that is at zero.
-            let speed = (-rate - TOLERANCE) / (value.abs() + 1e-14);
-            (best, fastest) = if speed > fastest { (row, speed) } else { (best, fastest) };
-        }
-        (best != usize::MAX).then_some(best)
+    pub fn leaving(&self, column: usize) -> Option<usize> {
+        lanes::first_to_vanish(self.level, self.column(0), self.column(column))
     }
 
+    #[inline]
     pub fn pivot(&mut self, row: usize, column: usize, meter: &mut Meter) -> Result<(), Stop> {
-        meter.spend(8 + self.entries.len() as u64 / 24)?;
-        let height = self.basic.len();
-        let (before, rest) = self.entries.split_at_mut(column * height);
-        let (pivots, after) = rest.split_at_mut(height);
-        let inverse = pivots[row].recip();
-        // With this entry in place, the one loop below also gives the pivot's row its new values.
-        pivots[row] += 1.0;
-        for target in before.chunks_exact_mut(height).chain(after.chunks_exact_mut(height)) {
-            let factor = target[row] * inverse;
-            target.iter_mut().zip(&*pivots).for_each(|(a, b)| *a -= factor * b);
-        }
-        pivots.iter_mut().for_each(|b| *b *= inverse);
-        pivots[row] = inverse;
-        std::mem::swap(&mut self.basic[row], &mut self.nonbasic[column]);
+        meter.spend(8 + self.size() as u64 / 24)?;
+        lanes::exchange(self.level, &mut self.blocks, self.height, row, column);
+        self.swap_places(row, self.rows + column);
         Ok(())
     }
 
     /// Keeps a column up to date, but never lets it enter the basis again.
+    #[inline]
     pub fn freeze(&mut self, column: usize) {
         self.frozen -= 1;
-        self.move_column(column, self.frozen);
+        self.swap_columns(column, self.frozen);
     }
 
     /// Drops a column that is not frozen.
+    #[inline]
     pub fn remove(&mut self, column: usize) {
         self.freeze(column);
-        self.move_column(self.frozen, self.nonbasic.len() - 1);
-        self.nonbasic.pop();
-        self.entries.truncate(self.nonbasic.len() * self.basic.len());
+        self.swap_columns(self.frozen, self.variables.len() - self.rows - 1);
+        self.variables.pop();
+        self.blocks.truncate(self.blocks.len() - self.height);
     }
 
-    /// Swaps a column with one that is not before it.
-    fn move_column(&mut self, from: usize, to: usize) {
-        if from < to {
-            let height = self.basic.len();
-            let (front, back) = self.entries.split_at_mut(to * height);
-            front[from * height..][..height].swap_with_slice(&mut back[..height]);
-            self.nonbasic.swap(from, to);
-        }
+    #[inline]
+    fn swap_columns(&mut self, a: usize, b: usize) {
+        (0..self.height).for_each(|block| self.blocks.swap(a * self.height + block, b * self.height + block));
+        self.swap_places(self.rows + a, self.rows + b);
+    }
+
+    #[inline]
+    fn swap_places(&mut self, a: usize, b: usize) {
+        self.places.swap(self.variables[a], self.variables[b]);
+        self.variables.swap(a, b);
     }
 }

@@ -47,7 +47,8 @@ impl Polytope {
         )
     }
 
-    /// The same in floats, but the objective is minus the sum. The bounds are nudged apart so that ties cannot stall it.
+    /// The same in floats, but the objective is minus the sum, and infinite so that it never leaves the basis.
+    /// The bounds are nudged apart so that ties cannot stall it.
     pub fn sketch(&self, objective: bool) -> Sketch {
         let (rows, columns) = self.0.shape();
         let nudge = |i: usize| 1e-9 * ((i + 1) as f64 * std::f64::consts::SQRT_2).fract().powi(2);
@@ -55,7 +56,7 @@ impl Polytope {
         Sketch::new(
             (columns..columns + rows + usize::from(objective)).collect(),
             &Vec::from_iter(0..columns),
-            |i| 1.0 + nudge(i),
+            |i| if i < rows { 1.0 + nudge(i) } else { f64::INFINITY },
             |i, j| if i < rows { -scaled(i, j) } else { -1.0 },
         )
     }

@@ -61,7 +61,7 @@ fn steered(polytopes: &[Polytope; 2], meter: &mut Meter) -> Result<Option<[Weigh
         let ended = follow(polytopes, start, cap, |player, variable| {
             let sketch = &mut sketches[player];
             let Some(column) = sketch.column_of(variable) else { return Ok(None) };
-            let Some(row) = sketch.leaving(column, sketch.basic().len()) else { return Ok(None) };
+            let Some(row) = sketch.leaving(column) else { return Ok(None) };
             let left = sketch.basic()[row];
             sketch.pivot(row, column, meter)?;
             Ok(Some(left))

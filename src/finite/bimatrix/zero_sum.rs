@@ -53,7 +53,7 @@ fn likely_basis(polytope: &Polytope, meter: &mut Meter) -> Result<Basis, Stop> {
     for _ in 0..100 + 50 * polytope.rows().min(polytope.columns()) {
         meter.spend(sketch.size() as u64 / 48)?;
         let Some(column) = sketch.steepest_edge(objective) else { break };
-        let Some(row) = sketch.leaving(column, objective) else { break };
+        let Some(row) = sketch.leaving(column) else { break };
         sketch.pivot(row, column, meter)?;
     }
     Ok(polytope.basis(sketch.basic()))
