@@ -8,7 +8,7 @@ use super::sheet::{HEADER_KEYS, SHEET_QUOTA, clipped, judge_claim, known_claim, 
 use super::{Assignment, Judge, Judged, Marking, Sheet, Terms, Verdict, error_line, read_player};
 use crate::diagnostic::{Error, Result, closest};
 use crate::formula::Text;
-use crate::limits::Budget;
+use crate::limits::{Budget, Stop};
 use crate::load::{self, toml::Item};
 use crate::num::{self, Rational};
 
@@ -37,6 +37,10 @@ pub struct Gradebook {
     /// Each problem's name and points.
     pub problems: Vec<(String, Rational)>,
     pub sheets: Vec<GradedSheet>,
+    /// The files that have no marks, each with the reason.
+    pub ungraded: Vec<(String, String)>,
+    /// Why the work ended before the last sheet.
+    pub stop: Option<Stop>,
 }
 
 #[derive(Debug, Clone)]
@@ -80,15 +84,21 @@ impl<'a> Grader<'a> {
     /// Nothing on one sheet affects another's marks.
     pub fn grade(&self, sheets: &[Sheet], marking: Marking, budget: &Budget) -> Gradebook {
         let marking = Marking { exact: marking.exact || self.assignment.exact, ..marking };
-        let grade = |(done, sheet): (u64, &Sheet)| {
+        let (mut graded, mut ungraded, mut stop) = (Vec::new(), Vec::new(), None);
+        for (done, sheet) in (0..).zip(sheets) {
             budget.report("sheets", done, Some(sheets.len() as u64));
-            self.grade_sheet(sheet, marking, &budget.with_quota(SHEET_QUOTA))
-        };
-        let mut sheets: Vec<GradedSheet> = (0..).zip(sheets).map(grade).collect();
-        note_namesakes(&mut sheets);
+            let marked = stop.is_none().then(|| self.grade_sheet(sheet, marking, &budget.with_quota(SHEET_QUOTA)));
+            stop = budget.spend(0).err();
+            // The clock says nothing about a sheet, so one that it cuts short gets no marks at all.
+            match stop {
+                Some(stop) => ungraded.push((sheet.file.clone(), stop.to_string())),
+                None => graded.extend(marked),
+            }
+        }
+        note_namesakes(&mut graded);
         let problems =
             self.assignment.problems.iter().map(|problem| (problem.name.clone(), problem.points())).collect();
-        Gradebook { title: self.assignment.title.clone(), problems, sheets }
+        Gradebook { title: self.assignment.title.clone(), problems, sheets: graded, ungraded, stop }
     }
 
     fn grade_sheet(&self, sheet: &Sheet, marking: Marking, budget: &Budget) -> GradedSheet {
@@ -97,6 +107,7 @@ impl<'a> Grader<'a> {
             Err(error) => (Vec::new(), Some(error_line(&error))),
         };
         let names: Vec<&str> = self.assignment.problems.iter().map(|problem| problem.name.as_str()).collect();
+        let entries = respelled(entries, &names);
         let mut notes: Vec<String> = strays(&entries, &[&names[..], &HEADER_KEYS].concat(), "a problem").collect();
         let mut mark_problem = |panel: &Panel| {
             let given =
@@ -166,6 +177,19 @@ fn settle(ask: &Ask, problem: &Problem, judge: &dyn Judge, budget: &Budget) -> R
         );
     }
     Ok(terms)
+}
+
+/// Takes a key such as `Take_Away` for the problem `take-away`, unless that could be a mistake.
+fn respelled(mut entries: Vec<(Text, Item)>, names: &[&str]) -> Vec<(Text, Item)> {
+    let loose = |name: &str| name.to_lowercase().replace(['_', ' '], "-");
+    for name in names.iter().filter(|name| names.iter().filter(|other| loose(other) == loose(name)).count() == 1) {
+        let is_alike = |key: &Text| !HEADER_KEYS.contains(&key.as_str()) && loose(key.as_str()) == loose(name);
+        let mut alike = entries.iter_mut().filter(|(key, _)| is_alike(key));
+        if let (Some((key, _)), None) = (alike.next(), alike.next()) {
+            *key = Text::rewritten((*name).to_owned(), key.span().clone());
+        }
+    }
+    entries
 }
 
 /// An empty list is incomplete without being any part of an answer.

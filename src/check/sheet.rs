@@ -97,7 +97,13 @@ impl CheckedSheet {
     }
 
     fn fill(&mut self, judge: &dyn Judge, sheet: &Sheet, marking: Marking, budget: &Budget) -> Result<()> {
-        let entries = sheet.entries()?;
+        let mut entries = Vec::new();
+        for source in sheet.sources.as_ref().map_err(Error::clone)? {
+            match sheet.read(source) {
+                Ok(more) => entries.extend(more),
+                Err(error) => self.errors.push(error),
+            }
+        }
         self.student = student(&entries);
         let dominance = entries.iter().find(|(key, _)| key.as_str() == "dominance");
         let terms =
@@ -120,17 +126,18 @@ impl CheckedSheet {
 
 impl Sheet {
     pub(super) fn entries(&self) -> Result<Vec<(Text, Item)>> {
-        let mut entries = Vec::new();
-        for source in self.sources.as_ref().map_err(Error::clone)? {
-            if source.text().len() > MAX_SHEET_BYTES {
-                let message = format!("{} is past the limit of {} MiB for a sheet", self.file, MAX_SHEET_BYTES >> 20);
-                return Err(Error::limit(message));
-            }
-            let table = toml::parse(source)?;
-            load::check_format(&table)?;
-            entries.extend_from_slice(table.entries());
+        let sources = self.sources.as_ref().map_err(Error::clone)?;
+        Ok(sources.iter().map(|source| self.read(source)).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    fn read(&self, source: &Span) -> Result<Vec<(Text, Item)>> {
+        if source.text().len() > MAX_SHEET_BYTES {
+            let message = format!("{} is past the limit of {} MiB for a sheet", self.file, MAX_SHEET_BYTES >> 20);
+            return Err(Error::limit(message));
         }
-        Ok(entries)
+        let table = toml::parse(source)?;
+        load::check_format(&table)?;
+        Ok(table.entries().to_vec())
     }
 }
 
@@ -174,8 +181,7 @@ pub(super) fn judge_claim(
     budget: &Budget,
 ) -> Result<Judged> {
     let mut finding = match judge.judge(claim, item, terms, &budget.with_quota(CLAIM_QUOTA)) {
-        Ok(finding) if finding.verdict.passes(false) => shortfall(judge, item, terms).unwrap_or(finding),
-        Ok(finding) => finding,
+        Ok(finding) => off_topic(judge, item, terms).filter(|_| finding.verdict != Verdict::Wrong).unwrap_or(finding),
         Err(error) if error.kind() == ErrorKind::Input => return Err(error.at(&item.span)),
         Err(error) if error.stop() == Some(Stop::Quota) => Finding::undecided("Checking this is past the work limit."),
         Err(error) => Finding::undecided(format!("This could not be decided: {}.", error.message())),
@@ -187,20 +193,13 @@ pub(super) fn judge_claim(
     Ok(Judged { claim: claim.into(), passes: finding.verdict.passes(marking.exact), finding })
 }
 
-/// What a true claim leaves out of what was asked for.
-fn shortfall(judge: &dyn Judge, item: &Item, terms: &Terms) -> Option<Finding> {
-    let (entries, names) = (item.one_or_many(), judge.players());
+/// An answer about another player is no part of the answer that was asked for.
+fn off_topic(judge: &dyn Judge, item: &Item, terms: &Terms) -> Option<Finding> {
+    let (entries, names, player) = (item.one_or_many(), judge.players(), terms.player?);
     let player_of = |entry: &Item| read_player(entry.as_table().ok()?.get("player")?, &names).ok();
-    let reason = match (terms.count, terms.player) {
-        (Some(count), _) if entries.len() < count => {
-            format!("These {} are right, but the problem asks for {count}.", entries.len())
-        }
-        (_, Some(player)) if !entries.iter().any(|entry| player_of(entry) == Some(player)) => {
-            format!("This is right, but the problem asks about {}.", names.get(player)?)
-        }
-        _ => return None,
-    };
-    Some(Finding::incomplete(&reason, &reason))
+    let reason = format!("The problem asks about {}.", names.get(player)?);
+    let is_off = !entries.is_empty() && entries.iter().all(|entry| player_of(entry) != Some(player));
+    is_off.then(|| Finding::wrong(&reason, &reason))
 }
 
 pub(super) fn clipped(text: &str, most: usize) -> String {

@@ -1,5 +1,6 @@
 //! Reading and writing files.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -28,10 +29,10 @@ pub fn read(path: &Path, common: &Common) -> Result<Span> {
     load::decode(&name, &bytes, common.encoding, &limits)
 }
 
-/// The paths, with each folder replaced by its TOML files other than `except`, in order of name.
-pub fn with_folders_opened(paths: &[PathBuf], except: &Path) -> Result<Vec<PathBuf>> {
-    let except = fs::canonicalize(except).ok();
-    let mut files = Vec::new();
+/// The paths, with each folder replaced by its TOML files in order of name, and then what else the folders hold.
+/// Hidden files and `except` are in neither list.
+pub fn with_folders_opened(paths: &[PathBuf], except: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
+    let (mut files, mut others) = (Vec::new(), Vec::new());
     for path in paths {
         if !path.is_dir() {
             files.push(path.clone());
@@ -39,15 +40,31 @@ pub fn with_folders_opened(paths: &[PathBuf], except: &Path) -> Result<Vec<PathB
         }
         let listed = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
         let mut inside: Vec<PathBuf> = listed.map_err(|cause| failure("read", path, &cause))?;
-        let is_toml = |file: &Path| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-        inside.retain(|file| is_toml(file) && file.is_file() && fs::canonicalize(file).ok() != except);
-        if inside.is_empty() {
+        let name = |file: &Path| file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        inside.retain(|file| !name(file).starts_with('.') && !is_same(file, except));
+        inside.sort();
+        // Notepad adds `.txt` to the name that it is given.
+        let is_toml = |file: &PathBuf| file.is_file() && name(file).trim_end_matches(".txt").ends_with(".toml");
+        if !inside.iter().any(is_toml) {
             return Err(Error::input(format!("the folder {} has no .toml sheets", path.display())));
         }
-        inside.sort();
-        files.extend(inside);
+        inside.into_iter().for_each(|file| if is_toml(&file) { files.push(file) } else { others.push(file) });
     }
-    Ok(files)
+    Ok((files, others))
+}
+
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b))
+}
+
+/// Refuses to write where one of the inputs is.
+pub fn protect<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>, outputs: &[PathBuf]) -> Result<()> {
+    let inputs: HashSet<PathBuf> = inputs.into_iter().flat_map(fs::canonicalize).collect();
+    let is_input = |path: &&PathBuf| path.is_file() && fs::canonicalize(path).is_ok_and(|path| inputs.contains(&path));
+    outputs.iter().find(is_input).map_or(Ok(()), |path| {
+        Err(Error::input(format!("the output would replace the input {}", path.display()))
+            .with_help("name another place"))
+    })
 }
 
 fn failure(verb: &str, path: &Path, cause: &io::Error) -> Error {

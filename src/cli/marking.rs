@@ -94,7 +94,9 @@ impl Session {
 
     pub(super) fn grade(&self, args: &GradeArgs) -> Result<Status> {
         let source = files::read(&args.assignment, &self.common)?;
-        let sheets = self.sheets(&files::with_folders_opened(&args.sheets, &args.assignment)?);
+        let (paths, mut others) = files::with_folders_opened(&args.sheets, &args.assignment)?;
+        others.retain(|other| args.feedback.as_ref().is_none_or(|folder| !files::is_same(other, folder)));
+        let sheets = self.sheets(&paths);
         let folder = args.assignment.parent().unwrap_or(Path::new(""));
         let budget = &self.budget;
         let graded = self.watched(|| {
@@ -109,10 +111,12 @@ impl Session {
         });
         match graded? {
             Graded::Handout(text) => print(text.as_bytes()),
-            Graded::Book(book) => {
+            Graded::Book(mut book) => {
                 if let Some(folder) = &args.feedback {
-                    write_feedback(&book, folder)?;
+                    write_feedback(&book, folder, paths.iter().chain([&args.assignment]))?;
                 }
+                let passed_over = |other: &PathBuf| (other.display().to_string(), "it is not a .toml file".into());
+                book.ungraded.extend(others.iter().map(passed_over));
                 self.show(Report::new(book))
             }
         }
@@ -124,9 +128,10 @@ enum Graded {
     Book(Gradebook),
 }
 
-fn write_feedback(book: &Gradebook, folder: &Path) -> Result<()> {
+fn write_feedback<'a>(book: &Gradebook, folder: &Path, inputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
+    let outputs: Vec<PathBuf> = book.file_stems().iter().map(|stem| folder.join(format!("{stem}.txt"))).collect();
+    files::protect(inputs, &outputs)?;
     files::create_folder(folder)?;
-    let write =
-        |(sheet, stem)| files::write(&folder.join(format!("{stem}.txt")), &render::plain_text(&book.feedback(sheet)));
-    book.file_stems().into_iter().enumerate().try_for_each(write)
+    let write = |(sheet, path): (usize, &PathBuf)| files::write(path, &render::plain_text(&book.feedback(sheet)));
+    outputs.iter().enumerate().try_for_each(write)
 }

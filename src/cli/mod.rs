@@ -65,6 +65,8 @@ impl Session {
             Command::Table { game, up_to } => self.show(self.ask(&game, |game| game.table(up_to, budget))?),
             Command::Analyze { game } => self.show(self.ask(&game, |game| game.analyze(budget))?),
             Command::Plot { game, output, up_to } => {
+                files::protect([&game.path], output.as_slice())?;
+                output.as_deref().map_or(Ok(()), refuse_other_pictures)?;
                 deliver(output.as_deref(), &self.ask(&game, |game| game.plot(up_to, budget))?)
             }
             Command::Check(args) => self.check(&args),
@@ -72,6 +74,7 @@ impl Session {
             Command::Play(args) => self.play(&args),
             Command::Judge(args) => self.judge(&args),
             Command::Convert { game, to, output } => {
+                files::protect([&game.path], output.as_slice())?;
                 deliver(output.as_deref(), &self.ask(&game, |game| game.convert(to.into(), budget))?)
             }
             Command::Example { name: Some(name) } => print(examples::get(&name)?.as_bytes()),
@@ -130,6 +133,15 @@ impl Session {
 fn print(bytes: &[u8]) -> Result<Status> {
     let mut out = io::stdout().lock();
     errors::of_output(out.write_all(bytes).and_then(|()| out.flush())).map(|()| Status::Done)
+}
+
+fn refuse_other_pictures(output: &Path) -> Result<()> {
+    let extension = output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if !["png", "jpg", "jpeg", "gif", "pdf", "eps"].contains(&extension.as_str()) {
+        return Ok(());
+    }
+    Err(Error::input(format!("`plot` writes SVG, not {}", extension.to_uppercase()))
+        .with_help(format!("write -o {}", output.with_extension("svg").display())))
 }
 
 fn deliver(output: Option<&Path>, text: &str) -> Result<Status> {

@@ -117,6 +117,10 @@ impl<'a> Match<'a> {
         let (noun, count) = (words::noun(self.game), self.sum.len());
         let (number, rest) = match line.split_once([':', '：']) {
             Some(parts) => parts,
+            // This may be a whole position, so only two words can go without the colon.
+            None if count > 1 && (count == 2 || line.split([' ', ',']).filter(|word| !word.is_empty()).count() > 2) => {
+                return Err(Error::input(format!("type a {noun}'s number, a colon, and what is left of that {noun}")));
+            }
             None if count == 1 => ("1", line),
             None => line.split_once(' ').unwrap_or((line, "")),
         };
@@ -229,7 +233,7 @@ mod tests {
 
     #[test]
     fn the_ending_decides_who_wins() {
-        assert!(transcript(&nim(false), false, "2 1\n2: 0\n").ends_with("I have no move, so you win.\n"));
+        assert!(transcript(&nim(false), false, "1 1\n2: 1\n2: 0\n").ends_with("I have no move, so you win.\n"));
         assert!(transcript(&nim(true), true, "1: 0\n").ends_with("I have no move, so I win.\n"));
     }
 }

@@ -66,10 +66,14 @@ impl Scope {
             "other" if self.inputs_are_actions && self.player.is_some() => {
                 error.with_help("`other` needs exactly two players; `others` is the list of the others' actions")
             }
+            _ if let Some(spelling) = other_spelling(name).filter(|spelling| is_known(spelling)) => {
+                error.with_help(format!("this game spells it `{spelling}`"))
+            }
             "elif" => error.with_help("write `else if`"),
             "mod" => error.with_help("write the remainder as `a % b`"),
             "log" | "ln" | "exp" | "sin" | "cos" => {
                 Error::unsupported(format!("`{name}` has no exact value, and all arithmetic here is exact"))
+                    .with_help("for an approximation, write the payoffs as decimals in a `matrix`")
             }
             _ if GAME_NAMES.contains(&name) => {
                 error.with_help(format!("`{name}` has a meaning only in a player's formula"))
@@ -78,13 +82,23 @@ impl Scope {
                 (Some((a, b)), _) => error.with_help(format!("for a product, write `{a} * {b}`")),
                 (_, Some(likely)) => error.with_help(format!("did you mean `{likely}`?")),
                 _ if self.inputs.is_empty() || self.inputs.len() > 6 => {
-                    error.with_help(format!("define it under [parameters], or write '{name}' for a label"))
+                    error.with_help(format!("define it under [parameters] or list it in `symbols`, or write '{name}' for a label"))
                 }
                 _ => error.with_help(format!(
-                    "the variables are {}; define other names under [parameters], and quote a label, as in '{name}'",
+                    "the variables are {}; define other names under [parameters] or in `symbols`, and quote a label, as in '{name}'",
                     self.inputs.join(", ")
                 )),
             },
         }
     }
+}
+
+/// A Greek letter's name for the letter, or the letter for its name.
+fn other_spelling(name: &str) -> Option<String> {
+    const NAMES: &str = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho \
+        varsigma sigma tau upsilon phi chi psi omega";
+    ('α'..='ω')
+        .map(String::from)
+        .zip(NAMES.split(' '))
+        .find_map(|(letter, word)| if name == word { Some(letter) } else { (name == letter).then(|| word.to_owned()) })
 }

@@ -32,7 +32,7 @@ fn pasted(table: &str) -> String {
 const PAIRS: &str = "Up|Down: 5/2 -1 0 1; Left|Right: 1 0 0 2";
 const ZERO_SUM: &str = "Up|Down: 5/2 -1 0 1; Left|Right: -5/2 1 0 -1";
 
-const PASTED_PAIRS: [&str; 13] = [
+const PASTED_PAIRS: [&str; 16] = [
     "      Left    Right\nUp    2.5, 1  -1, 0\nDown  0, 0    1, 2",
     "Left Right\nUp 5/2,1 -1,0\nDown 0,0 1,2",
     "1\\2 Left Right\nUp (5/2, 1) (−1, 0)\n\nDown (0, 0) (1*, 2*)",
@@ -46,6 +46,9 @@ const PASTED_PAIRS: [&str; 13] = [
     "\\begin{array}{c|cc}\n & \\text{Left} & \\text{Right} \\\\ \\hline\nUp & \\underline{\\tfrac52}, 1^* & -1, 0 \\\\[2pt]\nDown & \\left(0,\\,0\\right) & 1, 2\n\\end{array}",
     "& & \\multicolumn{2}{c}{Player 2} \\\\\n& & Left & Right \\\\ \\cline{3-4}\n\\multirow{2}{*}{Player 1} & Up & $2.5,1$ & $-1,0$ \\\\\n& Down & $0,0$ & $1,2$ \\\\",
     "          Player 2\n      Left    Right\nUp    2.5, 1  -1, 0\nDown  0, 0    1, 2",
+    "                  Player 2\n                Left    Right\nPlayer 1  Up    2.5, 1  -1, 0\n          Down  0, 0    1, 2",
+    "             Left    Right\n       Up    2.5, 1  -1, 0\nAnn\n       Down  0, 0    1, 2",
+    "| | Left | Right |\n| Up | <u>2.5</u>, <u>1</u> | -1, 0 |\n| Down | 0, 0 | <b>1, 2</b> |",
 ];
 
 const SPREADSHEETS: [&str; 13] = [
@@ -134,6 +137,8 @@ fn doubtful_tables_are_refused_with_the_cause() {
     let cases = [
         (";L;R\nU;2,1;0,0\nD;0,0;1,2", "ambiguous", 2),
         (";L;R\nU;1,500;0\nD;0;1", "ambiguous", 2),
+        (";L;R\nU;750;2.000\nD;0;1", "thousands", 2),
+        ("\tL\tR\nU\t2,5\t1\nD\t0\t1.500", "thousands", 3),
         (",L,R\nU,2,1,0,0\nD,0,0,1,2", "quote a pair", 1),
         (",L,R\nU,1,2\nD,3", "ragged", 3),
         ("1,2,3\n4,5\n6,7,8", "ragged", 2),
@@ -151,6 +156,14 @@ fn doubtful_tables_are_refused_with_the_cause() {
     for (text, words, line) in cases {
         let error = load("game.csv", text).expect_err(text);
         assert!(error.to_string().contains(words) && error.line() == Some(line), "{text}\n{error}");
+    }
+}
+
+#[test]
+fn rows_with_commas_are_not_taken_for_a_column_of_pairs() {
+    for (table, words) in [("1, -1\n-1, 1", "ambiguous"), ("[1, -1]\n[-1, 1]", "ambiguous"), ("[[1, -1]]", "in quotes")]
+    {
+        assert!(load("game.toml", &pasted(table)).unwrap_err().to_string().contains(words), "{table}");
     }
 }
 

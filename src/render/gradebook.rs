@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Value as Json, json};
 
 use super::check::verdict;
-use super::{Align, Csv, Document, Inline, Line, Render, Table, code, prose, write_json};
+use super::{Align, Csv, Document, Inline, Line, Render, Table, code, prose, strong, write_json};
 use crate::check::{Gradebook, GradedSheet, Mark, Outcome, points_text};
 use crate::num::{self, Rational};
 
@@ -29,7 +29,11 @@ impl Render for Gradebook {
                 self.sheets.iter().flat_map(GradedSheet::scores).sum::<Rational>() / num::integer(self.sheets.len());
             document.paragraph(format!("The mean of {} sheets is {}.", self.sheets.len(), num::to_decimal(&mean, 2)));
         }
-        let flags: Vec<String> = self.sheets.iter().flat_map(|sheet| self.flags(sheet)).collect();
+        if let Some(stop) = self.stop {
+            document.paragraph(prose![strong("Incomplete:"), format!(" {stop}, so some sheets were not graded.")]);
+        }
+        let ungraded = self.ungraded.iter().map(|(file, reason)| format!("{file} was not graded: {reason}"));
+        let flags: Vec<String> = self.sheets.iter().flat_map(|sheet| self.flags(sheet)).chain(ungraded).collect();
         if !flags.is_empty() {
             document.heading("To look at");
             document.bullets(flags);
@@ -45,6 +49,7 @@ impl Render for Gradebook {
             "points": self.points().to_string(),
             "problems": self.problems.iter().map(problem).collect::<Json>(),
             "sheets": self.sheets.iter().map(|sheet| self.sheet_json(sheet)).collect::<Json>(),
+            "ungraded": self.ungraded.iter().map(|(file, reason)| json!({"file": file, "reason": reason})).collect::<Json>(),
         });
         write_json(out, &json)
     }
@@ -57,11 +62,15 @@ impl Render for Gradebook {
             let opening = [sheet.student.clone().unwrap_or_default(), sheet.file.clone()];
             csv.row(opening.into_iter().chain(scores).chain([self.flags(sheet).join(" | ")]))?;
         }
+        for (file, reason) in &self.ungraded {
+            let blanks = std::iter::repeat_n("", self.problems.len() + 2);
+            csv.row(["", file].into_iter().chain(blanks).chain([format!("not graded: {reason}").as_str()]))?;
+        }
         Ok(())
     }
 
     fn is_complete(&self) -> bool {
-        self.sheets.iter().all(|sheet| sheet.undecided().next().is_none())
+        self.stop.is_none() && self.sheets.iter().all(|sheet| sheet.undecided().next().is_none())
     }
 }
 

@@ -83,6 +83,55 @@ fn bad_sheets_are_reported_and_harm_nobody_else() {
 }
 
 #[test]
+fn only_what_was_asked_for_earns_points() {
+    let sheets = [
+        "wythoff.losing_positions = [[0, 0], [1, 2], [2, 1], [3, 5], [5, 3]]",
+        "cournot.best_response = [{ player = 1, against = [100], actions = [0] }]",
+        "coins.best_response = [{ player = 2, against = [7], actions = [6] }]",
+        "Take_Away.winner = 'first'",
+    ];
+    assert_eq!(scores(&sheets), ["2", "1", "0", "1"]);
+}
+
+#[test]
+fn the_key_passes_where_a_game_has_fewer_losing_positions_than_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let problem =
+        "format = 1\n[[problem]]\nname = 'a'\nexample = 'nim'\nask.losing_positions = { points = 1, count = 3 }";
+    fs::write(folder.path().join("set.toml"), problem).unwrap();
+    let key = run_in(folder.path(), &["grade", "set.toml", "--key"], b"").stdout;
+    let book = run_in(folder.path(), &["grade", "set.toml", "-", "--format", "json"], key.as_bytes()).json();
+    assert_eq!(book["sheets"][0]["score"], "1");
+}
+
+#[test]
+fn a_time_limit_leaves_sheets_ungraded_and_not_at_zero() {
+    let slow = "take-away.grundy_values = '[sum([j * k % 7 for j in 1..10^6]) for k in 1..10^6]'";
+    let (outcome, folder) = grade(&[slow, RIGHT], &["--time-limit", "0.5", "--format", "json", "--feedback", "out"]);
+    let book = outcome.json();
+    assert!(outcome.code == 3 && book["complete"] == false && book["ungraded"][1]["file"] == "1.toml", "{book}");
+    assert!(!folder.path().join("out/1.txt").exists());
+}
+
+#[test]
+fn a_folder_hides_no_sheet_and_feedback_replaces_none() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["a.toml", "b.toml.txt", "c.txt"] {
+        fs::write(folder.path().join(name), RIGHT).unwrap();
+    }
+    let book = run_in(folder.path(), &["grade", HOMEWORK, ".", "--format", "json"], b"").json();
+    assert!(book["sheets"][1]["score"] == "20" && book["ungraded"][0]["file"].as_str().unwrap().ends_with("c.txt"));
+    assert_eq!(run_in(folder.path(), &["grade", HOMEWORK, "c.txt", "--feedback", "."], b"").code, 2);
+    assert_eq!(fs::read_to_string(folder.path().join("c.txt")).unwrap(), RIGHT);
+}
+
+#[test]
+fn a_claim_that_is_not_toml_leaves_the_others_judged() {
+    let outcome = run(&["check", "games/nim.toml", "--claim", "grundy=3", "--claim", "winner=first"], "");
+    assert!(outcome.code == 2 && outcome.stdout.contains("grundy: correct"), "{outcome:?}");
+}
+
+#[test]
 fn feedback_is_named_after_the_file_and_explains_each_mark() {
     let (_, folder) = grade(&[&FLAWED.replace("Student B", "../elsewhere")], &["--feedback", "out"]);
     let feedback = fs::read_to_string(folder.path().join("out/0.txt")).unwrap();

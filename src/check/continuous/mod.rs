@@ -77,14 +77,14 @@ impl Judge for ContinuousJudge<'_> {
         self.game.players.iter().map(|player| player.name.as_str()).collect()
     }
 
-    fn judge(&self, claim: &str, item: &Item, _: &Terms, budget: &Budget) -> Result<Finding> {
+    fn judge(&self, claim: &str, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
         match claim {
             "equilibrium" => self.equilibrium(item, budget),
             "pure_equilibria" | "equilibria" => self.listed(item, budget),
             "region" => self.region(item, budget),
             "always" => self.always(item, budget),
             "regime" => self.regime(item, budget),
-            "best_response" => self.best_response(item, budget),
+            "best_response" => self.best_response(item, terms, budget),
             "value" => self.value(item, budget),
             _ => Err(Error::input(format!("`{claim}` does not apply to a game with real actions")).at(&item.span)),
         }

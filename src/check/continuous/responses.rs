@@ -3,7 +3,7 @@
 use super::ContinuousJudge;
 use super::claims::{Reader, with_symbols};
 use crate::algebra::{RatFn, Relation};
-use crate::check::{Finding, Verdict, read_player};
+use crate::check::{Finding, Judge, Terms, Verdict, read_player};
 use crate::continuous::{self, maximize};
 use crate::diagnostic::{Error, Result};
 use crate::formula::Formula;
@@ -12,11 +12,20 @@ use crate::load::toml::{Item, Table};
 use crate::region::{Case, Evaluation, Path, Region, compare};
 
 impl ContinuousJudge<'_> {
-    pub(super) fn best_response(&self, item: &Item, budget: &Budget) -> Result<Finding> {
+    pub(super) fn best_response(&self, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
         let findings = item.one_or_many().iter().map(|entry| self.one_response(entry.as_table()?, budget));
         let findings: Vec<Finding> = findings.collect::<Result<_>>()?;
         let count = findings.len();
+        let is_whole = |entry: &Table| {
+            (entry.get("formula").is_some() || entry.get("region").is_some())
+                && entry.get("player").and_then(|player| read_player(player, &self.players()).ok()) == terms.player
+        };
+        let falls_short = terms.player.is_some() && !item.one_or_many().iter().flat_map(Item::as_table).any(is_whole);
         match Finding::worst(findings) {
+            Some(finding) if finding.verdict.passes(false) && falls_short => {
+                let reason = "This is right, but the problem asks for the best response to anything, as a `formula`.";
+                Ok(Finding::incomplete(reason, reason))
+            }
             Some(finding) if finding.verdict == Verdict::Correct && count > 1 => {
                 Ok(Finding::correct("These are exactly the best responses."))
             }

@@ -46,7 +46,7 @@ impl ImpartialJudge<'_> {
         })
     }
 
-    fn first_losing(&self, count: Option<usize>, budget: &Budget) -> Result<Vec<Value>> {
+    pub(super) fn first_losing(&self, count: Option<usize>, budget: &Budget) -> Result<Vec<Value>> {
         let (space, count) = match self.only_rules() {
             Some(Rules::Graph(_)) => (Space::Single, usize::MAX),
             Some(_) => (Space::Single, count.unwrap_or(USUAL_COUNT).min(budget.limits().list)),

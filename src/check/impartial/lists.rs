@@ -22,7 +22,7 @@ impl ImpartialJudge<'_> {
         value.as_list().map(<[Value]>::to_vec).ok_or_else(|| item.expected("an array in [ ]"))
     }
 
-    pub(super) fn judge_values(&self, item: &Item, budget: &Budget) -> Result<Finding> {
+    pub(super) fn judge_values(&self, item: &Item, asked: Option<usize>, budget: &Budget) -> Result<Finding> {
         let claimed = self.read_list(item, budget)?;
         let value =
             |heap: usize| Ok::<_, Error>(self.solver().value(&self.game.heap(0, heap), budget)?.finite().cloned());
@@ -49,11 +49,12 @@ impl ImpartialJudge<'_> {
         }
         Ok(match claimed.len() {
             0 => Finding::incomplete("No value is listed.", "Start with the value of heap 0."),
+            count if let Some(asked) = asked.filter(|&asked| count < asked) => too_few(count, asked),
             count => Finding::correct(format!("These are the values of heaps 0 to {}.", count - 1)),
         })
     }
 
-    pub(super) fn judge_losing(&self, item: &Item, budget: &Budget) -> Result<Finding> {
+    pub(super) fn judge_losing(&self, item: &Item, asked: Option<usize>, budget: &Budget) -> Result<Finding> {
         let mut claimed = self.read_list(item, budget)?;
         let are_heaps = self.game.parts[0].dimension() == Some(1) && claimed.iter().any(|it| it.as_list().is_some());
         let space = if are_heaps || self.only_rules().is_none() { Space::Heaps } else { Space::Single };
@@ -70,6 +71,12 @@ impl ImpartialJudge<'_> {
         }
         let listed: FxHashSet<Value> = claimed.iter().map(|written| self.in_order(space, written)).collect();
         let Some(missing) = self.first_missing(space, &listed, claimed.last(), budget)? else {
+            // A game may have fewer losing positions than were asked for.
+            if let Some(asked) = asked.filter(|&asked| listed.len() < asked)
+                && self.first_losing(Some(asked), budget)?.iter().any(|it| !listed.contains(&self.in_order(space, it)))
+            {
+                return Ok(too_few(listed.len(), asked));
+            }
             return Ok(match self.only_rules() {
                 Some(Rules::Graph(_)) => Finding::correct("These are all the losing vertices."),
                 _ if claimed.is_empty() => {
@@ -164,6 +171,11 @@ impl ImpartialJudge<'_> {
             found => Ok(found.cloned()),
         }
     }
+}
+
+fn too_few(count: usize, asked: usize) -> Finding {
+    let reason = format!("All that is listed is right, but it makes {count} of the {asked} that the problem asks for.");
+    Finding::incomplete(&reason, &reason)
 }
 
 /// The sum of the whole numbers in a position.

@@ -123,7 +123,7 @@ impl Judge for ImpartialJudge<'_> {
         claims
     }
 
-    fn judge(&self, claim: &str, item: &Item, _: &Terms, budget: &Budget) -> Result<Finding> {
+    fn judge(&self, claim: &str, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
         match claim {
             _ if self.game.misere && claim.starts_with("grundy") => {
                 let reason = "Grundy values belong to normal play, and in this game the last player to move loses.";
@@ -134,8 +134,8 @@ impl Judge for ImpartialJudge<'_> {
             "move" => self.judge_move(item, budget),
             "period" => self.judge_period(item, budget),
             "preperiod" => self.judge_preperiod(item, budget),
-            "grundy_values" => self.judge_values(item, budget),
-            "losing_positions" => self.judge_losing(item, budget),
+            "grundy_values" => self.judge_values(item, terms.count, budget),
+            "losing_positions" => self.judge_losing(item, terms.count, budget),
             _ => self.judge_rule(claim, item, budget),
         }
     }

@@ -17,6 +17,7 @@ pub fn extreme_equilibria(a: &DMatrix<Rational>, b: &DMatrix<Rational>, budget: 
 
 fn enumerate(a: &DMatrix<Rational>, b: &DMatrix<Rational>, budget: &Budget) -> Result<Equilibria, Stop> {
     budget.spend(20 * a.len() as u64)?;
+    budget.report("", 0, None);
     let payoffs = own_payoffs(a, b);
     if let Some(matrix) = zero_sum::equivalent(&payoffs) {
         let marks = interchangeable(&payoffs, &matrix, budget)?;

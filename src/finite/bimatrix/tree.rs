@@ -101,6 +101,7 @@ impl<'a> Tree<'a> {
         let stopped = self.work(&mut top, |waiting| (waiting.len() < SUBTREES).then(|| waiting.pop_front())?).err();
         let tasks = if stopped.is_none() { Vec::from(top.waiting) } else { Vec::new() };
         let (finished, total) = (AtomicU64::new(0), tasks.len() as u64);
+        self.budget.report("branches", 0, Some(total));
         let results = parallel::map(tasks, |task| {
             let mut worker = Worker::new(task, self.budget);
             let stopped = self.work(&mut worker, VecDeque::pop_back).err();

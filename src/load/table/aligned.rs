@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::cell::without_markup;
 use super::grid::Grid;
 use crate::diagnostic::{Result, Span};
@@ -19,8 +21,31 @@ enum Gaps {
     WideFirst,
 }
 
-/// Tries the readings from the most cautious on, until one makes a table.
 pub fn read(lines: &[Text], span: &Span, scope: &Scope) -> Result<Matrix> {
+    read_cells(lines, span, scope).or_else(|error| {
+        let Some((name, lines)) = take_margin(lines) else { return Err(error) };
+        let mut matrix = read_cells(&lines, span, scope).map_err(|_| error)?;
+        matrix.names = matrix.title.take().filter(|other| *other != name).map(|other| vec![name, other]);
+        Ok(matrix)
+    })
+}
+
+/// Takes off the row player's name, which books print to the left of everything else.
+fn take_margin(lines: &[Text]) -> Option<(String, Vec<Text>)> {
+    let indent = |line: &Text| line.as_str().find(|c: char| !c.is_whitespace()).map(|at| line.as_str()[..at].width());
+    let mut indents: Vec<_> = lines.iter().enumerate().filter_map(|(at, line)| Some((indent(line)?, at))).collect();
+    indents.sort_unstable();
+    let [(_, at), (margin, _), ..] = indents[..] else { return None };
+    let text = lines[at].as_str();
+    let ends = text.char_indices().filter(|(_, c)| c.is_whitespace()).map(|(end, _)| end).chain([text.len()]);
+    let end = ends.take(200).take_while(|&end| text[..end].width() < margin).last()?;
+    let mut lines = lines.to_vec();
+    lines[at] = lines[at].slice(end..text.len());
+    Some((text[..end].trim().to_owned(), lines)).filter(|(name, _)| name.starts_with(char::is_alphabetic))
+}
+
+/// Tries the readings from the most cautious on, until one makes a table.
+fn read_cells(lines: &[Text], span: &Span, scope: &Scope) -> Result<Matrix> {
     let attempt = |heading: Gaps, body: Gaps, strict_corner: bool| {
         let is_heading = |line: &Text| !line.as_str().contains(|c| matches!(plain(c), ',' | ';'));
         let first = lines.iter().position(|line| !line.as_str().trim().is_empty());

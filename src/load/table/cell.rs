@@ -38,8 +38,9 @@ impl Cells {
 /// Drops Markdown's emphasis and escapes, and turns inline LaTeX into plain text.
 pub fn without_markup(cell: Text) -> Text {
     let text = cell.as_str();
-    for mark in ["**", "__", "*", "_", "`"] {
-        if let Some(inner) = text.strip_prefix(mark).and_then(|rest| rest.strip_suffix(mark))
+    let tags = [("<u>", "</u>"), ("<ins>", "</ins>"), ("<b>", "</b>")];
+    for (mark, end) in ["**", "__", "*", "_", "`"].map(|mark| (mark, mark)).into_iter().chain(tags) {
+        if let Some(inner) = text.strip_prefix(mark).and_then(|rest| rest.strip_suffix(end))
             && !inner.is_empty()
             && !inner.contains(mark)
         {

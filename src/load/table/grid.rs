@@ -81,10 +81,21 @@ impl Grid {
         let row_labels: Option<Row> = labelled.then(|| self.rows.iter_mut().map(|row| row.remove(0)).collect());
         let (corner, column_labels) = self.split_header(header, labelled)?;
         let single = self.has_decimal_commas()?;
+        self.refuse_grouping_points(single)?;
         notes.extend(single.then(|| "Commas were read as decimal commas.".to_owned()));
         let mut cells = Cells::default();
         for cell in self.rows.iter().flatten() {
             cells.push(cell::payoffs(cell, single, scope).map_err(|error| self.reworded(error, cell))?, cell.span())?;
+        }
+        if self.delimiter.is_none()
+            && column_labels.is_none()
+            && self.rows.len() > 1
+            && self.rows[0].len() == 1
+            && pairs
+        {
+            return Err(Error::input("this table is ambiguous: each line may be a row of numbers, or a single cell")
+                .at(self.rows[0][0].span())
+                .with_help("put spaces, not commas, between cells; or, for one column, put its label above it"));
         }
         let mut matrix = Matrix {
             shape: vec![self.rows.len(), self.rows[0].len()],
@@ -196,6 +207,30 @@ impl Grid {
         Err(error
             .at(&span)
             .with_help("in CSV, quote a pair, as in \"2, 1\"; in aligned text, put two spaces between cells"))
+    }
+
+    /// Where a comma is the decimal mark, `1.500` is likely to be 1500, unless a number such as `2.5` shows otherwise.
+    fn refuse_grouping_points(&self, decimal_commas: bool) -> Result<()> {
+        if self.delimiter != Some(b';') && !decimal_commas {
+            return Ok(());
+        }
+        let numbers = |cell: &Text| -> Vec<String> {
+            let numbers = cell.as_str().split(|c: char| !c.is_ascii_digit() && c != '.');
+            numbers.filter(|number| number.contains('.')).map(str::to_owned).collect()
+        };
+        let is_grouped = |number: &str| {
+            let mut groups = number.split('.');
+            groups.next().is_some_and(|first| (1..=3).contains(&first.len()) && !first.starts_with('0'))
+                && groups.all(|group| group.len() == 3)
+        };
+        let pointed =
+            || self.rows.iter().flatten().flat_map(|cell| numbers(cell).into_iter().map(move |it| (it, cell)));
+        let Some((number, cell)) = pointed().next().filter(|_| pointed().all(|(number, _)| is_grouped(&number))) else {
+            return Ok(());
+        };
+        Err(Error::input(format!("`{number}` is ambiguous: the point may mark thousands or decimals"))
+            .at(cell.span())
+            .with_help(format!("write `{}` or `{number}0`", number.replace('.', ""))))
     }
 
     /// Between tabs, `2,1` is a pair unless other cells hold a lone number.

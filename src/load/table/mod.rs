@@ -23,6 +23,9 @@ pub fn read(text: &Text, scope: &Scope) -> Result<Matrix> {
             .at(text.span())
             .with_help("put LaTeX between ''' and '''"));
     }
+    if content.trim_start().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('[')) {
+        return Err(Error::input("this is an array in quotes").at(text.span()).with_help("take the quotes off"));
+    }
     let mut start = 0;
     let mut lines = Vec::new();
     for line in content.split('\n') {
