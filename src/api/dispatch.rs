@@ -36,7 +36,10 @@ impl Game {
     /// Dominance, maxmin and efficiency in a strategic game, or the period of an impartial one.
     pub fn analyze(&self, budget: &Budget) -> Result<Report> {
         match &self.0.game {
-            load::Game::Finite(game) => Ok(self.report(report::analysis::analyze(game, budget)?)),
+            load::Game::Finite(game) if game.symbols.names.is_empty() => {
+                Ok(self.report(report::analysis::analyze(game, budget)?))
+            }
+            load::Game::Finite(game) => Ok(self.report(report::finite_symbolic::analyze(game, budget)?)),
             load::Game::Impartial(game) => Ok(self.report(report::impartial::analyze(game, budget)?)),
             load::Game::Continuous(game) => Ok(self.report(report::continuous::analyze(game, budget)?)),
         }

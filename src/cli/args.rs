@@ -161,7 +161,7 @@ pub struct SolveArgs {
     #[arg(long, group = "search")]
     one: bool,
     /// Let player K of two move first
-    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u8).range(1..=2), conflicts_with_all = ["mixed", "one"])]
+    #[arg(long, value_name = "K", value_parser = leader, conflicts_with_all = ["mixed", "one"])]
     leader: Option<u8>,
     /// Show the working
     #[arg(long)]
@@ -244,6 +244,10 @@ impl Common {
         }
         limits
     }
+}
+
+fn leader(text: &str) -> Result<u8, &'static str> {
+    text.parse().ok().filter(|number| (1..=2).contains(number)).ok_or("give the player's number, 1 or 2")
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -9,6 +9,8 @@ use crate::region::{Inspector, Space};
 /// A term of higher degree than this is refused at once, without waiting to see whether it cancels.
 const CANCELLING_DEGREE: usize = 6;
 
+const DIVISION: &str = "this term divides by an action";
+
 /// Watches one evaluation of a payoff for terms outside the class.
 pub struct Guard<'a> {
     game: &'a Game,
@@ -30,7 +32,7 @@ impl<'a> Guard<'a> {
 
     fn fault(&self, value: &RatFn) -> Option<&'static str> {
         if self.space.has_actions(value.denom()) {
-            Some("this term divides by an action")
+            Some(DIVISION)
         } else {
             (self.space.action_degree(value.numer()) > 2).then_some("this term has degree three or more in the actions")
         }
@@ -38,7 +40,11 @@ impl<'a> Guard<'a> {
 
     fn blame(&self, fault: &str, span: &Span) -> Error {
         let (fault, span) = self.suspect.as_ref().map_or((fault, span), |(fault, span)| (fault, span));
-        refusal(self.game, self.player, Error::unsupported(fault).at(span))
+        let error = refusal(self.game, self.player, Error::unsupported(fault).at(span));
+        match fault {
+            DIVISION => error.with_help("if the divisor can be 0 there, give that case a value with `if`"),
+            _ => error,
+        }
     }
 }
 

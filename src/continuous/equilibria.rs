@@ -1,11 +1,14 @@
 //! Pure equilibria: where the graphs of the best responses meet.
 
-use super::response::slices;
-use super::{Game, Model, Setting, existing_responses, graph, maximize};
+use super::response::{existing_within, slices};
+use super::{Game, Model, Setting, graph, maximize};
 use crate::algebra::{RatFn, Relation};
 use crate::diagnostic::Result;
 use crate::limits::{Budget, Stop};
 use crate::region::{Point, Region, Space};
+
+/// With symbols, a best response that takes more work than this is found only against what the others might play.
+const EASY_GRAPH: u64 = Budget::SECOND / 10;
 
 /// A set of profiles, as formulas and the conditions on them.
 #[derive(Debug, Clone)]
@@ -39,20 +42,42 @@ impl Piece {
 /// Adds every pure equilibrium to `found`, as tidy regions. If the work is stopped, those already there stand.
 pub fn equilibria(model: &Model, found: &mut Vec<Region>) -> Result<()> {
     let (game, is_symmetric) = (model.game, model.game.is_symmetric());
-    let mut graphs: Vec<Vec<Region>> = Vec::new();
+    let may_defer = !is_symmetric && !game.symbols.names.is_empty();
+    let (mut graphs, mut deferred): (Vec<Vec<Region>>, Vec<usize>) = Default::default();
     for player in 0..game.players.len() {
-        graphs.push(match graphs.first().filter(|_| is_symmetric) {
-            Some(first) => first.iter().map(|piece| piece.swapped(game.action(0), game.action(player))).collect(),
-            None => response_graph(model, player)?,
-        });
+        if let Some(first) = graphs.first().filter(|_| is_symmetric) {
+            graphs.push(first.iter().map(|piece| piece.swapped(game.action(0), game.action(player))).collect());
+            continue;
+        }
+        let budget = model.space.budget();
+        let is_last_hope = graphs.is_empty() && player + 1 == game.players.len();
+        let allowed = if may_defer && !is_last_hope { budget.with_quota(EASY_GRAPH) } else { budget.clone() };
+        match response_graph(model, player, &model.domain, &allowed) {
+            Err(error) if error.stop() == Some(Stop::Quota) && budget.spend(0).is_ok() => deferred.push(player),
+            graph => graphs.push(graph?),
+        }
     }
-    intersect(&model.space, &game.feasible(None), &graphs, found)?;
+    let mut pieces = Vec::new();
+    intersect(&model.space, &game.feasible(None), &graphs, if deferred.is_empty() { found } else { &mut pieces })?;
+    for &player in &deferred {
+        for piece in std::mem::take(&mut pieces) {
+            let var = game.action(player);
+            let shadow = model.space.project(&piece, var)?.unwrap_or_else(|| model.domain.clone());
+            let graph = response_graph(model, player, &shadow, model.space.budget())?;
+            intersect(
+                &model.space,
+                &piece,
+                &[graph],
+                if deferred.last() == Some(&player) { found } else { &mut pieces },
+            )?;
+        }
+    }
     *found = model.space.simplify(found.clone())?;
     Ok(())
 }
 
-fn response_graph(model: &Model, player: usize) -> Result<Vec<Region>> {
-    let cases = existing_responses(model, player)?;
+fn response_graph(model: &Model, player: usize, starts: &[Region], budget: &Budget) -> Result<Vec<Region>> {
+    let cases = existing_within(model, &model.against(player).with_budget(budget), player, starts)?;
     let pieces = graph(&cases, model.game.action(player));
     if cases.iter().all(|case| case.value.set().iter().all(|part| part.as_point().is_some())) {
         return Ok(pieces);

@@ -64,20 +64,35 @@ impl Response {
 
 /// The player's best responses, by cases of the symbols and the others' actions, which are taken to be allowed.
 pub fn best_responses(model: &Model, player: usize) -> Result<Vec<Case<Response>>> {
-    responses_where(model, player, |_| true)
+    responses_where(model, &model.against(player), player, &model.domain, |_| true)
 }
 
 /// The same without the cases that have none, which is all that equilibria need.
 pub fn existing_responses(model: &Model, player: usize) -> Result<Vec<Case<Response>>> {
-    responses_where(model, player, |response| !response.set().is_empty())
+    existing_within(model, &model.against(player), player, &model.domain)
 }
 
-fn responses_where(model: &Model, player: usize, keep: fn(&Response) -> bool) -> Result<Vec<Case<Response>>> {
-    let space = model.against(player);
+/// The same on some regions, which do not mention the player's own action.
+pub(super) fn existing_within(
+    model: &Model,
+    space: &Space,
+    player: usize,
+    starts: &[Region],
+) -> Result<Vec<Case<Response>>> {
+    responses_where(model, space, player, starts, |response| !response.set().is_empty())
+}
+
+fn responses_where(
+    model: &Model,
+    space: &Space,
+    player: usize,
+    starts: &[Region],
+    keep: fn(&Response) -> bool,
+) -> Result<Vec<Case<Response>>> {
     space.budget().report("best responses", player as u64, Some(model.game.players.len() as u64));
     let mut cases = Vec::new();
-    for start in &model.domain {
-        for Case { region, value } in maximize(&space, start, &model.payoffs[player], model.game.action(player))? {
+    for start in starts {
+        for Case { region, value } in maximize(space, start, &model.payoffs[player], model.game.action(player))? {
             let value = match value {
                 Best::Attained { set, .. } => Response::Set(set),
                 Best::Approached { value, point, from } => Response::Approached { value, point, from },

@@ -118,9 +118,12 @@ impl<'a> Parser<'a> {
             ("`)`", Token::Sign("]")) | ("`]`", Token::Sign(")")) => {
                 error.with_help("in a formula, write an interval as a condition, such as `0 <= x < 1`")
             }
-            ("an operator", Token::Sign(",")) => {
-                error.with_help("a list needs brackets, as in [1, 2, 3], and a decimal needs a point, as in 2.5")
+            ("an operator", _) if self.at > 0 && self.written(self.at - 1, self.at) == "mod" => {
+                error.with_help("write the remainder as `a % b`")
             }
+            ("an operator", Token::Sign(",")) => error
+                .with_help("a list needs brackets, as in [1, 2, 3], and a decimal needs a point, as in 2.5")
+                .with_help("join conditions with `and`, as in `a > 0 and b > 0`"),
             (_, Token::Sign("for")) => error.with_help("write a comprehension as `[E for x in L]`"),
             _ => error,
         }

@@ -86,8 +86,9 @@ impl<'a> Grid<'a> {
         lines.flat_map(|line| Pen::new(false).wrap(&line, NARROWEST)).map(|run| run.width).max().unwrap_or(0)
     }
 
+    /// Each fold repeats the key columns, or else the first.
     fn fold(&mut self, page: usize) {
-        let keys: Vec<usize> = (0..self.table.key_columns.min(self.widths.len())).collect();
+        let keys: Vec<usize> = (0..self.table.key_columns.max(1).min(self.widths.len())).collect();
         let mut folds = vec![keys.clone()];
         for column in keys.len()..self.widths.len() {
             let fold = folds.last_mut().expect("starts with one fold");

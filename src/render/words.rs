@@ -6,7 +6,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use super::{Inline, Line, printable};
 
 /// A formula up to this wide is never broken across lines.
-const UNBROKEN: usize = 44;
+const UNBROKEN: usize = 56;
 
 /// Text that may hold colour codes, with the number of columns it fills.
 #[derive(Debug, Clone, Default)]
@@ -91,7 +91,10 @@ impl Pen {
         let mut words = vec![(0, Run::default())];
         for inline in &line.0 {
             let (text, style) = (shown(inline), self.style(inline));
-            let whole = matches!(inline, Inline::Math(_) | Inline::Code(_)) && text.width() <= UNBROKEN.min(width);
+            let is_math = matches!(inline, Inline::Math(_));
+            let whole =
+                text.width() <= UNBROKEN && (is_math || matches!(inline, Inline::Code(_)) && text.width() <= width);
+            let text = if is_math && !whole { with_products_tied(&text) } else { text };
             let breaks_after = |c: char| !whole && (c == ' ' || c.width() == Some(2) && text.width() > width);
             for piece in text.split_inclusive(breaks_after) {
                 let word = piece.trim_end_matches(' ');
@@ -108,6 +111,18 @@ impl Pen {
         words.retain(|(_, word)| !word.text.is_empty());
         words
     }
+}
+
+/// Inside brackets, leaves a line free to break only after a sign or a comma.
+fn with_products_tied(formula: &str) -> String {
+    let (mut depth, mut last) = (0, ' ');
+    let tie = |c: char| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        let is_tied = c == ' ' && depth > 0 && !"+-,=<>".contains(last);
+        last = c;
+        if is_tied { '\u{a0}' } else { c }
+    };
+    formula.chars().map(tie).collect()
 }
 
 /// What a terminal shows for an inline.
@@ -177,6 +192,8 @@ mod tests {
     #[test]
     fn formulas_wrap_whole_and_keep_their_punctuation() {
         assert_eq!(wrapped(&prose!["the price is ", math("a - b"), "."], 16), ["the price is", "a - b."]);
+        let long = wrapped(&prose![math(format!("({})", ["2*a*b"; 9].join(" + ")))], 20);
+        assert!(long.len() > 2 && long.iter().all(|line| line.ends_with(['+', ')'])), "{long:?}");
     }
 
     #[test]

@@ -215,3 +215,18 @@ fn a_cartel_that_needs_no_threat_is_stated_once() {
     let game = "interval = '[0, inf)'\npayoff = 'if me = 0 then 0 else me*(12 - x1 - x2) - 6 - 4i'";
     assert_eq!(piped("analyze -", game).matches("Nobody gains").count(), 1);
 }
+
+#[test]
+fn an_equal_split_is_found_for_the_values_that_allow_one() {
+    let game = "symbols = ['k']\nassume = ['0 < k < 4']\npayoff = 'me*(12 - x1 - x2)'\n\
+        [[player]]\ninterval = '[0, k]'\n[[player]]\ninterval = '[0, inf)'";
+    assert_says(&piped("analyze -", game), &["if 3 <= k", "(x1, x2) = (3, 3)"]);
+}
+
+#[test]
+fn a_private_cost_may_have_a_symbol_for_its_probability() {
+    let game = "symbols = ['a', 'c', 'L', 'H', 't']\nassume = ['0 < L < H < a/4', '0 < c < a/4', '0 < t < 1']\n\
+        interval = '[0, inf)'\nlet = { 'P(q)' = 'max(0, a - x1 - q)' }\n\
+        player = [{ payoff = 'x1*(t*P(x2) + (1 - t)*P(x3) - c)' }, { payoff = 'x2*(P(x2) - L)' }, { payoff = 'x3*(P(x3) - H)' }]";
+    assert_eq!(equilibria("-", game).len(), 1);
+}

@@ -81,3 +81,15 @@ fn a_part_that_is_too_large_is_left_out_and_the_rest_is_kept() {
     assert_eq!(analysis["left_out"], json!(["evolutionarily_stable"]));
     assert_eq!(analysis["maxmin"][0]["mixed"], "1/12");
 }
+
+#[test]
+fn dominance_with_symbols_comes_by_cases() {
+    let game = "symbols = ['g']\nsymmetric = true\nmatrix = [[3, 0], ['g', 1]]";
+    let outcome = run(&["analyze", "-", "--format", "json"], game);
+    let cases = &outcome.json()["dominance_cases"]["strict"];
+    let survivors =
+        |when: &str| &cases.as_array().unwrap().iter().find(|case| case["when"][0] == when).unwrap()["survivors"];
+    assert_eq!(*survivors("g > 3"), serde_json::json!([["2"], ["2"]]));
+    assert_eq!(*survivors("g <= 3"), serde_json::json!([["1", "2"], ["1", "2"]]));
+    assert_eq!(outcome.code, 3);
+}

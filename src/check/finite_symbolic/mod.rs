@@ -14,12 +14,12 @@ mod witness;
 use std::sync::OnceLock;
 
 use self::claims::Reader;
-use self::dominance::Elimination;
 use super::finite::FiniteJudge;
 use super::{Finding, Judge, Terms};
 use crate::diagnostic::{Error, Result};
 use crate::finite::Game;
 use crate::finite::dominance::Dominance;
+use crate::finite::symbolic::Elimination;
 use crate::finite::symbolic::{Mixed, Model, Outcome};
 use crate::limits::Budget;
 use crate::load::toml::Item;

@@ -35,8 +35,10 @@ impl ImpartialJudge<'_> {
                 figures.map(|(start, length)| toml(&if claim == "period" { length } else { start }.into()))
             }
             "grundy_values" => {
-                let value = |heap| Ok(finite(self.solver().value(&self.game.heap(0, heap), budget)?));
-                let values: Result<Option<Vec<Value>>> = (0..count.unwrap_or(USUAL_COUNT)).map(value).collect();
+                let heaps = || (0..count.unwrap_or(USUAL_COUNT)).map(|heap| self.game.heap(0, heap)).collect();
+                let value = |component| Ok(finite(self.solver().value(&component, budget)?));
+                let values: Result<Option<Vec<Value>>> =
+                    self.vertices().unwrap_or_else(heaps).into_iter().map(value).collect();
                 values?.map(|values| self.toml_list(&values))
             }
             "losing_positions" => Some(self.toml_list(&self.first_losing(count, budget)?)),

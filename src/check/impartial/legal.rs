@@ -92,8 +92,7 @@ fn among_options(rules: &Rules, from: &Position, written: &[Value], budget: &Bud
     budget.spend(10 * options.len() as u64)?;
     let found = options.iter().map(pieces).find(|option| readings.contains(&tidy(option)));
     Ok(found.map(<[Position]>::to_vec).ok_or_else(|| {
-        let name = |positions: &[Position]| positions.iter().map(ToString::to_string).collect::<Vec<_>>().join(" + ");
-        let names: Vec<String> = options.iter().map(|option| name(pieces(option))).collect();
+        let names: Vec<String> = options.iter().map(|option| words::option(pieces(option))).collect();
         match names.len() {
             0 => format!("there is no move from {from}"),
             _ => format!("from {from}, a move goes only to {}", words::series(&names, "or", 8)),

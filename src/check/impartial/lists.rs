@@ -12,6 +12,7 @@ use crate::limits::Budget;
 use crate::load::impartial::vertex;
 use crate::load::toml::Item;
 use crate::num::Int;
+use crate::report::impartial::{in_table_order, meant_heaps, words};
 
 impl ImpartialJudge<'_> {
     fn read_list(&self, item: &Item, budget: &Budget) -> Result<Vec<Value>> {
@@ -23,6 +24,9 @@ impl ImpartialJudge<'_> {
     }
 
     pub(super) fn judge_values(&self, item: &Item, asked: Option<usize>, budget: &Budget) -> Result<Finding> {
+        if let Some(vertices) = self.vertices() {
+            return self.judge_vertices(&vertices, item, budget);
+        }
         let claimed = self.read_list(item, budget)?;
         let value =
             |heap: usize| Ok::<_, Error>(self.solver().value(&self.game.heap(0, heap), budget)?.finite().cloned());
@@ -51,6 +55,37 @@ impl ImpartialJudge<'_> {
             0 => Finding::incomplete("No value is listed.", "Start with the value of heap 0."),
             count if let Some(asked) = asked.filter(|&asked| count < asked) => too_few(count, asked),
             count => Finding::correct(format!("These are the values of heaps 0 to {}.", count - 1)),
+        })
+    }
+
+    /// If the game is one graph, its vertices in order.
+    pub(super) fn vertices(&self) -> Option<Vec<Component>> {
+        let Some(Rules::Graph(graph)) = self.only_rules() else { return None };
+        Some(in_table_order(graph.vertices().to_vec()).into_iter().map(|vertex| Component::new(0, vertex)).collect())
+    }
+
+    fn judge_vertices(&self, vertices: &[Component], item: &Item, budget: &Budget) -> Result<Finding> {
+        let list = item.value(&self.game.scope.with_budget(budget))?;
+        let claimed = list.as_list().filter(|list| list.len() <= vertices.len());
+        let claimed = claimed.ok_or_else(|| item.expected(&format!("an array of {} values", vertices.len())))?;
+        for (vertex, entry) in vertices.iter().zip(claimed) {
+            let truth = self.solver().value(vertex, budget)?;
+            if truth.finite().is_none() || truth.finite() != entry.to_int().as_ref() {
+                let (name, why) = (&vertex.position, self.mex_of(vertex, budget));
+                let hint = format!("Look again at vertex {name}: its value is the mex of its options' values.");
+                let reason = format!("Vertex {name} has the value {truth}, not {entry}{why}.");
+                return Ok(Finding::wrong(reason, hint).with_position(name));
+            }
+        }
+        let names: Vec<&Value> = vertices.iter().map(|vertex| &vertex.position).collect();
+        Ok(match claimed.len() < vertices.len() {
+            true => Finding::incomplete(
+                format!("Vertex {} has no value yet.", names[claimed.len()]),
+                "Give each vertex a value.",
+            ),
+            false => {
+                Finding::correct(format!("These are the values of the vertices {}.", words::series(&names, "and", 12)))
+            }
         })
     }
 
@@ -127,7 +162,10 @@ impl ImpartialJudge<'_> {
         budget: &Budget,
     ) -> Result<Option<Value>> {
         let bound = last.filter(|_| !matches!(self.only_rules(), Some(Rules::Graph(_)))).map(size);
-        let is_missing = |position: &Value| !listed.contains(&self.in_order(space, position));
+        // Books start Fibonacci nim at one counter.
+        let is_optional =
+            |it: &Value| matches!((self.only_rules(), it), (Some(Rules::Fibonacci { .. }), Value::Int(0)));
+        let is_missing = |position: &Value| !listed.contains(&self.in_order(space, position)) && !is_optional(position);
         self.find_losing(space, bound.as_ref(), is_missing, budget)
     }
 
@@ -151,7 +189,8 @@ impl ImpartialJudge<'_> {
                 .find(wanted));
         }
         if let (Space::Single, Some(1), Some(_)) = (space, self.game.parts[0].dimension(), bound) {
-            for heap in (0..).take_while(|&heap| is_below(&Value::Int(heap))) {
+            let first = *meant_heaps(&self.game.parts[0], budget).start() as i64;
+            for heap in (first..).take_while(|&heap| is_below(&Value::Int(heap))) {
                 let outcome = self.solver().outcome(&[self.game.heap(0, heap as usize)], budget)?;
                 if outcome == Outcome::Second && wanted(&Value::Int(heap)) {
                     return Ok(Some(Value::Int(heap)));

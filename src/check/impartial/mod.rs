@@ -85,7 +85,14 @@ impl<'a> ImpartialJudge<'a> {
 
     fn judge_grundy(&self, item: &Item, budget: &Budget) -> Result<Finding> {
         let claimed = item.natural(&self.game.scope.with_budget(budget))?;
-        let values = self.values()?;
+        let values = match self.values() {
+            // A theorem may give the winner where the value is out of reach.
+            Err(_) if claimed.is_zero() && self.outcome()? == Outcome::First => {
+                let reason = format!("The value is not 0, since {}.", self.why(&self.start, Outcome::First, budget));
+                return Ok(Finding::wrong(reason, "The value 0 means that the player to move loses."));
+            }
+            values => values?,
+        };
         let total: Grundy = values.iter().sum();
         let reason = match &values[..] {
             [_] => format!("The Grundy value is {total}{}.", self.mex_of(&self.start[0], budget)),
@@ -94,7 +101,7 @@ impl<'a> ImpartialJudge<'a> {
         if total.finite() == Some(&claimed) {
             return Ok(Finding::correct(reason));
         }
-        if values.iter().filter_map(Grundy::finite).sum::<Int>() == claimed {
+        if total.finite().is_some() && values.iter().filter_map(Grundy::finite).sum::<Int>() == claimed {
             let slip =
                 "Values are combined by xor, which is binary addition without carrying, not by ordinary addition.";
             return Ok(Finding::wrong(reason, slip).noting(slip));
@@ -119,6 +126,8 @@ impl Judge for ImpartialJudge<'_> {
         }
         if all_heaps && self.only_rules().is_some() {
             claims.extend(["grundy_values", "period", "preperiod"]);
+        } else if let Some(Rules::Graph(_)) = self.only_rules() {
+            claims.push("grundy_values");
         }
         claims
     }

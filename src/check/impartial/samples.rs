@@ -6,7 +6,7 @@ use crate::formula::Value;
 use crate::impartial::{Component, Grundy, Outcome, Rules, pair, wythoff};
 use crate::limits::{Budget, Stop};
 use crate::num::Int;
-use crate::report::impartial::reachable;
+use crate::report::impartial::{meant_heaps, reachable};
 
 const FIRST: usize = 32;
 const LAST_HEAP: usize = 10_000;
@@ -88,11 +88,15 @@ impl ImpartialJudge<'_> {
             spot_checks.clear();
         }
         let mut list = Vec::new();
-        self.add_samples(&mut list, space, orderly, true, &budget)?;
+        // The work grows at least as the square of the heap, so a slow first fifth shows that the rest is out of reach.
+        let rest = orderly.split_off((orderly.len() / 5).max(FIRST).min(orderly.len()));
+        if self.add_samples(&mut list, space, orderly, true, &budget.with_quota(2 * Budget::SECOND))? {
+            self.add_samples(&mut list, space, rest, true, &budget)?;
+        }
         let gapless = list.len();
         let last = list.last().ok_or_else(|| Error::limit("not even the smallest positions are within reach"))?;
         let extent = match (space, self.game.parts[0].dimension()) {
-            (Space::Single, Some(1)) => format!("heaps 0 to {}", last.written),
+            (Space::Single, Some(1)) => format!("heaps {} to {}", list[0].written, last.written),
             (Space::Single, None) => format!("{gapless} positions that play can reach"),
             _ => format!("the {gapless} smallest positions, up to {}", last.written),
         };
@@ -101,7 +105,7 @@ impl ImpartialJudge<'_> {
         Ok(Samples { list, gapless, extent })
     }
 
-    /// Adds positions until one is out of reach. Those in which custom rules make no sense are left out.
+    /// Adds positions until one is out of reach, and says whether none was. Those in which custom rules make no sense are left out.
     fn add_samples(
         &self,
         list: &mut Vec<Sample>,
@@ -109,17 +113,17 @@ impl ImpartialJudge<'_> {
         positions: Vec<Value>,
         with_values: bool,
         budget: &Budget,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         for written in positions {
             let Some(sum) = self.sum_of(space, &written) else { continue };
             match self.sample(written, sum, with_values, budget) {
                 Ok(sample) => list.push(sample),
                 Err(error) if error.kind() == ErrorKind::Input => self.outcome().map(drop)?,
                 Err(error) if error.stop().is_some_and(|stop| stop != Stop::Quota) => return Err(error),
-                Err(_) => break,
+                Err(_) => return Ok(false),
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     fn sample(&self, written: Value, sum: Vec<Component>, with_value: bool, budget: &Budget) -> Result<Sample> {
@@ -141,8 +145,14 @@ impl ImpartialJudge<'_> {
             Ok::<_, Error>(positions)
         };
         Ok(match (space, &*part.rules, part.dimension()) {
-            (Space::Heaps, ..) => (tuples(self.start.len()), vec![Value::List(self.written(&self.start).into())]),
-            (_, _, Some(1)) => ((0..=LAST_HEAP as i64).map(Value::Int).collect(), self.written(&self.start)),
+            (Space::Heaps, ..) => {
+                let own = Value::List(self.written(&self.start).into());
+                (tuples(self.start.len()), few_heaps(self.start.len()).chain([own]).collect())
+            }
+            (_, _, Some(1)) => {
+                let heaps = meant_heaps(part, budget).take(LAST_HEAP + 1).map(|heap| Value::Int(heap as i64));
+                (heaps.collect(), self.written(&self.start))
+            }
             (_, Rules::Wythoff, _) => {
                 let far = (0..=LAST_GAP).map(|gap| (wythoff::smaller_heap(&gap.into(), self.game.misere), gap));
                 let near = tuples(2).into_iter().filter(|pair| pair.parts().is_sorted());
@@ -153,6 +163,16 @@ impl ImpartialJudge<'_> {
             _ => (reached()?, Vec::new()),
         })
     }
+}
+
+/// Positions in which all but the last few heaps are empty. With many heaps, the smallest positions hold only 0s and 1s.
+fn few_heaps(length: usize) -> impl Iterator<Item = Value> {
+    let padded = move |few: Value| {
+        let empty = std::iter::repeat_n(Value::Int(0), length - few.parts().len());
+        Value::List(empty.chain(few.parts().iter().cloned()).collect())
+    };
+    let sorted = (5 < length).then(|| tuples(4)).into_iter().flatten().filter(|few| few.parts().is_sorted());
+    sorted.take(NUMBERS / length.max(1)).map(padded)
 }
 
 /// Tuples of counts by their total, and then as in a dictionary.

@@ -137,3 +137,28 @@ fn lists_and_periods_say_what_is_amiss() {
         ],
     );
 }
+
+#[test]
+fn custom_rules_are_tested_only_on_the_heaps_that_they_are_meant_for() {
+    let custom =
+        |moves: &str, start: u8| format!("rules = 'custom'\nstate = ['n']\nmoves = ['{moves}']\nstart = [{start}]");
+    let race = custom("n + k for k in 1..10 if n + k <= 100", 0);
+    assert_findings(&race, &[("losing_when = 'n % 11 = 1'", Unrefuted, "heaps 0 to 100")]);
+    assert_findings(&custom("n - 1 if n != 1", 4), &[("losing_when = 'n % 2 = 1'", Unrefuted, "heaps 1 to")]);
+    assert_findings(&custom("split() if n > 0", 1), &[("grundy_formula = '0'", Wrong, "move to nothing")]);
+}
+
+#[test]
+fn a_rule_for_many_heaps_meets_heaps_above_one() {
+    let pairs = "losing_when = 'all(count(heaps, h) % 2 = 0 for h in heaps if h > 0)'";
+    assert_findings("rules = 'nim'\nheaps = '1..12'", &[(pairs, Wrong, "1, 2, 3)")]);
+}
+
+#[test]
+fn values_and_lists_are_read_as_books_give_them() {
+    let graph = "rules = 'graph'\ntokens = [3]\nedges = { 3 = [2, 1], 2 = [1] }";
+    let claims = [("grundy_values = [0, 1, 2]", Correct, "1, 2 and 3"), ("grundy_values = [0, 2]", Wrong, "Vertex 2")];
+    assert_findings(graph, &claims);
+    assert_findings(FIBONACCI, &[("losing_positions = [1, 2, 3, 5, 8]", Correct, "")]);
+    assert_findings("rules = 'wythoff'\nheaps = ['10^30', '10^30 + 5']", &[("grundy = 0", Wrong, "not 0")]);
+}

@@ -55,8 +55,7 @@ impl ImpartialJudge<'_> {
         let options = self.game.rules(component).moves(&component.position, budget)?.take(FEW + 1);
         let valued = |option| {
             let after = Move::new(0, &option).apply(std::slice::from_ref(component));
-            let names: Vec<String> = pieces(&option).iter().map(ToString::to_string).collect();
-            Ok((names.join(" + "), self.solver().values(&after, budget)?.iter().sum()))
+            Ok((words::option(pieces(&option)), self.solver().values(&after, budget)?.iter().sum()))
         };
         options.map(valued).collect()
     }
@@ -73,8 +72,8 @@ impl ImpartialJudge<'_> {
     /// Names the slip of answering for the other ending.
     pub(super) fn mirror_slip(&self) -> &'static str {
         match self.game.misere {
-            true => "This is the answer for normal play, but this is misère play: the last player to move loses.",
-            false => "This is the answer for misère play, but here the last player to move wins.",
+            true => "This would be right in normal play, but this is misère play: the last player to move loses.",
+            false => "This would be right in misère play, but here the last player to move wins.",
         }
     }
 }

@@ -40,7 +40,7 @@ pub struct Args {
     /// The input starts with the number of cases
     #[arg(long)]
     counted: bool,
-    /// A case that starts with 0 ends the input
+    /// A case that starts with 0 ends the input; for wythoff, the case 0 0
     #[arg(long, conflicts_with = "counted")]
     until_zero: bool,
 }
@@ -71,16 +71,20 @@ fn words(text: &str) -> Result<Words, &'static str> {
 pub fn run(args: &Args, input: &mut dyn BufRead, out: &mut dyn Write, budget: &Budget) -> Result<()> {
     let (mut tokens, mut out) = (Tokens::new(input), BufWriter::new(out));
     let cases = if args.counted { Some(tokens.count("the number of cases", usize::MAX)?) } else { None };
+    let is_pair = matches!(args.problem, Problem::Wythoff);
     for case in 1.. {
         let is_over = match cases {
             Some(cases) => case > cases,
-            None => tokens.peek()?.map_or(case > 1, |token| args.until_zero && token == b"0"),
+            None => tokens.peek()?.map_or(case > 1, |token| args.until_zero && !is_pair && token == b"0"),
         };
         if is_over {
             break;
         }
         tokens.case = case;
         let game = read_case(args.problem, &mut tokens, budget.limits().list)?;
+        if args.until_zero && is_pair && game.parts[0].largest_count() == 0 {
+            break;
+        }
         let outcome: Outcome = Solver::new(&game).outcome(&game.start(), budget)?;
         if let Err(error) = writeln!(out, "{}", args.words.0[outcome as usize]) {
             return of_output(Err(error));
@@ -88,7 +92,7 @@ pub fn run(args: &Args, input: &mut dyn BufRead, out: &mut dyn Write, budget: &B
     }
     match cases {
         Some(cases) if tokens.peek()?.is_some() => {
-            Err(Error::input(format!("the input goes on after its {cases} cases")))
+            Err(Error::input(format!("the input goes on after case {cases}, which it says is the last")))
         }
         _ => of_output(out.flush()),
     }
@@ -169,6 +173,7 @@ mod tests {
             ("bash --counted --words first,second", "2 23 2 4 3", "first second"),
             ("wythoff", "165580140 267914295 8 4", "no yes"),
             ("fibonacci --until-zero", "2 13 10000 0", "no no yes"),
+            ("wythoff --until-zero", "0 5 1 2 0 0 3 3", "yes no"),
             ("staircase", "3 2 1 3 3 2 9 2", "yes no"),
             ("graph", "3 2 1 1 2 2 3 1  2 2 1 1 2 2 1 1  2 1 1 1 2 1", "no draw yes"),
         ] {

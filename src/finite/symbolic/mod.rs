@@ -1,5 +1,6 @@
 //! Finite games whose payoffs hold symbols: every answer comes with the values of the symbols for which it holds.
 
+mod dominance;
 mod leader;
 mod mixed;
 mod pure;
@@ -13,6 +14,7 @@ use crate::formula::{Formula, Value};
 use crate::limits::{Budget, Stop};
 use crate::region::{Case, Domain, Evaluation, Path, Region, Space};
 
+pub use dominance::{Elimination, Removal};
 pub use mixed::{Extreme, Mixed, TwoByTwo};
 pub use pure::{Outcome, Reply};
 

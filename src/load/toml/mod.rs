@@ -148,7 +148,13 @@ impl Item {
     pub fn natural(&self, scope: &Scope) -> Result<Int> {
         let value = self.value(scope)?;
         value.to_int().filter(|n| !n.is_negative()).ok_or_else(|| {
-            Error::input(format!("expected a whole number, 0 or more, found {}", value.describe())).at(&self.span)
+            let error =
+                Error::input(format!("expected a whole number, 0 or more, found {}", value.describe())).at(&self.span);
+            if let Value::Symbolic(_) = value {
+                error.with_help("give the symbol a value with --set NAME=VALUE")
+            } else {
+                error
+            }
         })
     }
 }

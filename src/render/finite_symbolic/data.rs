@@ -12,13 +12,18 @@ use crate::report::finite_symbolic::{Mixture, Preamble, PureEntry, Regime, Respo
 /// Past this many profiles, a symmetric game's equilibria are listed once for all their rearrangements.
 const LISTED_PROFILES: usize = 100_000;
 
-fn when(clauses: &[Clause]) -> Vec<String> {
+pub(super) fn when(clauses: &[Clause]) -> Vec<String> {
     clauses.iter().map(Clause::to_string).collect()
 }
 
 impl Preamble {
     /// The fields that every result has, then its own.
-    fn write_json(&self, out: &mut dyn Write, gap: Option<String>, fields: Vec<(&str, Value)>) -> io::Result<()> {
+    pub(super) fn write_json(
+        &self,
+        out: &mut dyn Write,
+        gap: Option<String>,
+        fields: Vec<(&str, Value)>,
+    ) -> io::Result<()> {
         let mut all = vec![("kind", json!("finite")), ("complete", json!(gap.is_none()))];
         all.extend(gap.map(|reason| ("reason", json!(reason))));
         all.push(("players", json!(crate::render::finite::players(&self.roster))));

@@ -1,5 +1,6 @@
 //! Answers about finite games with symbols, for people and for programs.
 
+mod analysis;
 mod data;
 mod responses;
 mod solution;

@@ -53,10 +53,7 @@ fn mex(document: &mut Document, solution: &Solution, part: usize, rows: &[MexRow
         Align::Right,
     ]);
     for row in rows {
-        let names = row
-            .options
-            .iter()
-            .map(|(option, _)| pieces(option).iter().map(ToString::to_string).collect::<Vec<_>>().join(" + "));
+        let names = row.options.iter().map(|(option, _)| words::option(pieces(option)));
         let mut values: Vec<&Grundy> = row.options.iter().map(|(_, value)| value).collect();
         if values.len() > 8 {
             values.sort_by_key(|value| value.finite());

@@ -2,7 +2,7 @@
 
 use super::outcomes::{narrow, split, value_on};
 use super::{Outcomes, Preamble, When};
-use crate::algebra::{RatFn, Relation};
+use crate::algebra::{Condition, RatFn, Relation};
 use crate::continuous::{self, Game, Model, Piece};
 use crate::diagnostic::Result;
 use crate::limits::Budget;
@@ -91,12 +91,35 @@ impl Analysis {
             return Ok(());
         };
         for Case { region, .. } in regimes {
-            let optima = narrow(space, cartel.optima.iter(), &region)?;
-            let equilibria = narrow(space, equilibria.iter(), &region)?;
-            self.cooperation.extend(cooperation(model, &region, &optima, &equilibria)?);
+            for region in by_agreements(model, region, &cartel.optima)? {
+                let optima = narrow(space, cartel.optima.iter(), &region)?;
+                let equilibria = narrow(space, equilibria.iter(), &region)?;
+                self.cooperation.extend(cooperation(model, &region, &optima, &equilibria)?);
+            }
         }
         Ok(())
     }
+}
+
+/// Where no one agreement serves a whole regime, cuts it where the optima come to include equal actions, or shrink.
+fn by_agreements(model: &Model, regime: Region, optima: &[Region]) -> Result<Vec<Region>> {
+    let (space, optima) = (&model.space, narrow(&model.space, optima.iter(), &regime)?);
+    if space.symbol_count() == 0 || agreed_profile(model, &space.within(&regime), &optima)?.is_some() {
+        return Ok(vec![regime]);
+    }
+    let interior = |region: &Region| {
+        let bounds = region.conditions().iter().filter(|c| c.relation != Relation::Eq && space.has_actions(&c.poly));
+        region.intersect(&bounds.map(|c| Condition::new(c.poly.clone(), Relation::Ne)).collect())
+    };
+    let equal = optima.iter().map(|region| region.intersect(&equal_actions(model))).collect();
+    let shadows = [equal, optima.iter().map(interior).collect::<Vec<_>>()].map(|union| space.symbol_values(&union));
+    let shadows: Vec<_> = shadows.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?;
+    let cases = space.regimes(&[regime], &shadows)?;
+    Ok(cases.into_iter().map(|case| case.region).collect())
+}
+
+fn equal_actions(model: &Model) -> Region {
+    model.game.unknown_profile().windows(2).map(|x| compare(&x[0], Relation::Eq, &x[1])).collect()
 }
 
 /// The optima, cut where a payoff jumps, as when one firm takes the whole market or two share it.
@@ -189,7 +212,7 @@ fn agreed_profile(model: &Model, space: &Space, optima: &[Region]) -> Result<Opt
     if let Some(piece) = single(optima) {
         return Ok(Some((piece.profile, false)));
     }
-    let equal: Region = model.game.unknown_profile().windows(2).map(|x| compare(&x[0], Relation::Eq, &x[1])).collect();
+    let equal = equal_actions(model);
     let Some(piece) = single(&space.simplify(optima.iter().map(|region| region.intersect(&equal)).collect())?) else {
         return Ok(None);
     };

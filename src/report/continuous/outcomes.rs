@@ -49,17 +49,20 @@ impl Outcomes {
         let Some(cases) = split(setting, regions)?.filter(|cases| (2..=MAX_REGIMES).contains(&cases.len())) else {
             return Ok(());
         };
-        let mut regimes: Vec<Regime> = Vec::new();
+        let (space, mut groups) = (&setting.space, Vec::<(Vec<Region>, Vec<Outcome>)>::new());
         for case in cases {
-            let members = narrow(&setting.space, case.value.iter().map(|&place| &regions[place]), &case.region)?;
-            let outcomes = describe_all(setting, &setting.space.within(&case.region), &members)?;
-            let when = setting.space.clauses(&case.region);
-            match regimes.iter_mut().find(|known| known.outcomes == outcomes) {
-                Some(known) => known.when.push(when),
-                None => regimes.push(Regime { when: vec![when], outcomes }),
+            let members = narrow(space, case.value.iter().map(|&place| &regions[place]), &case.region)?;
+            let outcomes = describe_all(setting, &space.within(&case.region), &members)?;
+            match groups.iter_mut().find(|(_, known)| *known == outcomes) {
+                Some((parts, _)) => parts.push(case.region),
+                None => groups.push((vec![case.region], outcomes)),
             }
         }
-        self.regimes = regimes;
+        let regime = |(parts, outcomes): (Vec<Region>, _)| {
+            let parts = if parts.len() > 1 { space.simplify(parts)? } else { parts };
+            Ok(Regime { when: parts.iter().map(|part| space.clauses(part)).collect(), outcomes })
+        };
+        self.regimes = groups.into_iter().map(regime).collect::<Result<_>>()?;
         Ok(())
     }
 }

@@ -1,9 +1,11 @@
 //! Answers about finite games with symbols. Every formula is ASCII that parses back.
 
+mod analysis;
 mod responses;
 mod solution;
 mod working;
 
+pub use analysis::{Analysis, Courses, analyze};
 pub use responses::{MatrixCell, ResponseRow, ResponseTable, Responses, table};
 pub use solution::{Leadership, MixedEquilibria, Mixture, PureEntry, Regime, Solution, solve};
 pub use working::{Indifference, ProfileCheck, Working};

@@ -2,7 +2,7 @@
 
 use super::shortfall;
 use super::table::entry;
-use super::walk::reachable;
+use super::walk::{meant_heaps, reachable};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::impartial::{Component, Game, Outcome, Pattern, Period, Periodicity, Rules, Solver};
 use crate::limits::{Budget, Stop};
@@ -102,7 +102,8 @@ fn term(game: &Game, part: usize, heap: usize, solver: &mut Solver, budget: &Bud
 
 fn observe(game: &Game, part: usize, solver: &mut Solver, budget: &Budget) -> Result<Vec<u32>> {
     let (quota, mut values) = (budget.with_quota(OBSERVATION), Vec::new());
-    for heap in 0..=OBSERVED_HEAPS {
+    let meant = meant_heaps(&game.parts[part], budget);
+    for heap in (0..=OBSERVED_HEAPS).take_while(|heap| meant.contains(heap)) {
         match term(game, part, heap, solver, &quota) {
             Ok(Some(value)) => values.push(value),
             Err(error) if error.kind() == ErrorKind::Input => {

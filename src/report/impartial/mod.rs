@@ -12,7 +12,7 @@ pub use analysis::{Analysis, Regularity, analyze, regularity};
 pub use picture::{Diagram, Picture, Vertex, figure};
 pub use solution::{Solution, solve};
 pub use table::{Entry, Layout, Section, ValueTable, table};
-pub use walk::reachable;
+pub use walk::{in_table_order, meant_heaps, reachable};
 pub use working::{MexRow, Step};
 
 use crate::diagnostic::{Error, ErrorKind, Result};

@@ -1,7 +1,7 @@
 //! The values and outcomes of single components.
 
 use super::shortfall;
-use super::walk::reachable;
+use super::walk::{in_table_order, meant_heaps, reachable};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::formula::Value;
 use crate::impartial::{Component, Game, Grundy, Outcome, Part, Period, Periodicity, Position, Rules, Solver, pair};
@@ -101,8 +101,13 @@ impl Section {
             // The far corner first, so that the rectangle is tabulated once.
             entry(game, &Component::new(self.part, self.position(count - 1)), solver, budget)?;
         }
+        let meant = matches!(self.layout, Layout::Heaps { .. }).then(|| meant_heaps(&game.parts[self.part], budget));
         for index in 0..count {
             let component = match self.layout {
+                _ if meant.as_ref().is_some_and(|meant| index < *meant.start()) => {
+                    self.entries.push(None);
+                    continue;
+                }
                 Layout::Heaps { .. } => game.heap(self.part, index),
                 _ => Component::new(self.part, self.position(index)),
             };
@@ -149,7 +154,8 @@ fn layout(game: &Game, index: usize, up_to: Option<usize>, solver: &mut Solver, 
             let period = glance(game, index, solver, budget)?;
             let whole = period.map(|it| it.start + 2 * it.length - 1).filter(|&last| last <= GLANCE).unwrap_or(0);
             let usual = if game.misere && period.is_none() { 20..=30 } else { 20..=100 };
-            let last = up_to.unwrap_or(part.largest_count().clamp(*usual.start(), *usual.end()).max(whole));
+            let top = Some(*meant_heaps(part, budget).end()).filter(|&top| top <= GLANCE);
+            let last = up_to.or(top).unwrap_or(part.largest_count().clamp(*usual.start(), *usual.end()).max(whole));
             Layout::Heaps { count: last.saturating_add(1), period }
         }
         (Some(2), rules) => {
@@ -182,13 +188,9 @@ fn glance(game: &Game, part: usize, solver: &mut Solver, budget: &Budget) -> Res
 }
 
 fn list(part: &Part, most: usize, budget: &Budget) -> Result<Layout> {
-    let (mut positions, more) = match &*part.rules {
+    let (positions, more) = match &*part.rules {
         Rules::Graph(graph) => (graph.vertices().to_vec(), false),
         _ => reachable(part, most, budget)?,
     };
-    // Named vertices keep the file's order.
-    if !positions.iter().any(|position| matches!(position, Value::Label(_))) {
-        positions.sort();
-    }
-    Ok(Layout::List { positions, more })
+    Ok(Layout::List { positions: in_table_order(positions), more })
 }

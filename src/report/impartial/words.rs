@@ -104,6 +104,15 @@ pub fn sum(sum: &[Component]) -> String {
     }
 }
 
+/// What a move leaves of one component.
+pub fn option(pieces: &[Position]) -> String {
+    if pieces.is_empty() {
+        "nothing".into()
+    } else {
+        pieces.iter().map(ToString::to_string).collect::<Vec<_>>().join(" + ")
+    }
+}
+
 /// A move as an instruction, such as "take 2 from heap 3, leaving 5".
 pub fn instruction(game: &Game, sum: &[Component], chosen: &Move) -> String {
     let from = &sum[chosen.component];
