@@ -1,11 +1,11 @@
 //! Pure equilibria: where the graphs of the best responses meet.
 
 use super::response::{existing_within, slices};
-use super::{Game, Model, Setting, graph, maximize};
+use super::{Best, Game, Model, Setting, graph, maximize};
 use crate::algebra::{RatFn, Relation};
 use crate::diagnostic::Result;
 use crate::limits::{Budget, Stop};
-use crate::region::{Point, Region, Space};
+use crate::region::{Case, Point, Region, Space, compare};
 
 /// With symbols, a best response that takes more work than this is found only against what the others might play.
 const EASY_GRAPH: u64 = Budget::SECOND / 10;
@@ -41,6 +41,10 @@ impl Piece {
 
 /// Adds every pure equilibrium to `found`, as tidy regions. If the work is stopped, those already there stand.
 pub fn equilibria(model: &Model, found: &mut Vec<Region>) -> Result<()> {
+    search(model, EASY_GRAPH, found)
+}
+
+pub(super) fn search(model: &Model, easy_graph: u64, found: &mut Vec<Region>) -> Result<()> {
     let (game, is_symmetric) = (model.game, model.game.is_symmetric());
     let may_defer = !is_symmetric && !game.symbols.names.is_empty();
     let (mut graphs, mut deferred): (Vec<Vec<Region>>, Vec<usize>) = Default::default();
@@ -51,7 +55,7 @@ pub fn equilibria(model: &Model, found: &mut Vec<Region>) -> Result<()> {
         }
         let budget = model.space.budget();
         let is_last_hope = graphs.is_empty() && player + 1 == game.players.len();
-        let allowed = if may_defer && !is_last_hope { budget.with_quota(EASY_GRAPH) } else { budget.clone() };
+        let allowed = if may_defer && !is_last_hope { budget.with_quota(easy_graph) } else { budget.clone() };
         match response_graph(model, player, &model.domain, &allowed) {
             Err(error) if error.stop() == Some(Stop::Quota) && budget.spend(0).is_ok() => deferred.push(player),
             graph => graphs.push(graph?),
@@ -61,18 +65,40 @@ pub fn equilibria(model: &Model, found: &mut Vec<Region>) -> Result<()> {
     intersect(&model.space, &game.feasible(None), &graphs, if deferred.is_empty() { found } else { &mut pieces })?;
     for &player in &deferred {
         for piece in std::mem::take(&mut pieces) {
-            let var = game.action(player);
-            let shadow = model.space.project(&piece, var)?.unwrap_or_else(|| model.domain.clone());
-            let graph = response_graph(model, player, &shadow, model.space.budget())?;
-            intersect(
-                &model.space,
-                &piece,
-                &[graph],
-                if deferred.last() == Some(&player) { found } else { &mut pieces },
-            )?;
+            best_within(model, player, &piece, if deferred.last() == Some(&player) { found } else { &mut pieces })?;
         }
     }
     *found = model.space.simplify(found.clone())?;
+    Ok(())
+}
+
+/// Adds the part of a tidy region in which the player's action is a best response.
+///
+/// Being best on its own cell is a linear condition, and often leaves a single profile. Rivals on other cells then raise
+/// questions about the symbols alone.
+fn best_within(model: &Model, player: usize, region: &Region, found: &mut Vec<Region>) -> Result<()> {
+    let (space, var) = (&model.space, model.game.action(player));
+    let shadow = |region: &Region| Ok::<_, Stop>(space.project(region, var)?.unwrap_or_else(|| model.domain.clone()));
+    let (mut local, mut candidates) = (Vec::new(), Vec::new());
+    for start in shadow(region)? {
+        for cell in model.payoffs[player].chunks(1) {
+            let peaks = maximize(&model.against(player), &start, cell, var)?;
+            local.extend(peaks.iter().flat_map(|peak| slices(&peak.region, peak.value.set(), var)));
+        }
+    }
+    intersect(space, region, &[local], &mut candidates)?;
+    for candidate in candidates {
+        let piece = Piece::new(model.game, space, candidate);
+        let best = if piece.is_point(space) {
+            let unbeaten = |Case { region, value: (own, best) }: Case<(RatFn, Best)>| {
+                Some(region.and(&compare(&own, Relation::Ge, best.value()?)))
+            };
+            model.deviations(player, &piece.profile, &piece.when)?.into_iter().filter_map(unbeaten).collect()
+        } else {
+            response_graph(model, player, &shadow(&piece.region)?, space.budget())?
+        };
+        intersect(space, &piece.region, &[best], found)?;
+    }
     Ok(())
 }
 

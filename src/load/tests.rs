@@ -160,6 +160,13 @@ fn doubtful_tables_are_refused_with_the_cause() {
 }
 
 #[test]
+fn names_beside_and_above_a_table_are_the_players() {
+    let table = pasted("        Firm B\n        L    R\nAnn  T  1,2  3,4\n     B  5,6  7,8");
+    let Game::Finite(game) = load("game.toml", &table).unwrap().game else { panic!() };
+    assert_eq!([&game.players[0].name, &game.players[1].name], ["Ann", "Firm B"]);
+}
+
+#[test]
 fn rows_with_commas_are_not_taken_for_a_column_of_pairs() {
     for (table, words) in [("1, -1\n-1, 1", "ambiguous"), ("[1, -1]\n[-1, 1]", "ambiguous"), ("[[1, -1]]", "in quotes")]
     {

@@ -130,6 +130,21 @@ fn solving_then_substituting_equals_substituting_then_solving() {
 }
 
 #[test]
+fn a_graph_that_is_put_off_gives_the_same_equilibria() {
+    for seed in seeds(15) {
+        let game = game(&Sample::random(seed, 2, true, 1).text(None));
+        let model = Model::new(&game, &Budget::default()).unwrap();
+        let [eager, lazy] = [u64::MAX, 0].map(|easy_graph| {
+            let mut found = Vec::new();
+            super::equilibria::search(&model, easy_graph, &mut found).unwrap();
+            found
+        });
+        let differences = [model.space.excess(&eager, &lazy), model.space.excess(&lazy, &eager)];
+        assert_eq!(differences, [Ok(None), Ok(None)], "seed {seed}");
+    }
+}
+
+#[test]
 fn no_profile_beats_the_cartel() {
     let mut optima = 0;
     for seed in seeds(30) {

@@ -25,7 +25,9 @@ pub fn read(lines: &[Text], span: &Span, scope: &Scope) -> Result<Matrix> {
     read_cells(lines, span, scope).or_else(|error| {
         let Some((name, lines)) = take_margin(lines) else { return Err(error) };
         let mut matrix = read_cells(&lines, span, scope).map_err(|_| error)?;
-        matrix.names = matrix.title.take().filter(|other| *other != name).map(|other| vec![name, other]);
+        let above = lines.iter().map(|line| line.as_str().trim()).find(|line| !line.is_empty());
+        let above = matrix.title.take().and(above).filter(|&above| above != name);
+        matrix.names = above.map(|above| vec![name, above.to_owned()]).or(matrix.names);
         Ok(matrix)
     })
 }
