@@ -24,6 +24,21 @@ pub fn bit_length(n: &Int) -> usize {
     n.unsigned_abs().bit_len()
 }
 
+/// The numerator and the denominator, if each fits a machine word.
+#[inline]
+pub fn words(x: &Rational) -> Option<(i64, i64)> {
+    Some((x.numer().try_into().ok()?, x.denom().try_into().ok()?))
+}
+
+/// Several times quicker than reducing big integers, which matters when a game has thousands of equilibria.
+/// The denominator must be positive.
+#[inline]
+pub fn word_fraction(numerator: i64, denominator: i64) -> Rational {
+    let common = if numerator == 1 { 1 } else { numerator.gcd(&denominator) };
+    let reduced = |n: i64| Int::from(if common == 1 { n } else { n / common });
+    Rational::new_raw(reduced(numerator), reduced(denominator))
+}
+
 /// The square root of `|n|`, rounded down.
 pub fn isqrt(n: &Int) -> Int {
     n.unsigned_abs().sqrt().into()
@@ -31,6 +46,9 @@ pub fn isqrt(n: &Int) -> Int {
 
 /// A nearby float, to steer a search or draw a plot.
 pub fn to_f64(x: &Rational) -> f64 {
+    if let Some((top, bottom)) = words(x) {
+        return top as f64 / bottom as f64;
+    }
     // Either part alone may overflow a float, so keep only its leading bits.
     let leading = |n: &Int| {
         let dropped = bit_length(n).saturating_sub(64);

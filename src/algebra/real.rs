@@ -273,6 +273,9 @@ impl From<i64> for Real {
 impl Ord for Real {
     fn cmp(&self, other: &Real) -> Ordering {
         if let (Some(a), Some(b)) = (self.as_rational(), other.as_rational()) {
+            if a.denom() == b.denom() {
+                return a.numer().cmp(b.numer());
+            }
             return (a.numer() * b.denom()).cmp(&(b.numer() * a.denom()));
         }
         let at = |bits| self.floor_scaled(bits).cmp(&other.floor_scaled(bits));

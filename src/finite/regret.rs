@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use nalgebra::DMatrix;
+use num_integer::Integer;
 use num_traits::Signed;
 
 use super::symmetry::binomial;
@@ -193,31 +194,44 @@ impl Answerer {
 
     /// `None` if the opponent's numbers are not probabilities.
     pub fn answer(&self, opponent: &[(usize, Rational)], budget: &Budget) -> Result<Option<Answer>, Stop> {
+        if let Some(answer) = self.answer_in_words(opponent) {
+            return budget.spend((20 + self.actions * opponent.len()) as u64).map(|()| Some(answer));
+        }
         let (weights, total) = clear_denominators(opponent.iter().map(|(_, probability)| probability));
         budget.spend((20 + self.actions * weights.len() * (1 + num::bit_length(&total) / 256)) as u64)?;
         if !weights.iter().all(Signed::is_positive) || weights.iter().sum::<Int>() != total {
             return Ok(None);
         }
-        let runs = opponent.iter().map(|(action, _)| action * self.actions..(action + 1) * self.actions);
-        // No weight is above the total, so a sum of small payoffs stays below 2^62.
-        let (is_best, best) = if let (Some(words), Ok(_)) = (&self.words, i32::try_from(&total)) {
-            let mut values = vec![0_i64; self.actions];
-            for (run, weight) in runs.zip(weights.iter().filter_map(|weight| i64::try_from(weight).ok())) {
-                values.iter_mut().zip(&words[run]).for_each(|(value, &payoff)| *value += weight * i64::from(payoff));
-            }
-            maximal(values)
-        } else {
-            let mut values = vec![Int::ZERO; self.actions];
-            for (run, weight) in runs.zip(&weights) {
-                values.iter_mut().zip(&self.payoffs[run]).for_each(|(value, payoff)| *value += weight * payoff);
-            }
-            maximal(values)
-        };
+        let mut values = vec![Int::ZERO; self.actions];
+        for ((action, _), weight) in opponent.iter().zip(&weights) {
+            let payoffs = &self.payoffs[action * self.actions..];
+            values.iter_mut().zip(payoffs).for_each(|(value, payoff)| *value += weight * payoff);
+        }
+        let (is_best, best) = maximal(values);
         Ok(Some(Answer { is_best, payoff: num::ratio(best, total * &self.scale) }))
+    }
+
+    /// The same for probabilities and payoffs of 31 bits, whose sums stay below 2^62. `None` for anything else.
+    fn answer_in_words(&self, opponent: &[(usize, Rational)]) -> Option<Answer> {
+        let small = |p| num::words(p).filter(|&(top, bottom)| 0 < top && top <= bottom && bottom <= i32::MAX.into());
+        let total = opponent.iter().try_fold(1_i64, |total, (_, p)| match small(p)?.1 {
+            bottom if bottom == total => Some(total),
+            bottom => Some(total.lcm(&bottom)).filter(|&total| total <= i32::MAX.into()),
+        })?;
+        let (mut values, mut left) = (vec![0_i64; self.actions], total);
+        for (action, p) in opponent {
+            let weight = small(p).map(|(top, bottom)| if bottom == total { top } else { top * (total / bottom) })?;
+            left = Some(left - weight).filter(|&left| left >= 0)?;
+            let payoffs = &self.words.as_ref()?[action * self.actions..];
+            values.iter_mut().zip(payoffs).for_each(|(value, &payoff)| *value += weight * i64::from(payoff));
+        }
+        let (is_best, best) = maximal(values);
+        let scale = i64::try_from(&self.scale).ok()?.checked_mul(total)?;
+        (left == 0).then(|| Answer { is_best, payoff: num::word_fraction(best, scale) })
     }
 }
 
-fn maximal<T: Ord + Clone + Into<Int>>(values: Vec<T>) -> (Vec<bool>, Int) {
+fn maximal<T: Ord + Clone>(values: Vec<T>) -> (Vec<bool>, T) {
     let best = values.iter().max().expect("every player has an action");
-    (values.iter().map(|value| value == best).collect(), best.clone().into())
+    (values.iter().map(|value| value == best).collect(), best.clone())
 }

@@ -11,7 +11,7 @@ use num_traits::{Signed, Zero};
 use super::entry::Entry;
 use super::meter::Meter;
 use crate::limits::Stop;
-use crate::num::{Int, Rational, bit_length};
+use crate::num::{Int, Rational, bit_length, word_fraction};
 
 #[derive(Debug, Clone)]
 struct Grid<T> {
@@ -220,14 +220,6 @@ impl Tableau {
             Store::Big(_) => {}
         }
     }
-}
-
-/// Several times quicker than reducing big integers, which matters when a game has thousands of equilibria.
-#[inline]
-fn word_fraction(numerator: i64, denominator: i64) -> Rational {
-    let common = if numerator == 1 { 1 } else { num_integer::gcd(numerator, denominator) };
-    let reduced = |n: i64| Int::from(if common == 1 { n } else { n / common });
-    Rational::new_raw(reduced(numerator), reduced(denominator))
 }
 
 fn to_int(entry: &impl Entry) -> Int {

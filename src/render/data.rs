@@ -26,11 +26,11 @@ impl<F: Fn() -> I, I: IntoIterator<Item: Serialize>> Serialize for Streamed<F> {
 }
 
 /// Text that is JSON already, which `write_json` copies as it is.
-pub struct Verbatim<'a>(pub &'a str);
+pub struct Verbatim<'a>(pub &'a [u8]);
 
 impl Serialize for Verbatim<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(self.0.as_bytes())
+        serializer.serialize_bytes(self.0)
     }
 }
 

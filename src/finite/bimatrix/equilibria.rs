@@ -2,6 +2,7 @@
 
 use super::Strategy;
 use crate::limits::{Budget, Stop};
+use crate::parallel;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Equilibria {
@@ -34,7 +35,13 @@ impl Equilibria {
             corners.iter_mut().zip(leaves.corners).for_each(|(list, more)| list.extend(more));
             sizes.extend(leaves.sizes);
         }
-        let [(xs, x_places), (ys, y_places)] = corners.map(distinct);
+        let [xs, ys] = corners;
+        // Waking a thread costs more than sorting a short list.
+        let ((xs, x_places), (ys, y_places)) = if xs.len() > 500 {
+            parallel::join(|| distinct(xs), || distinct(ys))
+        } else {
+            (distinct(xs), distinct(ys))
+        };
         let mut found = Equilibria { strategies: [xs, ys], pairs: Vec::new(), stopped };
         let (mut pairs, mut rest) = (Vec::new(), [&x_places[..], &y_places[..]]);
         for size in sizes {

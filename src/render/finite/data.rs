@@ -1,7 +1,7 @@
 //! Solutions as JSON and CSV.
 
 use std::borrow::Borrow;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, Write};
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
@@ -10,10 +10,10 @@ use serde_json::{Value as Json, json};
 use crate::algebra::Real;
 use crate::finite::regret::Mix;
 use crate::finite::symmetry::{Group, Part};
-use crate::parallel;
 use crate::render::data::Verbatim;
 use crate::render::{Csv, Streamed, write_json};
-use crate::report::finite::{Continuum, Mixed, Point, PureEquilibrium, Roster, Solution};
+use crate::report::finite::{Continuum, Mixed, PureEquilibrium, Roster, Solution};
+use crate::{num, parallel};
 
 #[derive(serde::Serialize)]
 pub struct Player<'a> {
@@ -93,40 +93,68 @@ impl Serialize for Fields<'_> {
 
 #[derive(serde::Serialize)]
 #[serde(untagged)]
-enum MixedEntry<'a> {
-    Point { profile: Vec<Verbatim<'a>>, decimal: Vec<Verbatim<'a>>, payoffs: Vec<String> },
+enum MixedEntry<'a, P, D, V> {
+    Point { profile: P, decimal: D, payoffs: V },
     Continuum { profile: &'a [Vec<String>], decimal: (), payoffs: &'a [String], when: &'a [String] },
+}
+
+/// A number as a JSON string, printed by the quickest means.
+struct Exact<'a>(&'a Real);
+
+impl Display for Exact<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.as_rational().map(|x| num::words(x).ok_or(x)) {
+            Some(Ok((top, 1))) => top.fmt(f),
+            Some(Ok((top, bottom))) => write!(f, "{top}/{bottom}"),
+            Some(Err(large)) => large.fmt(f),
+            None => self.0.fmt(f),
+        }
+    }
+}
+
+impl Serialize for Exact<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }
 
 /// One player's strategies as JSON arrays, each printed once however often it occurs.
 #[derive(Default)]
 struct Printed {
-    text: String,
+    text: Vec<u8>,
     /// Where each strategy's exact array starts, where its decimal one starts, and where that ends.
     bounds: Vec<[usize; 3]>,
 }
 
 impl Printed {
     fn new(strategies: &[Mix], actions: usize) -> Printed {
-        let (mut printed, mut decimals) = (Printed::default(), String::new());
+        let (mut printed, mut decimals) = (Printed::default(), Vec::new());
+        printed.text.reserve(strategies.len().saturating_mul(16 * actions).min(1 << 24));
         // Neighbouring probabilities are often equal, and printing costs far more than comparing.
         let (mut last, mut exact, mut decimal) = (None, String::new(), String::new());
         for mix in strategies {
-            let (start, mut support) = (printed.text.len(), mix.iter().peekable());
+            let (text, mut support) = (&mut printed.text, mix.iter().peekable());
+            let start = text.len();
             for action in 0..actions {
-                let played = support.next_if(|entry| entry.0 == action).map(|(_, p)| p);
-                if let Some(p) = played.filter(|_| played != last) {
+                let Some((_, p)) = support.next_if(|entry| entry.0 == action) else {
+                    text.extend_from_slice(b" \"0\",");
+                    decimals.extend_from_slice(b" 0.0,");
+                    continue;
+                };
+                if last != Some(p) {
                     // A printed number holds nothing that JSON must escape.
-                    (last, exact, decimal) = (played, format!("\"{}\"", number(p)), json!(p.to_f64()).to_string());
+                    (last, exact, decimal) =
+                        (Some(p), format!(" \"{}\",", Exact(p)), format!(" {},", json!(p.to_f64())));
                 }
-                let separator = if action == 0 { "[" } else { ", " };
-                printed.text.extend([separator, if played.is_some() { &exact } else { "\"0\"" }]);
-                decimals.extend([separator, if played.is_some() { &decimal } else { "0.0" }]);
+                text.extend_from_slice(exact.as_bytes());
+                decimals.extend_from_slice(decimal.as_bytes());
             }
-            let middle = printed.text.len() + 1;
-            printed.text.extend(["]", &decimals, "]"]);
-            printed.bounds.push([start, middle, printed.text.len()]);
-            decimals.clear();
+            let middle = text.len();
+            text.append(&mut decimals);
+            let end = text.len();
+            // The first space and the last comma of each array become its brackets.
+            (text[start], text[middle - 1], text[middle], text[end - 1]) = (b'[', b']', b'[', b']');
+            printed.bounds.push([start, middle, end]);
         }
         printed
     }
@@ -140,33 +168,36 @@ impl Printed {
     }
 }
 
-fn number(x: &Real) -> String {
-    x.as_rational().map_or_else(|| x.to_string(), ToString::to_string)
-}
-
 fn mixed_fields<M: SerializeMap>(map: &mut M, roster: &Roster, mixed: &Mixed) -> Result<(), M::Error> {
     let own: Vec<_> = mixed.strategies.iter().zip(roster.shape()).collect();
     let print = |(strategies, actions): (&Vec<Mix>, usize)| Printed::new(strategies, actions);
     // Starting threads costs more than printing a short list.
     let printed: &Vec<Printed> =
         &if mixed.points.len() > 500 { parallel::map(own, print) } else { own.into_iter().map(print).collect() };
-    let point = |point: &Point| {
-        let profile = || printed.iter().zip(&point.strategies);
-        MixedEntry::Point {
-            profile: profile().map(|(own, &k)| own.exact(k)).collect(),
-            decimal: profile().map(|(own, &k)| own.decimal(k)).collect(),
-            payoffs: point.payoffs.iter().map(number).collect(),
-        }
+    let entries = || {
+        let points = mixed.points.iter().map(|point| {
+            let profile = || printed.iter().zip(&point.strategies);
+            MixedEntry::Point {
+                profile: Streamed(move || profile().map(|(own, &k)| own.exact(k))),
+                decimal: Streamed(move || profile().map(|(own, &k)| own.decimal(k))),
+                payoffs: Streamed(|| point.payoffs.iter().map(Exact)),
+            }
+        });
+        points.chain(mixed.continua.iter().map(|Continuum { profile, payoffs, when, .. }| MixedEntry::Continuum {
+            profile,
+            decimal: (),
+            payoffs,
+            when,
+        }))
     };
-    fn continuum(Continuum { profile, payoffs, when, .. }: &Continuum) -> MixedEntry<'_> {
-        MixedEntry::Continuum { profile, decimal: (), payoffs, when }
-    }
-    map.serialize_entry(
-        "mixed",
-        &Streamed(|| mixed.points.iter().map(point).chain(mixed.continua.iter().map(continuum))),
-    )?;
-    let set = |set: &[Vec<usize>; 2]| [0, 1].map(|k| set[k].iter().map(|&at| printed[k].exact(at)).collect::<Vec<_>>());
-    map.serialize_entry("sets", &mixed.sets.as_ref().map(|sets| Streamed(|| sets.iter().map(set))))?;
+    map.serialize_entry("mixed", &Streamed(entries))?;
+    let sets = |sets| {
+        Streamed(move || {
+            <[[Vec<usize>; 2]]>::iter(sets)
+                .map(move |set| [0, 1].map(|k| Streamed(move || set[k].iter().map(move |&at| printed[k].exact(at)))))
+        })
+    };
+    map.serialize_entry("sets", &mixed.sets.as_deref().map(sets))?;
     if !mixed.undecided.is_empty() {
         let side = |(player, actions): (usize, &Vec<usize>)| actions.iter().map(|&a| roster.label(player, a)).collect();
         let supports: Vec<Vec<Vec<&str>>> =
