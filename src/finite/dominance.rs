@@ -65,14 +65,28 @@ pub struct Elimination {
 /// Removes dominated actions until none is left.
 pub fn eliminate(payoffs: &[OwnPayoffs], dominance: Dominance, budget: &Budget) -> Result<Elimination, Stop> {
     let everything = payoffs.iter().map(|own| (0..own.matrix.nrows()).collect()).collect();
-    eliminate_among(payoffs, everything, dominance, budget)
+    eliminate_among(payoffs, everything, dominance, Proof::Dominator, budget)
 }
 
-/// The same, in the game where only these actions remain.
-pub fn eliminate_among(
+/// The survivors of strict dominance. It is quicker than `eliminate`, since it need not name the dominators.
+pub fn undominated(payoffs: &[OwnPayoffs], budget: &Budget) -> Result<Vec<Vec<usize>>, Stop> {
+    // Pure dominators go first because they are much cheaper.
+    let survivors = eliminate(payoffs, Dominance::StrictPure, budget)?.survivors;
+    Ok(eliminate_among(payoffs, survivors, Dominance::Strict, Proof::Any, budget)?.survivors)
+}
+
+/// What a removal must come with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Proof {
+    Dominator,
+    Any,
+}
+
+fn eliminate_among(
     payoffs: &[OwnPayoffs],
     mut survivors: Vec<Vec<usize>>,
     dominance: Dominance,
+    proof: Proof,
     budget: &Budget,
 ) -> Result<Elimination, Stop> {
     let meter = &mut Meter::new(budget);
@@ -89,7 +103,7 @@ pub fn eliminate_among(
             // Only the others' removals can leave a player with newly dominated actions.
             if rounds.last().is_none_or(|last| last.iter().any(|removal| removal.player != player)) {
                 view.restrict(columns(&shape, &survivors, player), meter)?;
-                round.extend(view.dominated(player, &survivors[player], meter)?);
+                round.extend(view.dominated(player, &survivors[player], proof, meter)?);
             }
         }
         if round.is_empty() {
@@ -157,7 +171,13 @@ impl<'a> View<'a> {
         Ok(())
     }
 
-    fn dominated(&mut self, player: usize, actions: &[usize], meter: &mut Meter) -> Result<Vec<Removal>, Stop> {
+    fn dominated(
+        &mut self,
+        player: usize,
+        actions: &[usize],
+        proof: Proof,
+        meter: &mut Meter,
+    ) -> Result<Vec<Removal>, Stop> {
         let mut removals = Vec::new();
         for &action in actions {
             meter.spend(2)?;
@@ -167,6 +187,8 @@ impl<'a> View<'a> {
             if let Some(best) = self.pure_dominator(action, actions, meter)? {
                 let strictly = self.columns.iter().all(|&j| self.matrix[(best, j)] > self.matrix[(action, j)]);
                 removals.push(Removal { player, action, by: vec![(best, integer(1))], strictly });
+            } else if proof == Proof::Any && self.runs_out_of_ties(action, actions, meter)? {
+                removals.push(Removal { player, action, by: Vec::new(), strictly: true });
             } else if self.dominance == Dominance::Strict
                 && let Some(by) = self.mixed_dominator(action, actions, meter)?
             {
@@ -205,6 +227,22 @@ impl<'a> View<'a> {
             }
         }
         Ok((best != action).then_some(best))
+    }
+
+    /// An action is a best response only to columns in which it ties with each rival that never does worse. That
+    /// leaves fewer columns, and so more such rivals. If no column is left, some mixture strictly dominates it.
+    fn runs_out_of_ties(&self, action: usize, actions: &[usize], meter: &mut Meter) -> Result<bool, Stop> {
+        let (before, after) = actions.split_at(actions.partition_point(|&other| other < action));
+        let mut columns = self.columns.clone();
+        for &rival in before.iter().rev().chain(&after[1..]) {
+            let order = |&column: &usize| self.matrix[(rival, column)].cmp(&self.matrix[(action, column)]);
+            let refuted_at = columns.iter().position(|column| order(column) == Less);
+            meter.spend(1 + refuted_at.unwrap_or(columns.len()) as u64)?;
+            if refuted_at.is_none() {
+                columns.retain(|column| order(column) == Equal);
+            }
+        }
+        Ok(columns.is_empty())
     }
 
     /// Looks for a belief to which the action is a best response. By duality, the proof that there is none is a
@@ -251,5 +289,29 @@ impl<'a> View<'a> {
         let weights = (2..=12).chain([20, 50, 100]).filter(|_| mixture.len() <= 6).map(rounded).find(dominates)?;
         let total: Int = weights.iter().map(|(_, weight)| weight).sum();
         Some(weights.into_iter().map(|(part, weight)| (part, ratio(weight, total.clone()))).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ties_remove_only_what_mixtures_dominate() {
+        let (mut random, budget) = (fastrand::Rng::with_seed(1), Budget::default());
+        let mut by_ties = 0;
+        for _ in 0..1500 {
+            let (shape, top) = ([random.usize(2..7), random.usize(2..5)], random.i32(1..4));
+            let payoffs = [0, 1].map(|player| OwnPayoffs {
+                matrix: DMatrix::from_fn(shape[player], shape[1 - player], |_, _| random.i32(0..=top).into()),
+                scale: Int::ONE,
+            });
+            let plain = eliminate(&payoffs, Dominance::Strict, &budget).unwrap().survivors;
+            assert_eq!(undominated(&payoffs, &budget).unwrap(), plain);
+            let everything = shape.map(|size| Vec::from_iter(0..size)).into();
+            let quick = eliminate_among(&payoffs, everything, Dominance::Strict, Proof::Any, &budget).unwrap();
+            by_ties += quick.rounds.concat().iter().filter(|removal| removal.by.is_empty()).count();
+        }
+        assert!(by_ties > 100, "only {by_ties} removals were by ties");
     }
 }

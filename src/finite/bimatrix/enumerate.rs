@@ -5,7 +5,7 @@ use nalgebra::DMatrix;
 use super::search::Marks;
 use super::tree::Tree;
 use super::{Equilibria, own_payoffs, zero_sum};
-use crate::finite::dominance::{Dominance, OwnPayoffs, eliminate, eliminate_among};
+use crate::finite::dominance::{OwnPayoffs, undominated};
 use crate::limits::{Budget, Stop};
 use crate::linalg::Meter;
 use crate::num::{Int, Rational};
@@ -24,9 +24,8 @@ fn enumerate(a: &DMatrix<Rational>, b: &DMatrix<Rational>, budget: &Budget) -> R
         let everything = [Vec::from_iter(0..a.nrows()), Vec::from_iter(0..a.ncols())];
         return Ok(Tree::new(&payoffs, &everything, budget).search_exactly(marks));
     }
-    // Pure dominators go first because they are much cheaper. Weak dominance would lose equilibria.
-    let survivors = eliminate(&payoffs, Dominance::StrictPure, budget)?.survivors;
-    let survivors = eliminate_among(&payoffs, survivors, Dominance::Strict, budget)?.survivors;
+    // Weak dominance would lose equilibria.
+    let survivors = undominated(&payoffs, budget)?;
     let tree = Tree::new(&payoffs, &survivors, budget);
     Ok(if tree.has_small_payoffs() { tree.search_exactly(tree.root()) } else { tree.search_steered() })
 }
