@@ -105,6 +105,7 @@ fn single_numbers_are_zero_sum_or_symmetric() {
     assert_eq!(summary("game.toml", &pasted("Left Right\nUp  2.5 -1\nDown  0 1")), ZERO_SUM);
     assert_eq!(summary("game.tsv", "\tLeft\tRight\nUp\t2,5\t-1\nDown\t0\t1"), ZERO_SUM);
     assert_eq!(summary("game.csv", ";Left;Right\nUp;2,5;-1\nDown;0;1"), ZERO_SUM);
+    assert_eq!(summary("game.csv", "L,,R\n1,T,2\n3,B,4"), "T|B: 1 2 3 4; L|R: -1 -2 -3 -4");
     assert_eq!(summary("game.toml", "symmetric = true\nmatrix = [[1, 2], [3, 4]]"), "1|2: 1 2 3 4; 1|2: 1 3 2 4");
     assert!(load("game.csv", "1,2\n3,4").unwrap().notes[0].contains("zero-sum"));
 }

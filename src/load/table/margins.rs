@@ -76,9 +76,12 @@ impl Grid {
             (0..width).find(|&column| body.iter().any(|row| row.get(column).is_some_and(|cell| !is_blank(cell))))?;
         match &text[..] {
             _ if body.len() < 2 || header.iter().any(has_digit) && !header.iter().any(is_blank) => None,
-            // Single letters may be payoffs left as symbols, which is an error to report.
+            // Under a heading, single letters may be payoffs left as symbols, which is an error to report.
             [(column, labels)]
-                if *column > first_filled && labels.len() == body.len() && labels.iter().any(|&length| length > 1) =>
+                if *column > first_filled
+                    && labels.len() == body.len()
+                    && (header.get(*column).is_none_or(is_blank) && !header.iter().any(has_digit)
+                        || labels.iter().any(|&length| length > 1)) =>
             {
                 header.resize(header.len().max(column + 1), header[0].slice(0..0));
                 std::iter::once(header).chain(body).for_each(|row| row[first_filled..=*column].rotate_right(1));
