@@ -232,6 +232,15 @@ mod tests {
     }
 
     #[test]
+    fn the_colon_may_be_left_out_unless_the_line_could_be_a_whole_position() {
+        let three = Game::new(Rules::Nim, [2, 5, 4].map(Value::Int).into(), false);
+        assert!(transcript(&three, false, "2 1\n").contains("heap 2: 1"));
+        for (game, line) in [(three, "1 5 4\n"), (nim(false), "2 1\n")] {
+            assert!(transcript(&game, false, line).contains("not a move: type a heap's number, a colon"), "{line}");
+        }
+    }
+
+    #[test]
     fn the_ending_decides_who_wins() {
         assert!(transcript(&nim(false), false, "1 1\n2: 1\n2: 0\n").ends_with("I have no move, so you win.\n"));
         assert!(transcript(&nim(true), true, "1: 0\n").ends_with("I have no move, so I win.\n"));
