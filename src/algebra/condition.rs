@@ -6,6 +6,7 @@ use num_traits::Signed;
 
 use super::Poly;
 use crate::num::{Int, Rational};
+use crate::polytope::Comparison;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Relation {
@@ -64,6 +65,18 @@ impl Relation {
     /// Whether it excludes equality.
     pub fn is_strict(self) -> bool {
         !self.holds(Ordering::Equal)
+    }
+
+    /// The same as a constraint of a linear program, which has no `!=`.
+    pub fn comparison(self) -> Option<Comparison> {
+        match self {
+            Relation::Lt => Some(Comparison::Lt),
+            Relation::Le => Some(Comparison::Le),
+            Relation::Eq => Some(Comparison::Eq),
+            Relation::Ge => Some(Comparison::Ge),
+            Relation::Gt => Some(Comparison::Gt),
+            Relation::Ne => None,
+        }
     }
 
     pub fn symbol(self) -> &'static str {

@@ -10,7 +10,7 @@ use super::sample::{complexity, simplest_between};
 use super::{Condition, Poly, Real, Relation, Var, covering, cylinders};
 use crate::limits::{Budget, Stop};
 use crate::num::Rational;
-use crate::polytope::{Comparison, Program};
+use crate::polytope::Program;
 
 /// A point that meets every condition, with simple rational coordinates where possible, or `None` if there is none.
 pub fn find_point(conditions: &[Condition], variables: usize, budget: &Budget) -> Result<Option<Vec<Real>>, Stop> {
@@ -99,14 +99,7 @@ impl Decider<'_> {
     }
 
     fn constrain(&self, program: &mut Program, poly: &Poly, relation: Relation) {
-        let comparison = match relation {
-            Relation::Lt => Comparison::Lt,
-            Relation::Le => Comparison::Le,
-            Relation::Eq => Comparison::Eq,
-            Relation::Ge => Comparison::Ge,
-            Relation::Gt => Comparison::Gt,
-            Relation::Ne => return,
-        };
+        let Some(comparison) = relation.comparison() else { return };
         let (row, constant) = poly.as_linear(self.variables).expect("the condition is linear in the stated variables");
         program.constrain(&row, comparison, &-constant);
     }

@@ -17,7 +17,9 @@ pub use grade::{Gradebook, GradedSheet, Grader, Mark, Outcome, points_text};
 pub use sheet::{Checked, CheckedSheet, Judged, Marking, Sheet, check, error_line};
 pub use written::{Written, quoted, read_player, toml_key};
 
-use crate::diagnostic::Result;
+use std::sync::OnceLock;
+
+use crate::diagnostic::{Error, Result};
 use crate::finite::dominance::Dominance;
 use crate::limits::Budget;
 use crate::load::toml::Item;
@@ -50,4 +52,9 @@ pub struct Terms {
     pub against: Option<Item>,
     /// The least length of a list that could go on for ever, such as `grundy_values`.
     pub count: Option<usize>,
+}
+
+/// Works a result out for the first sheet that needs it, and keeps it for the rest.
+fn once<T>(cell: &OnceLock<Result<T>>, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
+    cell.get_or_init(compute).as_ref().map_err(Error::clone)
 }

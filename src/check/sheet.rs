@@ -163,12 +163,9 @@ fn applicable(known: &[&str]) -> String {
 }
 
 pub(super) fn read_dominance(item: &Item) -> Result<Dominance> {
-    match item.as_text()?.as_str().trim().to_lowercase().as_str() {
-        "strict" => Ok(Dominance::Strict),
-        "strict_pure" => Ok(Dominance::StrictPure),
-        "weak" => Ok(Dominance::Weak),
-        _ => Err(Error::input("`dominance` is \"strict\", \"strict_pure\" or \"weak\"").at(&item.span)),
-    }
+    let written = item.as_text()?.as_str().trim().to_lowercase();
+    let kind = Dominance::ALL.into_iter().find(|kind| kind.key() == written);
+    kind.ok_or_else(|| Error::input("`dominance` is \"strict\", \"strict_pure\" or \"weak\"").at(&item.span))
 }
 
 /// Fails only if the claim is malformed.

@@ -79,10 +79,10 @@ pub(super) fn search(model: &Model, easy_graph: u64, found: &mut Vec<Region>) ->
 fn best_within(model: &Model, player: usize, region: &Region, found: &mut Vec<Region>) -> Result<()> {
     let (space, var) = (&model.space, model.game.action(player));
     let shadow = |region: &Region| Ok::<_, Stop>(space.project(region, var)?.unwrap_or_else(|| model.domain.clone()));
-    let (mut local, mut candidates) = (Vec::new(), Vec::new());
+    let (against, mut local, mut candidates) = (model.against(player), Vec::new(), Vec::new());
     for start in shadow(region)? {
         for cell in model.payoffs[player].chunks(1) {
-            let peaks = maximize(&model.against(player), &start, cell, var)?;
+            let peaks = maximize(&against, &start, cell, var)?;
             local.extend(peaks.iter().flat_map(|peak| slices(&peak.region, peak.value.set(), var)));
         }
     }

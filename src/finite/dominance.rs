@@ -44,6 +44,19 @@ pub enum Dominance {
     Weak,
 }
 
+impl Dominance {
+    pub const ALL: [Dominance; 3] = [Dominance::Strict, Dominance::StrictPure, Dominance::Weak];
+
+    /// Its name in JSON and on answer sheets.
+    pub fn key(self) -> &'static str {
+        match self {
+            Dominance::Strict => "strict",
+            Dominance::StrictPure => "strict_pure",
+            Dominance::Weak => "weak",
+        }
+    }
+}
+
 /// A dominated action.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Removal {
@@ -123,6 +136,12 @@ pub fn columns(shape: &[usize], survivors: &[Vec<usize>], player: usize) -> Vec<
     (0..shape.len()).filter(|&other| other != player).fold(vec![0], |columns, other| {
         columns.iter().flat_map(|column| survivors[other].iter().map(move |a| column * shape[other] + a)).collect()
     })
+}
+
+/// The other actions. Neighbours go first, since a textbook would name the nearest dominator.
+fn rivals(action: usize, actions: &[usize]) -> impl Iterator<Item = usize> {
+    let (before, after) = actions.split_at(actions.partition_point(|&other| other < action));
+    before.iter().rev().chain(&after[1..]).copied()
 }
 
 /// What one player knows about the shrinking game.
@@ -209,9 +228,7 @@ impl<'a> View<'a> {
     /// Dominance is transitive, so one climb through the actions ends at one that none dominates.
     fn pure_dominator(&mut self, action: usize, actions: &[usize], meter: &mut Meter) -> Result<Option<usize>, Stop> {
         let mut best = action;
-        // Neighbours go first, since a textbook would name the nearest dominator.
-        let (before, after) = actions.split_at(actions.partition_point(|&other| other < action));
-        for &rival in before.iter().rev().chain(&after[1..]) {
+        for rival in rivals(action, actions) {
             let order = |column: usize| self.matrix[(rival, column)].cmp(&self.matrix[(best, column)]);
             let refutes = |&j: &usize| order(j) == Less || order(j) == Equal && self.dominance != Dominance::Weak;
             if refutes(&self.refuter) {
@@ -232,9 +249,8 @@ impl<'a> View<'a> {
     /// An action is a best response only to columns in which it ties with each rival that never does worse. That
     /// leaves fewer columns, and so more such rivals. If no column is left, some mixture strictly dominates it.
     fn runs_out_of_ties(&self, action: usize, actions: &[usize], meter: &mut Meter) -> Result<bool, Stop> {
-        let (before, after) = actions.split_at(actions.partition_point(|&other| other < action));
         let mut columns = self.columns.clone();
-        for &rival in before.iter().rev().chain(&after[1..]) {
+        for rival in rivals(action, actions) {
             let order = |&column: &usize| self.matrix[(rival, column)].cmp(&self.matrix[(action, column)]);
             let refuted_at = columns.iter().position(|column| order(column) == Less);
             meter.spend(1 + refuted_at.unwrap_or(columns.len()) as u64)?;

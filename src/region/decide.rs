@@ -12,7 +12,7 @@ use super::{Point, Region, SIGNS, Space, product, with_sign, zero_of};
 use crate::algebra::{self, Condition, Monomial, Poly, RatFn, Real, Relation, Var};
 use crate::limits::Stop;
 use crate::num::{self, Rational};
-use crate::polytope::{Comparison, Program};
+use crate::polytope::Program;
 
 type Found = Result<Option<Point>, Stop>;
 
@@ -301,14 +301,7 @@ impl Space {
                     row[column] = coefficient.clone();
                 }
             }
-            let comparison = match relation {
-                Relation::Lt => Comparison::Lt,
-                Relation::Le => Comparison::Le,
-                Relation::Eq => Comparison::Eq,
-                Relation::Ge => Comparison::Ge,
-                Relation::Gt => Comparison::Gt,
-                Relation::Ne => continue,
-            };
+            let Some(comparison) = relation.comparison() else { continue };
             program.constrain(&row, comparison, &-poly.constant_term());
         }
         let values = program.feasible_point(self.budget())?;

@@ -25,6 +25,10 @@ impl<F: Fn() -> I, I: IntoIterator<Item: Serialize>> Serialize for Streamed<F> {
     }
 }
 
+pub fn strings(values: impl IntoIterator<Item: ToString>) -> Vec<String> {
+    values.into_iter().map(|value| value.to_string()).collect()
+}
+
 /// Text that is JSON already, which `write_json` copies as it is.
 pub struct Verbatim<'a>(pub &'a [u8]);
 

@@ -96,7 +96,8 @@ fn maxmin(own: &OwnPayoffs, budget: &Budget) -> Maxmin {
 
 impl Analysis {
     pub fn eliminations(&self) -> [(&'static str, &Part<Elimination>); 3] {
-        [("strict", &self.strict), ("strict_pure", &self.strict_pure), ("weak", &self.weak)]
+        let parts = [&self.strict, &self.strict_pure, &self.weak];
+        Dominance::ALL.map(|kind| (kind.key(), parts[kind as usize]))
     }
 
     /// Each part that was left out, by its name in JSON.

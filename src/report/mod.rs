@@ -33,3 +33,11 @@ pub struct SolveOptions {
     /// Whether to show the working.
     pub explain: bool,
 }
+
+/// A lone entry as itself, and several in brackets.
+pub fn tuple(entries: impl IntoIterator<Item = impl ToString>) -> String {
+    match &entries.into_iter().map(|entry| entry.to_string()).collect::<Vec<_>>()[..] {
+        [only] => only.clone(),
+        entries => format!("({})", entries.join(", ")),
+    }
+}

@@ -115,10 +115,3 @@ pub fn with_symbols(space: &Space, point: &[Real], rest: &str) -> String {
         None => rest.chars().take(1).flat_map(char::to_uppercase).chain(rest.chars().skip(1)).collect(),
     }
 }
-
-pub fn tuple(entries: impl IntoIterator<Item = impl ToString>) -> String {
-    match &entries.into_iter().map(|entry| entry.to_string()).collect::<Vec<_>>()[..] {
-        [only] => only.clone(),
-        entries => format!("({})", entries.join(", ")),
-    }
-}

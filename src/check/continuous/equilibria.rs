@@ -1,7 +1,7 @@
 //! Claims about the equilibria of a game with real actions.
 
 use super::ContinuousJudge;
-use super::claims::{Claimed, Reader, tuple, with_symbols};
+use super::claims::{Claimed, Reader, with_symbols};
 use crate::algebra::{RatFn, Real, Relation};
 use crate::check::{Finding, Verdict, Written};
 use crate::continuous::{Piece, equilibrium_within};
@@ -9,6 +9,7 @@ use crate::diagnostic::{Error, Result};
 use crate::limits::Budget;
 use crate::load::toml::Item;
 use crate::region::{Case, Point, Region, compare};
+use crate::report::tuple;
 
 impl ContinuousJudge<'_> {
     pub(super) fn equilibrium(&self, item: &Item, budget: &Budget) -> Result<Finding> {

@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 
 use self::claims::Reader;
 pub(super) use self::claims::with_symbols;
-use super::{Finding, Judge, Terms};
+use super::{Finding, Judge, Terms, once};
 use crate::continuous::{self, Game, Model, Response, Setting};
 use crate::diagnostic::{Error, Result};
 use crate::limits::Budget;
@@ -62,10 +62,6 @@ impl<'a> ContinuousJudge<'a> {
         let equilibria = self.equilibria()?;
         Ok((Reader::new(self.model()?.fork(budget)), equilibria))
     }
-}
-
-fn once<T>(cell: &OnceLock<Result<T>>, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
-    cell.get_or_init(compute).as_ref().map_err(Error::clone)
 }
 
 impl Judge for ContinuousJudge<'_> {

@@ -2,13 +2,14 @@
 
 use num_traits::Zero;
 
-use super::claims::{Reader, tuple, with_symbols};
+use super::claims::{Reader, with_symbols};
 use crate::algebra::{RatFn, Real, Relation};
 use crate::check::Finding;
 use crate::continuous::{Best, Piece};
 use crate::diagnostic::{Error, Result};
 use crate::num;
 use crate::region::{Case, Point, Region, compare};
+use crate::report::tuple;
 
 const CORNER: &str = "A corner solution is missed: the first-order condition applies only inside the interval.";
 const END: &str = "A corner solution is missed: a point where the slope is zero must be compared with the ends.";

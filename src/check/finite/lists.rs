@@ -11,6 +11,7 @@ use crate::limits::Budget;
 use crate::load::toml::Item;
 use crate::num::Int;
 use crate::report::finite::Mixed;
+use crate::report::impartial::words::series;
 
 /// The most missing equilibria that are named.
 const NAMED: usize = 4;
@@ -177,7 +178,6 @@ pub fn missing_text(missing: impl Iterator<Item = String>, count: Int) -> String
     if count > Int::from(named.len()) {
         named.push(format!("{} more", &count - named.len()));
     }
-    let last = named.pop().unwrap_or_default();
-    let all = if named.is_empty() { last } else { format!("{} and {last}", named.join(", ")) };
+    let all = series(&named, "and", usize::MAX);
     format!("Nothing here is wrong, but {all} {} missing.", if count == Int::ONE { "is" } else { "are" })
 }

@@ -15,7 +15,7 @@ use std::sync::OnceLock;
 
 use self::claims::Reader;
 use super::finite::FiniteJudge;
-use super::{Finding, Judge, Terms};
+use super::{Finding, Judge, Terms, once};
 use crate::diagnostic::{Error, Result};
 use crate::finite::Game;
 use crate::finite::dominance::Dominance;
@@ -85,10 +85,6 @@ impl<'a> SymbolicJudge<'a> {
             &self.labels,
         ))
     }
-}
-
-fn once<T>(cell: &OnceLock<Result<T>>, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
-    cell.get_or_init(compute).as_ref().map_err(Error::clone)
 }
 
 impl Judge for SymbolicJudge<'_> {

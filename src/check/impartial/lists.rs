@@ -12,7 +12,7 @@ use crate::limits::Budget;
 use crate::load::impartial::vertex;
 use crate::load::toml::Item;
 use crate::num::Int;
-use crate::report::impartial::{in_table_order, meant_heaps, words};
+use crate::report::impartial::{in_table_order, words};
 
 impl ImpartialJudge<'_> {
     fn read_list(&self, item: &Item, budget: &Budget) -> Result<Vec<Value>> {
@@ -189,7 +189,7 @@ impl ImpartialJudge<'_> {
                 .find(wanted));
         }
         if let (Space::Single, Some(1), Some(_)) = (space, self.game.parts[0].dimension(), bound) {
-            let first = *meant_heaps(&self.game.parts[0], budget).start() as i64;
+            let first = *self.heaps().start() as i64;
             for heap in (first..).take_while(|&heap| is_below(&Value::Int(heap))) {
                 let outcome = self.solver().outcome(&[self.game.heap(0, heap as usize)], budget)?;
                 if outcome == Outcome::Second && wanted(&Value::Int(heap)) {

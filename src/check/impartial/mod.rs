@@ -11,6 +11,7 @@ mod samples;
 mod tests;
 mod witness;
 
+use std::ops::RangeInclusive;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -23,7 +24,7 @@ use crate::impartial::{Component, Game, Grundy, Outcome, Rules, Solver};
 use crate::limits::Budget;
 use crate::load::toml::{Data, Item};
 use crate::num::Int;
-use crate::report::impartial::{Regularity, words};
+use crate::report::impartial::{Regularity, meant_heaps, words};
 
 pub struct ImpartialJudge<'a> {
     game: &'a Game,
@@ -35,6 +36,7 @@ pub struct ImpartialJudge<'a> {
     mirror_solver: Mutex<Solver>,
     outcome: OnceLock<Result<Outcome>>,
     regularity: OnceLock<Result<Regularity>>,
+    heaps: OnceLock<RangeInclusive<usize>>,
     /// For each `Space` and `Depth`.
     samples: [[OnceLock<Result<Samples>>; 2]; 2],
     /// The findings on rules, by claim and text. A class tends to write the same few.
@@ -52,6 +54,7 @@ impl<'a> ImpartialJudge<'a> {
             mirror_solver: Mutex::new(Solver::new(&mirror)),
             outcome: OnceLock::new(),
             regularity: OnceLock::new(),
+            heaps: OnceLock::new(),
             samples: Default::default(),
             rules: Mutex::default(),
         }
@@ -64,6 +67,11 @@ impl<'a> ImpartialJudge<'a> {
     /// The rules of the only part, if there is just one.
     fn only_rules(&self) -> Option<&Rules> {
         if let [part] = &self.game.parts[..] { Some(&part.rules) } else { None }
+    }
+
+    /// The heaps for which the first part's rules are meant.
+    fn heaps(&self) -> RangeInclusive<usize> {
+        self.heaps.get_or_init(|| meant_heaps(&self.game.parts[0], &self.budget)).clone()
     }
 
     fn outcome(&self) -> Result<Outcome> {

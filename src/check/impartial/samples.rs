@@ -6,7 +6,7 @@ use crate::formula::Value;
 use crate::impartial::{Component, Grundy, Outcome, Rules, pair, wythoff};
 use crate::limits::{Budget, Stop};
 use crate::num::Int;
-use crate::report::impartial::{meant_heaps, reachable};
+use crate::report::impartial::reachable;
 
 const FIRST: usize = 32;
 const LAST_HEAP: usize = 10_000;
@@ -105,7 +105,8 @@ impl ImpartialJudge<'_> {
         Ok(Samples { list, gapless, extent })
     }
 
-    /// Adds positions until one is out of reach, and says whether none was. Those in which custom rules make no sense are left out.
+    /// Adds positions until one is out of reach, and says whether none was. Those in which custom rules make no sense
+    /// are left out.
     fn add_samples(
         &self,
         list: &mut Vec<Sample>,
@@ -150,7 +151,7 @@ impl ImpartialJudge<'_> {
                 (tuples(self.start.len()), few_heaps(self.start.len()).chain([own]).collect())
             }
             (_, _, Some(1)) => {
-                let heaps = meant_heaps(part, budget).take(LAST_HEAP + 1).map(|heap| Value::Int(heap as i64));
+                let heaps = self.heaps().take(LAST_HEAP + 1).map(|heap| Value::Int(heap as i64));
                 (heaps.collect(), self.written(&self.start))
             }
             (_, Rules::Wythoff, _) => {

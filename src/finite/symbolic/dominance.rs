@@ -2,10 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::Model;
+use super::{Model, profiles};
 use crate::diagnostic::{Error, Result};
 use crate::finite::dominance::Dominance;
-use crate::finite::next_profile;
 use crate::region::{Case, Path};
 
 /// What happens in one case of the symbols.
@@ -118,11 +117,5 @@ fn compare(
 fn situations(survivors: &[Vec<usize>], player: usize) -> Vec<Vec<usize>> {
     let mut sizes: Vec<usize> = survivors.iter().map(Vec::len).collect();
     sizes[player] = 1;
-    let (mut places, mut profiles) = (vec![0; sizes.len()], Vec::new());
-    loop {
-        profiles.push(survivors.iter().zip(&places).map(|(own, &place)| own[place]).collect());
-        if !next_profile(&sizes, &mut places) {
-            return profiles;
-        }
-    }
+    profiles(sizes, None).map(|places| survivors.iter().zip(places).map(|(own, place)| own[place]).collect()).collect()
 }

@@ -9,6 +9,7 @@ use crate::finite::dominance::{Elimination, Removal};
 use crate::finite::{Game, profile_at};
 use crate::num::Rational;
 use crate::render::Csv;
+use crate::render::data::strings;
 use crate::report::analysis::Analysis;
 
 /// A part that was left out is null, and named in `left_out`.
@@ -67,10 +68,6 @@ struct Draw {
     probability: String,
 }
 
-fn strings(values: &[impl ToString]) -> Vec<String> {
-    values.iter().map(ToString::to_string).collect()
-}
-
 fn names(game: &Game, player: usize, actions: impl IntoIterator<Item = usize>) -> Vec<String> {
     actions.into_iter().map(|action| game.players[player].actions[action].to_string()).collect()
 }
@@ -80,7 +77,7 @@ fn survivors(game: &Game, elimination: &Elimination) -> Vec<Vec<String>> {
 }
 
 fn profile(analysis: &Analysis, index: usize) -> Vec<String> {
-    strings(&analysis.game.actions_at(&profile_at(&analysis.form.shape, index)))
+    strings(analysis.game.actions_at(&profile_at(&analysis.form.shape, index)))
 }
 
 fn rounds(game: &Game, elimination: &Elimination) -> Rounds {
@@ -102,7 +99,7 @@ pub fn json(analysis: &Analysis) -> Json<'_> {
         pure: maxmin.pure.to_string(),
         mixed: maxmin.mixed.as_ref().ok().map(|(value, _)| value.to_string()),
         actions: names(game, player, maxmin.actions.iter().copied()),
-        strategy: maxmin.mixed.as_ref().ok().map(|(_, strategy)| strings(&strategy.probabilities())),
+        strategy: maxmin.mixed.as_ref().ok().map(|(_, strategy)| strings(strategy.probabilities())),
     });
     let draw = |(index, p): &(usize, Rational)| Draw { profile: profile(analysis, *index), probability: p.to_string() };
     let correlated = analysis.correlated.as_ref().ok().map(|best| Correlated {
@@ -112,7 +109,7 @@ pub fn json(analysis: &Analysis) -> Json<'_> {
     });
     let evolutionarily_stable = analysis.stability.iter().flatten().next().map(|candidates| {
         let stable = candidates.iter().filter(|(_, stability)| stability.is_stable());
-        stable.map(|(strategy, _)| strings(&strategy.probabilities())).collect()
+        stable.map(|(strategy, _)| strings(strategy.probabilities())).collect()
     });
     Json {
         kind: "finite",
@@ -185,7 +182,7 @@ fn outcome_rows(analysis: &Analysis, csv: &mut Csv) -> io::Result<()> {
         }
     }
     for &index in analysis.pareto.iter().flatten() {
-        csv.row(["pareto", "", "", &tuple(profile(analysis, index)), &tuple(strings(&analysis.form.payoffs(index)))])?;
+        csv.row(["pareto", "", "", &tuple(profile(analysis, index)), &tuple(strings(analysis.form.payoffs(index)))])?;
     }
     if let Ok(best) = &analysis.correlated {
         csv.row(["correlated total", "", "", "", &best.total().to_string()])?;

@@ -11,6 +11,7 @@ use serde_json::{Map, Value, json};
 use super::{Document, Line, math, prose, strong};
 use crate::region::{Clause, chained};
 use crate::report::continuous::Preamble;
+use crate::report::tuple;
 
 /// "0 <= x <= 1 and y > x".
 pub(super) fn conditions(clauses: &[Clause]) -> Line {
@@ -26,14 +27,7 @@ pub(super) fn proviso(word: &str, clauses: &[Clause]) -> Line {
     if clauses.is_empty() { Line::default() } else { prose![word, conditions(clauses)] }
 }
 
-fn tuple<'a>(entries: impl IntoIterator<Item = &'a String>) -> String {
-    match &entries.into_iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        [only] => (*only).to_owned(),
-        entries => format!("({})", entries.join(", ")),
-    }
-}
-
-fn when(clauses: &[Clause]) -> Vec<String> {
+pub(super) fn when(clauses: &[Clause]) -> Vec<String> {
     clauses.iter().map(Clause::to_string).collect()
 }
 

@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 use crate::algebra::Real;
 use crate::finite::regret::Mix;
 use crate::finite::symmetry::{Group, Part};
-use crate::render::data::Verbatim;
+use crate::render::data::{Verbatim, strings};
 use crate::render::{Csv, Streamed, write_json};
 use crate::report::finite::{Continuum, Mixed, PureEquilibrium, Roster, Solution};
 use crate::{num, parallel};
@@ -269,8 +269,4 @@ fn groups_csv(roster: &Roster, groups: &[Group], csv: &mut Csv) -> io::Result<()
 
 fn dense(mix: &Mix, actions: usize) -> impl Iterator<Item = Real> {
     (0..actions).map(|k| mix.iter().find(|(action, _)| *action == k).map_or(Real::from(0), |(_, p)| p.clone()))
-}
-
-fn strings(values: impl IntoIterator<Item: ToString>) -> Vec<String> {
-    values.into_iter().map(|value| value.to_string()).collect()
 }

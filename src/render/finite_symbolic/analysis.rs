@@ -5,17 +5,13 @@ use std::io::{self, Write};
 use serde_json::{Map, Value, json};
 
 use super::alternatives;
-use super::data::when;
 use crate::finite::dominance::Dominance;
 use crate::finite::symbolic::{Elimination, Removal};
+use crate::render::continuous::when;
 use crate::render::{Csv, Document, Line, Render, code, prose, strong};
 use crate::report::finite_symbolic::{Analysis, Courses};
 
 const GAP: &str = "maxmin, efficiency and correlated equilibria need a number for every symbol";
-
-fn key(kind: Dominance) -> &'static str {
-    ["strict", "strict_pure", "weak"][kind as usize]
-}
 
 impl Render for Analysis {
     fn document(&self) -> Document {
@@ -51,7 +47,7 @@ impl Render for Analysis {
             pieces.map(|(clauses, course)| self.course_json(when(clauses), course)).collect()
         };
         let entry = |(kind, courses): &(Dominance, Option<Courses>)| {
-            (key(*kind).to_owned(), json!(courses.as_ref().map(cases)))
+            (kind.key().to_owned(), json!(courses.as_ref().map(cases)))
         };
         let by_kind: Map<_, _> = self.eliminations.iter().map(entry).collect();
         let gap = self.preamble.stopped.map_or(GAP.to_owned(), |stop| stop.to_string());
@@ -66,7 +62,7 @@ impl Render for Analysis {
                 for &Removal { round, player, action, by } in &course.removals {
                     let [action, by] = [action, by].map(|action| self.preamble.roster.label(player, action));
                     csv.row([
-                        key(*kind),
+                        kind.key(),
                         &options.join(" or "),
                         &round.to_string(),
                         self.preamble.name(player),

@@ -6,15 +6,12 @@ use serde_json::{Map, Value, json};
 
 use crate::finite::symmetry::Part;
 use crate::region::Clause;
+use crate::render::continuous::when;
 use crate::render::{self, Csv};
 use crate::report::finite_symbolic::{Mixture, Preamble, PureEntry, Regime, ResponseRow, ResponseTable, Solution};
 
 /// Past this many profiles, a symmetric game's equilibria are listed once for all their rearrangements.
 const LISTED_PROFILES: usize = 100_000;
-
-pub(super) fn when(clauses: &[Clause]) -> Vec<String> {
-    clauses.iter().map(Clause::to_string).collect()
-}
 
 impl Preamble {
     /// The fields that every result has, then its own.

@@ -9,6 +9,7 @@ mod working;
 use super::continuous::conditions;
 use super::{Document, Line, math, prose, strong};
 use crate::report::finite_symbolic::{Preamble, When};
+use crate::report::tuple;
 
 /// "a > 0, or b > 0 and c > 0".
 fn alternatives(options: &[When]) -> Line {
@@ -22,13 +23,6 @@ fn circumstances(options: &[When]) -> Line {
         [] => "never".into(),
         [only] if only.is_empty() => "always".into(),
         _ => prose!["if ", alternatives(options)],
-    }
-}
-
-fn tuple(entries: &[impl AsRef<str>]) -> String {
-    match &entries.iter().map(AsRef::as_ref).collect::<Vec<_>>()[..] {
-        [only] => (*only).to_owned(),
-        entries => format!("({})", entries.join(", ")),
     }
 }
 
@@ -61,7 +55,7 @@ impl Preamble {
 
     /// "(Hawk, Dove)", or in a symmetric game "1 player chooses Help, 4 players choose Wait".
     fn profile(&self, profile: &[usize]) -> String {
-        if self.symmetric { self.crowd(profile) } else { tuple(&self.roster.labels_at(profile)) }
+        if self.symmetric { self.crowd(profile) } else { tuple(self.roster.labels_at(profile)) }
     }
 
     /// How many choose each action, given the actions in rising order.

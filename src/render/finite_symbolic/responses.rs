@@ -68,7 +68,7 @@ impl Responses {
         for rows in self.rows.chunk_by(|a, b| a.against == b.against) {
             let mut against = match preamble.symmetric {
                 true => preamble.crowd(&rows[0].against[1..]),
-                false => tuple(&preamble.against(player, &rows[0].against)),
+                false => tuple(preamble.against(player, &rows[0].against)),
             };
             for row in rows {
                 let actions =

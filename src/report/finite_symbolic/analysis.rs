@@ -25,7 +25,7 @@ pub fn analyze(game: &Game, budget: &Budget) -> Result<Analysis> {
     let mut analysis = Analysis { preamble: Preamble::new(game), eliminations: Vec::new() };
     let result = Model::new(game, budget).and_then(|model| {
         analysis.preamble.note(&model);
-        for kind in [Dominance::Strict, Dominance::StrictPure, Dominance::Weak] {
+        for kind in Dominance::ALL {
             let courses = match courses(&model.fork(&budget.with_quota(QUOTA)), kind) {
                 Err(error) if error.kind() == ErrorKind::Unsupported || error.stop() == Some(Stop::Quota) => None,
                 courses => Some(courses?),
