@@ -10,4 +10,5 @@ mod impartial;
 mod layers;
 mod many_players;
 mod program;
+mod snapshots;
 mod two_players;
