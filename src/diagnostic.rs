@@ -94,7 +94,7 @@ impl Error {
     /// `what` is past a field of `Limits`, which `--limit` knows as `name`.
     pub(crate) fn past_limit(what: impl fmt::Display, name: &str, limit: usize) -> Self {
         Error::limit(format!("{what}, past the `{name}` limit of {limit}"))
-            .with_help(format!("raise it with --limit {name}=N"))
+            .with_program_help(format!("raise it with --limit {name}=N"))
     }
 
     pub(crate) fn unsupported(message: impl fmt::Display) -> Self {
@@ -110,6 +110,11 @@ impl Error {
     pub(crate) fn with_help(mut self, help: impl fmt::Display) -> Self {
         self.0.help.push(help.to_string());
         self
+    }
+
+    /// Advice that names a flag or a command of the program.
+    pub(crate) fn with_program_help(self, help: impl fmt::Display) -> Self {
+        self.with_help(help)
     }
 
     /// Adds "did you mean" if one of `known` is close to `name`.

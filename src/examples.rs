@@ -20,7 +20,7 @@ pub fn get(name: &str) -> Result<&'static str> {
     FILES.iter().find(|file| file.0 == wanted).map(|file| file.1).ok_or_else(|| {
         Error::input(format!("there is no built-in game named `{name}`"))
             .suggesting(wanted, FILES.iter().map(|file| file.0))
-            .with_help("`nashmex example` lists them all")
+            .with_program_help("`nashmex example` lists them all")
     })
 }
 

@@ -75,16 +75,17 @@ mod formula;
 
 mod region;
 
-mod continuous;
-mod finite;
-mod impartial;
+mod document;
+mod input;
+
+mod marking;
+
+mod kind;
+
+mod combinatorial;
+mod strategic;
 
 mod load;
-
-mod check;
-mod report;
-
-mod render;
 
 mod api;
 
@@ -96,7 +97,7 @@ pub use api::{Equilibrium, Game, Loader, Marked, Move, Position, Report, Solutio
 #[doc(hidden)]
 pub use cli::main as cli_main;
 pub use diagnostic::{Error, ErrorKind};
+pub use document::Format;
+pub use input::FileFormat;
+pub use kind::{Search, SolveOptions};
 pub use limits::{Budget, Limits};
-pub use load::FileFormat;
-pub use render::Format;
-pub use report::{Search, SolveOptions};

@@ -9,10 +9,12 @@ use std::io::{self, Write};
 pub use solution::{Equilibrium, Move, Position, Solution, Winner};
 
 use crate::diagnostic::{Result, Span};
+use crate::document::{self, Document, Format, Render};
 use crate::formula::Text;
+use crate::input::{self, FileFormat};
+use crate::kind::Loaded;
 use crate::limits::Budget;
-use crate::load::{self, FileFormat, Loaded};
-use crate::render::{self, Document, Format, Render};
+use crate::load;
 
 /// A game of any kind, loaded and ready for questions.
 #[derive(Debug, Clone)]
@@ -22,13 +24,13 @@ pub struct Game(pub(crate) Loaded);
 #[derive(Debug, Clone)]
 pub struct Loader {
     name: String,
-    options: load::Options,
+    options: input::Options,
 }
 
 impl Loader {
     /// Errors call the game by `name`, and its extension decides the format.
     pub fn new(name: impl Into<String>) -> Loader {
-        Loader { name: name.into(), options: load::Options::default() }
+        Loader { name: name.into(), options: input::Options::default() }
     }
 
     /// Reads this format, whatever the name.
@@ -47,7 +49,7 @@ impl Loader {
 
     /// Loads a game from the text of its file.
     pub fn load(&self, text: &str, budget: &Budget) -> Result<Game> {
-        Game::load(&load::source(&self.name, text, budget.limits())?, &self.options, budget)
+        Game::load(&input::source(&self.name, text, budget.limits())?, &self.options, budget)
     }
 }
 
@@ -57,26 +59,26 @@ impl Game {
         Loader::new("game.toml").load(text, &Budget::default())
     }
 
-    pub(crate) fn load(source: &Span, options: &load::Options, budget: &Budget) -> Result<Game> {
+    pub(crate) fn load(source: &Span, options: &input::Options, budget: &Budget) -> Result<Game> {
         load::game(source, options, budget).map(Game)
     }
 
     /// The file's `title`.
     pub fn title(&self) -> Option<&str> {
-        self.0.title.as_deref()
+        self.0.about.title.as_deref()
     }
 
     /// The file's `description`.
     pub fn description(&self) -> Option<&str> {
-        self.0.description.as_deref()
+        self.0.about.description.as_deref()
     }
 
-    pub(crate) fn report(&self, result: impl Render + 'static) -> Report {
-        let mut report = Report::new(result);
+    pub(crate) fn report(&self, result: Box<dyn Render>) -> Report {
+        let mut report = Report { preface: Document::default(), result };
         if let Some(title) = self.title() {
             report.preface.title(title);
         }
-        self.0.notes.iter().for_each(|note| report.preface.paragraph(note));
+        self.0.about.notes.iter().for_each(|note| report.preface.paragraph(note));
         report
     }
 }
@@ -124,7 +126,7 @@ impl Report {
     }
 
     pub(crate) fn write_styled(&self, format: Format, colour: bool, out: &mut dyn Write) -> io::Result<()> {
-        render::write(&*self.result, self.preface.clone(), format, colour, out)
+        document::write(&*self.result, self.preface.clone(), format, colour, out)
     }
 
     /// The report as a string.

@@ -10,11 +10,11 @@ use num_traits::Signed;
 
 use super::marking::{CheckArgs, GradeArgs};
 use super::{judge, play};
+use crate::document::Format;
+use crate::input::FileFormat;
+use crate::kind::{Search, SolveOptions};
 use crate::limits::Limits;
-use crate::load::FileFormat;
 use crate::num;
-use crate::render::Format;
-use crate::report::{Search, SolveOptions};
 
 /// Exact Nash equilibria, Sprague-Grundy values and homework checking
 #[derive(Debug, Parser)]

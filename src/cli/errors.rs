@@ -6,12 +6,12 @@ use anstream::{AutoStream, ColorChoice};
 
 use super::Status;
 use crate::diagnostic::{Error, ErrorKind};
-use crate::render;
+use crate::document;
 
 pub fn print(error: &Error) {
     let colour = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
     // If standard error is closed too, there is nobody left to tell.
-    writeln!(anstream::stderr(), "{}", render::error::draw(error, colour)).ok();
+    writeln!(anstream::stderr(), "{}", document::error::draw(error, colour)).ok();
 }
 
 pub fn status(error: &Error) -> Status {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::args::Common;
 use crate::diagnostic::{Error, Result, Span};
-use crate::{examples, load};
+use crate::{examples, input};
 
 /// `-` is standard input.
 pub fn read(path: &Path, common: &Common) -> Result<Span> {
@@ -26,7 +26,7 @@ pub fn read(path: &Path, common: &Common) -> Result<Span> {
             None => error,
         });
     }
-    load::decode(&name, &bytes, common.encoding, &limits)
+    input::decode(&name, &bytes, common.encoding, &limits)
 }
 
 /// The paths, with each folder replaced by its TOML files in order of name, and then what else the folders hold.

@@ -5,8 +5,8 @@ use clap_complete::Shell;
 
 use super::args::Cli;
 use crate::diagnostic::{Error, Result};
+use crate::document::{Csv, Document, Render, Table, code, prose, write_json};
 use crate::examples;
-use crate::render::{Csv, Document, Render, Table, code, prose, write_json};
 
 pub struct Catalogue;
 

@@ -6,10 +6,10 @@ use clap::{Args, ValueHint};
 
 use super::args::GameArgs;
 use super::{Session, Status, errors, files, print};
-use crate::api::{Report, dispatch};
-use crate::check::{self, Assignment, Gradebook, Grader, Marking, Sheet};
+use crate::api::Report;
 use crate::diagnostic::{Error, Result, Span};
-use crate::render;
+use crate::document;
+use crate::marking::{self, Assignment, Gradebook, Grader, Marking, Sheet};
 
 #[derive(Debug, Args)]
 pub struct CheckArgs {
@@ -79,8 +79,8 @@ impl Session {
         }
         let marking = args.marking.into();
         let (checked, report) = self.ask(&args.game, |game| {
-            let checked = check::check(&*dispatch::judge(&game.0.game, &self.budget)?, &sheets, marking, &self.budget);
-            Ok((checked.clone(), game.report(checked)))
+            let checked = marking::check(&*game.0.game.judge(&self.budget)?, &sheets, marking, &self.budget);
+            Ok((checked.clone(), game.report(Box::new(checked))))
         })?;
         self.show(report)?;
         checked.sheets.iter().flat_map(|sheet| &sheet.errors).for_each(errors::print);
@@ -100,9 +100,8 @@ impl Session {
         let folder = args.assignment.parent().unwrap_or(Path::new(""));
         let budget = &self.budget;
         let graded = self.watched(|| {
-            let assignment =
-                Assignment::read(&source, &mut |game| files::read(&folder.join(game), &self.common), budget)?;
-            let grader = Grader::new(&assignment, dispatch::judge, budget)?;
+            let assignment = Assignment::read(&source, &mut Folder(folder, self), budget)?;
+            let grader = Grader::new(&assignment, budget)?;
             Ok::<_, Error>(match (args.blank, args.key) {
                 (true, _) => Graded::Handout(grader.blank_sheet()),
                 (_, true) => Graded::Handout(grader.answer_key(budget)?),
@@ -132,6 +131,23 @@ fn write_feedback<'a>(book: &Gradebook, folder: &Path, inputs: impl Iterator<Ite
     let outputs: Vec<PathBuf> = book.file_stems().iter().map(|stem| folder.join(format!("{stem}.txt"))).collect();
     files::protect(inputs, &outputs)?;
     files::create_folder(folder)?;
-    let write = |(sheet, path): (usize, &PathBuf)| files::write(path, &render::plain_text(&book.feedback(sheet)));
+    let write = |(sheet, path): (usize, &PathBuf)| files::write(path, &document::plain_text(&book.feedback(sheet)));
     outputs.iter().enumerate().try_for_each(write)
+}
+
+struct Folder<'a>(&'a Path, &'a Session);
+
+impl marking::Games for Folder<'_> {
+    fn open(&mut self, path: &str) -> Result<Span> {
+        files::read(&self.0.join(path), &self.1.common)
+    }
+
+    fn load(
+        &self,
+        source: &Span,
+        options: &crate::input::Options,
+        budget: &crate::limits::Budget,
+    ) -> Result<std::sync::Arc<dyn marking::Subject>> {
+        Ok(std::sync::Arc::new(crate::load::game(source, options, budget)?))
+    }
 }

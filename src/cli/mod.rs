@@ -22,7 +22,7 @@ use crate::api::{Game, Report};
 use crate::diagnostic::{Error, Result, Span};
 use crate::formula::Text;
 use crate::limits::Budget;
-use crate::{examples, load};
+use crate::{examples, input, load};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Status {
@@ -92,7 +92,7 @@ impl Session {
 
     fn load(&self, source: &Span, args: &GameArgs) -> Result<Game> {
         let set = args.set.iter().map(|setting| Text::new("--set", setting)).collect();
-        Game::load(source, &load::Options { format: args.from.map(Into::into), set }, &self.budget)
+        Game::load(source, &input::Options { format: args.from.map(Into::into), set }, &self.budget)
     }
 
     fn ask<T>(&self, args: &GameArgs, question: impl FnOnce(&Game) -> Result<T>) -> Result<T> {
@@ -104,11 +104,11 @@ impl Session {
         if args.game.path == Path::new("-") {
             return Err(Error::input("`play` reads your moves from standard input, so the game must be a file"));
         }
-        let load::Game::Impartial(game) = self.load(&files::read(&args.game.path, &self.common)?, &args.game)?.0.game
-        else {
+        let loaded = self.load(&files::read(&args.game.path, &self.common)?, &args.game)?.0;
+        let Some(crate::combinatorial::impartial::Impartial(game)) = loaded.as_kind() else {
             return Err(Error::input("only an impartial game, one with `rules`, can be played"));
         };
-        play::run(&game, args, &mut io::stdin().lock(), &mut io::stdout().lock(), &self.budget).map(|()| Status::Done)
+        play::run(game, args, &mut io::stdin().lock(), &mut io::stdout().lock(), &self.budget).map(|()| Status::Done)
     }
 
     fn judge(&self, args: &judge::Args) -> Result<Status> {

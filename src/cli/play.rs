@@ -4,13 +4,13 @@ use std::io::{self, BufRead, Read, Write};
 
 use super::args::GameArgs;
 use super::errors::of_output;
-use crate::check::impartial::legal;
+use crate::combinatorial::impartial::check::legal;
+use crate::combinatorial::impartial::engine::{Component, Game, Graph, Move, Outcome, Rules, Solver};
+use crate::combinatorial::impartial::report::words;
 use crate::diagnostic::{Error, Result};
+use crate::document::{Document, plain_text};
 use crate::formula::{Text, Value};
-use crate::impartial::{Component, Game, Graph, Move, Outcome, Rules, Solver};
 use crate::limits::Budget;
-use crate::render::{Document, plain_text};
-use crate::report::impartial::words;
 
 const LONGEST_LINE: u64 = 1 << 20;
 
@@ -204,7 +204,7 @@ impl<'a> Match<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::impartial::pair;
+    use crate::combinatorial::impartial::engine::pair;
 
     fn transcript(game: &Game, second: bool, typed: &str) -> String {
         let mut out = Vec::new();

@@ -37,6 +37,6 @@ impl Oracle for NoCases {
     fn holds(&mut self, _: &RatFn, _: Relation, span: &Span) -> Result<bool> {
         Err(Error::unsupported("this depends on the value of a symbol, which is unknown")
             .at(span)
-            .with_help("give the symbol a value with --set NAME=VALUE"))
+            .with_program_help("give the symbol a value with --set NAME=VALUE"))
     }
 }

@@ -1,7 +1,8 @@
 use super::*;
 use crate::diagnostic::ErrorKind;
-use crate::finite::Payoff;
+use crate::input::{decode, source};
 use crate::limits::Limits;
+use crate::strategic::finite::engine::{Payoff, Player};
 
 fn load(name: &str, text: &str) -> Result<Loaded> {
     game(
@@ -13,10 +14,8 @@ fn load(name: &str, text: &str) -> Result<Loaded> {
 
 /// Each player's labels and payoffs, on one line.
 fn summary(name: &str, text: &str) -> String {
-    let Game::Finite(game) = load(name, text).unwrap_or_else(|error| panic!("{text}\n{error}")).game else {
-        panic!("{text}")
-    };
-    let player = |player: &finite::Player| {
+    let game = load(name, text).unwrap_or_else(|error| panic!("{text}\n{error}")).finite();
+    let player = |player: &Player| {
         let Payoff::Table(table) = &player.payoff else { panic!("{text}") };
         let labels: Vec<_> = player.actions.iter().map(ToString::to_string).collect();
         let payoffs: Vec<_> = table.transpose().iter().map(ToString::to_string).collect();
@@ -107,7 +106,7 @@ fn single_numbers_are_zero_sum_or_symmetric() {
     assert_eq!(summary("game.csv", ";Left;Right\nUp;2,5;-1\nDown;0;1"), ZERO_SUM);
     assert_eq!(summary("game.csv", "L,,R\n1,T,2\n3,B,4"), "T|B: 1 2 3 4; L|R: -1 -2 -3 -4");
     assert_eq!(summary("game.toml", "symmetric = true\nmatrix = [[1, 2], [3, 4]]"), "1|2: 1 2 3 4; 1|2: 1 3 2 4");
-    assert!(load("game.csv", "1,2\n3,4").unwrap().notes[0].contains("zero-sum"));
+    assert!(load("game.csv", "1,2\n3,4").unwrap().about.notes[0].contains("zero-sum"));
 }
 
 #[test]
@@ -163,7 +162,7 @@ fn doubtful_tables_are_refused_with_the_cause() {
 #[test]
 fn names_beside_and_above_a_table_are_the_players() {
     let table = pasted("        Firm B\n        L    R\nAnn  T  1,2  3,4\n     B  5,6  7,8");
-    let Game::Finite(game) = load("game.toml", &table).unwrap().game else { panic!() };
+    let game = load("game.toml", &table).unwrap().finite();
     assert_eq!([&game.players[0].name, &game.players[1].name], ["Ann", "Firm B"]);
 }
 
@@ -253,7 +252,7 @@ fn mutated_files_load_or_fail_with_a_place() {
         for _ in 0..300 {
             let text = mutated(&mut random, seed);
             let outcome = std::panic::catch_unwind(|| {
-                load(name, &text).err().map(|error| (crate::render::error::draw(&error, false), error))
+                load(name, &text).err().map(|error| (crate::document::error::draw(&error, false), error))
             });
             if let Some((drawn, error)) = outcome.unwrap_or_else(|_| panic!("{name} panics on:\n{text}")) {
                 assert!(drawn.contains(name) || error.kind() == ErrorKind::Limit, "{text}\n{drawn}");

@@ -1,10 +1,10 @@
 use super::*;
-use crate::continuous::tests::game;
-use crate::continuous::{Game, Setting};
 use crate::diagnostic::Span;
 use crate::formula::Formula;
+use crate::input::toml;
 use crate::limits::Budget;
-use crate::load::toml;
+use crate::strategic::real::engine::tests::game;
+use crate::strategic::real::engine::{Game, Setting};
 
 /// Symbols `a`, `b` and `c`, and actions `x1` and `x2`.
 fn unknowns(assume: &str) -> (Game, Space) {

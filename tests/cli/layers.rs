@@ -13,11 +13,11 @@ const ROWS: [&[&str]; 16] = [
     &["algebra"],
     &["formula"],
     &["region"],
-    &["finite", "continuous", "impartial"],
+    &["input", "document"],
+    &["marking"],
+    &["kind"],
+    &["strategic", "combinatorial"],
     &["load"],
-    &["report"],
-    &["check"],
-    &["render"],
     &["api"],
     &["cli"],
     &["lib", "main"],
@@ -66,6 +66,18 @@ fn modules_use_only_earlier_rows() {
     for (module, path, code) in sources() {
         for used in code.split("crate::").skip(1).flat_map(modules_named) {
             assert!(used == module || row(used) < row(&module), "{path} uses `{used}`");
+        }
+    }
+}
+
+#[test]
+fn engines_know_nothing_of_files_or_prose() {
+    for (_, path, code) in sources().into_iter().filter(|source| source.1.contains("/engine")) {
+        for used in code.split("crate::").skip(1).flat_map(modules_named) {
+            assert!(!["input", "document", "marking", "kind"].contains(&used), "{path} uses `{used}`");
+        }
+        for layer in ["::report::", "::render::", "::check::", "::load::"] {
+            assert!(!code.contains(layer), "{path} uses {layer}");
         }
     }
 }

@@ -8,9 +8,9 @@ use clap::ValueEnum;
 
 use self::tokens::Tokens;
 use super::errors::of_output;
+use crate::combinatorial::impartial::engine::{Game, Graph, Outcome, Position, Rules, Solver, pair};
 use crate::diagnostic::{Error, Result};
 use crate::formula::Value;
-use crate::impartial::{Game, Graph, Outcome, Position, Rules, Solver, pair};
 use crate::limits::Budget;
 use crate::num::Int;
 

@@ -1,0 +1,182 @@
+//! Claims about impartial games.
+
+mod answers;
+pub mod legal;
+mod lists;
+mod moves;
+mod period;
+mod rules;
+mod samples;
+#[cfg(test)]
+mod tests;
+mod witness;
+
+use std::ops::RangeInclusive;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use self::samples::Samples;
+use super::report::words;
+use crate::combinatorial::impartial::engine::{Component, Game, Grundy, Outcome, Rules, Solver};
+use crate::combinatorial::impartial::report::{Regularity, meant_heaps};
+use crate::diagnostic::{Error, Result};
+use crate::document;
+use crate::formula::plain;
+use crate::input::toml::{Data, Item};
+use crate::limits::Budget;
+use crate::marking::{Finding, Judge, Terms};
+use crate::num::Int;
+
+pub struct ImpartialJudge<'a> {
+    game: &'a Game,
+    start: Vec<Component>,
+    /// The run's own budget, which pays for what all sheets share.
+    budget: Budget,
+    solver: Mutex<Solver>,
+    /// Solves the same game with the other ending, to recognise an answer that was meant for it.
+    mirror_solver: Mutex<Solver>,
+    outcome: OnceLock<Result<Outcome>>,
+    regularity: OnceLock<Result<Regularity>>,
+    heaps: OnceLock<RangeInclusive<usize>>,
+    /// For each `Space` and `Depth`.
+    samples: [[OnceLock<Result<Samples>>; 2]; 2],
+    /// The findings on rules, by claim and text. A class tends to write the same few.
+    rules: Mutex<FxHashMap<(String, String), Finding>>,
+}
+
+impl<'a> ImpartialJudge<'a> {
+    pub fn new(game: &'a Game, budget: &Budget) -> ImpartialJudge<'a> {
+        let mirror = Game { misere: !game.misere, ..game.clone() };
+        ImpartialJudge {
+            game,
+            start: game.start(),
+            budget: budget.clone(),
+            solver: Mutex::new(Solver::new(game)),
+            mirror_solver: Mutex::new(Solver::new(&mirror)),
+            outcome: OnceLock::new(),
+            regularity: OnceLock::new(),
+            heaps: OnceLock::new(),
+            samples: Default::default(),
+            rules: Mutex::default(),
+        }
+    }
+
+    fn solver(&self) -> MutexGuard<'_, Solver> {
+        lock(&self.solver)
+    }
+
+    /// The rules of the only part, if there is just one.
+    fn only_rules(&self) -> Option<&Rules> {
+        if let [part] = &self.game.parts[..] { Some(&part.rules) } else { None }
+    }
+
+    /// The heaps for which the first part's rules are meant.
+    fn heaps(&self) -> RangeInclusive<usize> {
+        self.heaps.get_or_init(|| meant_heaps(&self.game.parts[0], &self.budget)).clone()
+    }
+
+    fn outcome(&self) -> Result<Outcome> {
+        self.outcome.get_or_init(|| self.solver().outcome(&self.start, &self.budget)).clone()
+    }
+
+    fn values(&self) -> Result<Vec<Grundy>> {
+        self.outcome()?;
+        self.solver().values(&self.start, &self.budget)
+    }
+
+    fn judge_winner(&self, item: &Item, budget: &Budget) -> Result<Finding> {
+        let (claimed, outcome) = (read_winner(item)?, self.outcome()?);
+        let reason =
+            format!("{}: {}.", words::capitalised(words::result(outcome)), self.why(&self.start, outcome, budget));
+        let hint = "Work back from the end: a position is won if some move leads to a lost one.";
+        Ok(if claimed == outcome { Finding::correct(reason) } else { Finding::wrong(reason, hint) })
+    }
+
+    fn judge_grundy(&self, item: &Item, budget: &Budget) -> Result<Finding> {
+        let claimed = item.natural(&self.game.scope.with_budget(budget))?;
+        let values = match self.values() {
+            // A theorem may give the winner where the value is out of reach.
+            Err(_) if claimed.is_zero() && self.outcome()? == Outcome::First => {
+                let reason = format!("The value is not 0, since {}.", self.why(&self.start, Outcome::First, budget));
+                return Ok(Finding::wrong(reason, "The value 0 means that the player to move loses."));
+            }
+            values => values?,
+        };
+        let total: Grundy = values.iter().sum();
+        let reason = match &values[..] {
+            [_] => format!("The Grundy value is {total}{}.", self.mex_of(&self.start[0], budget)),
+            _ => format!("The values are {}, and their xor is {total}.", document::series(&values, "and", 20)),
+        };
+        if total.finite() == Some(&claimed) {
+            return Ok(Finding::correct(reason));
+        }
+        if total.finite().is_some() && values.iter().filter_map(Grundy::finite).sum::<Int>() == claimed {
+            let slip =
+                "Values are combined by xor, which is binary addition without carrying, not by ordinary addition.";
+            return Ok(Finding::wrong(reason, slip).noting(slip));
+        }
+        Ok(Finding::wrong(
+            reason,
+            "Find each component's value as the mex of its options' values, then take their xor.",
+        ))
+    }
+}
+
+impl Judge for ImpartialJudge<'_> {
+    fn claims(&self) -> Vec<&'static str> {
+        let all_heaps = self.game.parts.iter().all(|part| part.dimension() == Some(1));
+        let has_positions = all_heaps || self.only_rules().is_some();
+        let mut claims = vec!["winner", "grundy", "move"];
+        if has_positions {
+            claims.push("losing_positions");
+        }
+        if has_positions && !matches!(self.only_rules(), Some(Rules::Graph(_))) {
+            claims.extend(["losing_when", "grundy_formula"]);
+        }
+        if all_heaps && self.only_rules().is_some() {
+            claims.extend(["grundy_values", "period", "preperiod"]);
+        } else if let Some(Rules::Graph(_)) = self.only_rules() {
+            claims.push("grundy_values");
+        }
+        claims
+    }
+
+    fn judge(&self, claim: &str, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
+        match claim {
+            _ if self.game.misere && claim.starts_with("grundy") => {
+                let reason = "Grundy values belong to normal play, and in this game the last player to move loses.";
+                Ok(Finding::wrong(reason, reason))
+            }
+            "winner" => self.judge_winner(item, budget),
+            "grundy" => self.judge_grundy(item, budget),
+            "move" => self.judge_move(item, budget),
+            "period" => self.judge_period(item, budget),
+            "preperiod" => self.judge_preperiod(item, budget),
+            "grundy_values" => self.judge_values(item, terms.count, budget),
+            "losing_positions" => self.judge_losing(item, terms.count, budget),
+            _ => self.judge_rule(claim, item, budget),
+        }
+    }
+
+    fn answer(&self, claim: &str, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
+        self.model_answer(claim, terms.count, budget)
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn read_winner(item: &Item) -> Result<Outcome> {
+    let text = if let Data::String(text) = &item.data { text.as_str() } else { item.span.text() };
+    let text = text.chars().map(plain).collect::<String>().to_lowercase();
+    let filler = ["", "the", "player", "position", "wins", "win", "a", "mover"];
+    let words: Vec<&str> = text.split([' ', '-', '_', '.']).filter(|word| !filler.contains(word)).collect();
+    match words[..] {
+        ["first" | "1st" | "1" | "one" | "i" | "p1" | "n" | "next" | "先手"] => Ok(Outcome::First),
+        ["second" | "2nd" | "2" | "two" | "ii" | "p2" | "p" | "previous" | "后手"] => Ok(Outcome::Second),
+        ["draw" | "drawn" | "d" | "tie" | "neither" | "nobody" | "平局"] => Ok(Outcome::Draw),
+        _ => Err(Error::input("`winner` is \"first\", \"second\" or \"draw\"").at(&item.span)),
+    }
+}

@@ -1,0 +1,131 @@
+//! The pattern in each part's values.
+
+use super::shortfall;
+use super::table::entry;
+use super::walk::{meant_heaps, reachable};
+use crate::combinatorial::impartial::engine::{Component, Game, Outcome, Pattern, Period, Periodicity, Rules, Solver};
+use crate::diagnostic::{Error, ErrorKind, Result};
+use crate::limits::{Budget, Stop};
+use crate::num::Int;
+
+/// A game with no theorem is watched for this many heaps, or this much work.
+const OBSERVED_HEAPS: usize = 3000;
+const OBSERVATION: u64 = 2 * Budget::SECOND;
+
+/// The most positions counted in a game that has no sequence.
+const COUNTED: usize = 100_000;
+
+/// Sequences are of Grundy values, or under misère play of outcomes: 0 for a loss and 1 for a win.
+#[derive(Debug, Clone)]
+pub enum Regularity {
+    /// Nim, whose values are the heaps themselves.
+    Identity,
+    /// Bash, which repeats from heap 0.
+    Remainders {
+        modulus: Int,
+    },
+    /// `values` fills the preperiod and one period.
+    Proved {
+        period: Period,
+        checked_below: usize,
+        values: Vec<u32>,
+    },
+    /// A period could be proved, but not from this many heaps.
+    Unknown {
+        heaps: usize,
+    },
+    Observed {
+        pattern: Option<Pattern>,
+        values: Vec<u32>,
+    },
+    GoldenPairs,
+    FibonacciNumbers,
+    /// How many positions are won, lost and drawn, and whether there are more.
+    Census {
+        counts: [usize; 3],
+        more: bool,
+    },
+}
+
+#[derive(Debug, Clone)]
+pub struct Analysis {
+    pub game: Game,
+    /// One for each part, unless work stopped.
+    pub parts: Vec<Regularity>,
+    pub stopped: Option<Error>,
+}
+
+pub fn analyze(game: &Game, budget: &Budget) -> Result<Analysis> {
+    let (mut solver, mut parts) = (Solver::new(game), Vec::new());
+    let found = (0..game.parts.len()).try_for_each(|part| {
+        let found = regularity(game, part, &mut solver, budget);
+        match (&found, solver.periodicity(part)) {
+            (Ok(regularity), _) => parts.push(regularity.clone()),
+            (_, Some(Periodicity::Unknown { heaps })) => parts.push(Regularity::Unknown { heaps }),
+            _ => {}
+        }
+        found.map(drop)
+    });
+    let unknown = parts.iter().any(|part| matches!(part, Regularity::Unknown { .. }));
+    let gave_up = || {
+        Error::limit("the search for a period has reached its limit")
+            .with_program_help("raise it with --limit positions=N")
+    };
+    Ok(Analysis { game: game.clone(), stopped: shortfall(found)?.or(unknown.then(gave_up)), parts })
+}
+
+pub fn regularity(game: &Game, part: usize, solver: &mut Solver, budget: &Budget) -> Result<Regularity> {
+    solver.hunt_period(part, budget)?;
+    Ok(match (&*game.parts[part].rules, solver.periodicity(part)) {
+        (_, Some(Periodicity::Proved { period, checked_below })) => {
+            let values =
+                (0..period.start + period.length).map(|heap| Ok(term(game, part, heap, solver, budget)?.unwrap_or(0)));
+            Regularity::Proved { period, checked_below, values: values.collect::<Result<_>>()? }
+        }
+        (_, Some(Periodicity::Unknown { heaps })) => Regularity::Unknown { heaps },
+        (Rules::Nim, _) => Regularity::Identity,
+        (Rules::Bash { most }, _) => Regularity::Remainders { modulus: most + 1 },
+        (Rules::Wythoff, _) => Regularity::GoldenPairs,
+        (Rules::Fibonacci { .. }, _) => Regularity::FibonacciNumbers,
+        _ if game.parts[part].dimension() == Some(1) => match observe(game, part, solver, budget)? {
+            values if values.len() > 1 => Regularity::Observed { pattern: Pattern::observe(&values), values },
+            _ => census(game, part, solver, budget)?,
+        },
+        _ => census(game, part, solver, budget)?,
+    })
+}
+
+/// A heap's term of the sequence. A draw or a loopy value has none.
+fn term(game: &Game, part: usize, heap: usize, solver: &mut Solver, budget: &Budget) -> Result<Option<u32>> {
+    let entry = entry(game, &game.heap(part, heap), solver, budget)?;
+    let outcome = (game.misere && entry.outcome != Outcome::Draw).then_some(u32::from(entry.outcome == Outcome::First));
+    Ok(entry.value.or(outcome))
+}
+
+fn observe(game: &Game, part: usize, solver: &mut Solver, budget: &Budget) -> Result<Vec<u32>> {
+    let (quota, mut values) = (budget.with_quota(OBSERVATION), Vec::new());
+    let meant = meant_heaps(&game.parts[part], budget);
+    for heap in (0..=OBSERVED_HEAPS).take_while(|heap| meant.contains(heap)) {
+        match term(game, part, heap, solver, &quota) {
+            Ok(Some(value)) => values.push(value),
+            Err(error) if error.kind() == ErrorKind::Input => {
+                return solver.outcome(&game.start(), budget).map(|_| values);
+            }
+            Err(error) if error.stop().is_some_and(|stop| stop != Stop::Quota) => return Err(error),
+            _ => break,
+        }
+    }
+    Ok(values)
+}
+
+fn census(game: &Game, part: usize, solver: &mut Solver, budget: &Budget) -> Result<Regularity> {
+    let (positions, more) = match &*game.parts[part].rules {
+        Rules::Graph(graph) => (graph.vertices().to_vec(), false),
+        _ => reachable(&game.parts[part], COUNTED, budget)?,
+    };
+    let mut counts = [0; 3];
+    for position in positions {
+        counts[solver.outcome(&[Component::new(part, position)], budget)? as usize] += 1;
+    }
+    Ok(Regularity::Census { counts, more })
+}

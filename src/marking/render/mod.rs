@@ -1,0 +1,4 @@
+//! Verdicts and gradebooks, for people and for programs.
+
+mod checked;
+mod gradebook;

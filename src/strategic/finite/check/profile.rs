@@ -1,0 +1,75 @@
+//! Claims that one profile is an equilibrium, which need no solution of the game.
+
+use super::reading::Claimed;
+use super::{FiniteJudge, Step};
+use crate::algebra::Real;
+use crate::input::toml::Item;
+use crate::limits::Budget;
+use crate::marking::Finding;
+use crate::strategic::finite::engine::best_actions;
+use crate::strategic::finite::engine::regret::{self, Mix};
+
+impl FiniteJudge<'_> {
+    pub(super) fn equilibrium(&self, item: &Item, budget: &Budget) -> Step<Finding> {
+        Ok(match self.confirm(&self.read_profile(item, budget)?, budget)? {
+            (exact, true) => Finding::rounded(self.profile_text(&exact)),
+            (_, false) => Finding::correct("No player gains by changing strategy."),
+        })
+    }
+
+    /// The equilibrium that a profile stands for, and whether it was rounded. Halts if there is none.
+    pub(super) fn confirm(&self, claimed: &[Claimed], budget: &Budget) -> Step<(Vec<Mix>, bool)> {
+        let profile = in_one_field(claimed.iter().map(Claimed::mix).collect(), budget)?;
+        let refutation = self.refute(&profile, budget)?;
+        if refutation.is_none() && claimed.iter().all(|strategy| strategy.total() == Real::from(1)) {
+            return Ok((profile, false));
+        }
+        if let Some(exact) = self.unround(claimed, &profile, budget)? {
+            return Ok((exact, true));
+        }
+        let unsummed = "The probabilities do not sum to 1, and are not those of an equilibrium rounded.";
+        let mut finding = refutation.unwrap_or_else(|| Finding::wrong(unsummed, unsummed));
+        // The verdict stands even if the slip behind it cannot be told.
+        if matches!(self.is_swapped(claimed, budget), Ok(true)) {
+            let rule = "Each player's probabilities must make the other player indifferent.";
+            finding = finding.noting(format!("The two players' probabilities are swapped. {rule}"));
+            finding.hint = format!("{} {rule}", finding.hint);
+        }
+        Err(finding.into())
+    }
+
+    /// The best deviation of the first player who has one.
+    pub(super) fn refute(&self, profile: &[Mix], budget: &Budget) -> Step<Option<Finding>> {
+        for (player, mix) in profile.iter().enumerate() {
+            let values = regret::action_values(self.game, profile, player, budget)?;
+            let (earned, best) = (regret::expected(mix, &values), best_actions(&values)[0]);
+            if values[best] > earned {
+                let (name, better, own) =
+                    (self.name(player), self.roster.label(player, best), self.strategy_text(player, mix));
+                let (against, gain) = (self.against_text(profile, player), &values[best] - &earned);
+                [&earned, &values[best], &gain].iter().try_for_each(|x| x.prepare_display(budget))?;
+                let reason = format!("{against}, {name} gets {earned} from {own} but {} from {better}.", values[best]);
+                let hint = format!("{against}, compare what each action gives {name}.");
+                return Ok(Some(Finding::wrong(reason, hint).with_deviation(player, better, gain)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether two mixed strategies would be an equilibrium the other way round.
+    fn is_swapped(&self, claimed: &[Claimed], budget: &Budget) -> Step<bool> {
+        let [first, second] = claimed else { return Ok(false) };
+        let swapped = [second.clone(), first.clone()];
+        let profile = in_one_field(swapped.iter().map(Claimed::mix).collect(), budget)?;
+        if self.roster.labels[0].len() != self.roster.labels[1].len() || profile.iter().any(|mix| mix.len() < 2) {
+            return Ok(false);
+        }
+        Ok(self.refute(&profile, budget)?.is_none() || self.unround(&swapped, &profile, budget)?.is_some())
+    }
+}
+
+pub fn in_one_field(mut profile: Vec<Mix>, budget: &Budget) -> Step<Vec<Mix>> {
+    let unified = Real::unify(&profile.iter().flatten().map(|(_, p)| p.clone()).collect::<Vec<_>>(), budget)?;
+    profile.iter_mut().flatten().zip(unified).for_each(|((_, p), same)| *p = same);
+    Ok(profile)
+}

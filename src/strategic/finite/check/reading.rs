@@ -1,0 +1,234 @@
+//! Actions, strategies and profiles as students write them.
+
+use num_traits::Signed;
+
+use super::{FiniteJudge, Step};
+use crate::algebra::Real;
+use crate::diagnostic::{Error, ErrorKind, Result, closest};
+use crate::formula::{Text, Value, plain};
+use crate::input::toml::{Data, Item};
+use crate::limits::Budget;
+use crate::marking::clipped;
+use crate::marking::{Finding, Written};
+use crate::num::Rational;
+use crate::strategic::finite::engine::regret::Mix;
+
+/// A strategy as it was written: the actions that it mentions, in order.
+#[derive(Debug, Clone)]
+pub struct Claimed(pub Vec<(usize, Written)>);
+
+impl Claimed {
+    pub fn pure(action: usize) -> Claimed {
+        Claimed(vec![(action, Written { value: Real::from(1), places: None })])
+    }
+
+    pub fn total(&self) -> Real {
+        self.0.iter().fold(Real::from(0), |sum, (_, written)| &sum + &written.value)
+    }
+
+    /// How far rounding may have moved the probabilities, added up.
+    pub fn slack(&self) -> Rational {
+        self.0.iter().map(|(_, written)| written.tolerance()).sum()
+    }
+
+    pub fn may_be_rounded(&self) -> bool {
+        self.slack().is_positive()
+    }
+
+    /// The strategy, scaled so that rounded probabilities add up to 1.
+    pub fn mix(&self) -> Mix {
+        let (total, used) = (self.total(), self.0.iter().filter(|(_, written)| !written.value.is_zero()));
+        used.filter_map(|(action, written)| Some((*action, written.value.checked_div(&total)?))).collect()
+    }
+
+    pub fn is_rounding_of(&self, exact: &Mix) -> bool {
+        let zero = Real::from(0);
+        let probability = |action| exact.iter().find(|(a, _)| *a == action).map_or(&zero, |(_, p)| p);
+        exact.iter().all(|(action, _)| self.0.iter().any(|(mentioned, _)| mentioned == action))
+            && self.0.iter().all(|(action, written)| written.is_rounding_of(probability(*action)))
+    }
+}
+
+impl FiniteJudge<'_> {
+    pub(super) fn read_profile(&self, item: &Item, budget: &Budget) -> Step<Vec<Claimed>> {
+        let (mut entries, players) = (entries(item), self.game.players.len());
+        if players == 1 && entries.len() != 1 {
+            entries = vec![item.clone()];
+        }
+        if entries.len() != players {
+            let message =
+                format!("a profile has an entry for each of the {players} players, and this has {}", entries.len());
+            let help = "each profile has brackets of its own, as in [[\"T\", \"L\"]] for a list of one";
+            let error = Error::input(message).at(&item.span);
+            return Err(if entries.len() == 1 { error.with_help(help) } else { error }.into());
+        }
+        entries.iter().enumerate().map(|(player, entry)| self.read_strategy(player, entry, budget)).collect()
+    }
+
+    pub(super) fn read_strategy(&self, player: usize, item: &Item, budget: &Budget) -> Step<Claimed> {
+        let (name, actions) = (self.name(player), self.game.players[player].actions.len());
+        let probability = |item: &Item| Written::read(item, &self.game.scope, budget);
+        let (mut parts, items) = (Vec::new(), entries(item));
+        let is_list = matches!(item.data, Data::Array(_)) || items.len() > 1;
+        match &item.data {
+            _ if is_list && self.find_action(player, item, budget)?.is_none() => {
+                if self.game.players[player].actions[0].as_list().is_some() && items.len() != actions {
+                    return Err(self.no_such_action(player, item.span.text()).into());
+                }
+                if items.len() != actions {
+                    let listed = items.len();
+                    let reason =
+                        format!("{name} needs {actions} probabilities, one for each action, but this has {listed}.");
+                    return Err(Finding::wrong(&reason, &reason).into());
+                }
+                parts = (0..).zip(&items).map(|(action, p)| Ok((action, probability(p)?))).collect::<Step<_>>()?;
+            }
+            Data::Table(table) => {
+                for (key, item) in table.entries() {
+                    parts.push((self.read_action(player, &string(key.clone()), budget)?, probability(item)?));
+                }
+                parts.sort_by_key(|(action, _)| *action);
+                if let Some(pair) = parts.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+                    let label = self.roster.label(player, pair[0].0);
+                    return Err(Error::input(format!("the action {label} is given twice")).at(&item.span).into());
+                }
+            }
+            _ => return Ok(Claimed::pure(self.read_action(player, item, budget)?)),
+        }
+        // In one field, sums and products of several square roots stay cheap.
+        let unified = Real::unify(&parts.iter().map(|(_, written)| written.value.clone()).collect::<Vec<_>>(), budget)?;
+        parts.iter_mut().zip(unified).for_each(|((_, written), value)| written.value = value);
+        self.as_probabilities(player, Claimed(parts), budget)
+    }
+
+    fn as_probabilities(&self, player: usize, claimed: Claimed, budget: &Budget) -> Step<Claimed> {
+        let words = claimed.0.iter().map(|(_, written)| 1 + written.value.bits() as u64 / 64).sum::<u64>();
+        budget.spend(words.saturating_mul(words) / 4)?;
+        let (name, total, slack) = (self.name(player), claimed.total(), Real::from(claimed.slack()));
+        let reason = match claimed.0.iter().find(|(_, written)| written.value.sign().is_lt()) {
+            Some((action, written)) => {
+                format!(
+                    "{name} cannot play {} with the negative probability {}.",
+                    self.roster.label(player, *action),
+                    written.value
+                )
+            }
+            None if total.is_zero() || &total + &slack < Real::from(1) || &total - &slack > Real::from(1) => {
+                format!("The probabilities of {name} sum to {total}, not to 1.")
+            }
+            None => return Ok(claimed),
+        };
+        Err(Finding::wrong(&reason, &reason).into())
+    }
+
+    /// An array of actions, one action, or a formula such as `"5..10"`. The result is sorted.
+    pub(super) fn read_actions(&self, player: usize, item: &Item, budget: &Budget) -> Step<Vec<usize>> {
+        if let Some(only) = self.find_action(player, item, budget)? {
+            return Ok(vec![only]);
+        }
+        let mut actions = Vec::new();
+        for entry in item.one_or_many() {
+            match (self.find_action(player, entry, budget)?, self.evaluate(entry, budget)?) {
+                (Some(action), _) => actions.push(action),
+                (None, Some(list @ Value::List(_))) => actions.extend(self.places_of(player, &list)?),
+                (None, _) => actions.push(self.read_action(player, entry, budget)?),
+            }
+        }
+        actions.sort_unstable();
+        actions.dedup();
+        Ok(actions)
+    }
+
+    /// The places of an action, or of a list of actions.
+    pub(super) fn places_of(&self, player: usize, value: &Value) -> Step<Vec<usize>> {
+        let place = |value: &Value| self.places[player].get(value).copied();
+        let items = value.as_list().filter(|_| place(value).is_none()).unwrap_or(std::slice::from_ref(value));
+        items
+            .iter()
+            .map(|item| place(item).ok_or_else(|| self.no_such_action(player, &item.to_string()).into()))
+            .collect()
+    }
+
+    /// The action that an item names, or the verdict on a sheet that names none.
+    pub fn action_named(&self, player: usize, item: &Item, budget: &Budget) -> Result<Result<usize, Finding>> {
+        self.read_action(player, item, budget).map(Ok).or_else(|halt| halt.finding().map(Err))
+    }
+
+    fn read_action(&self, player: usize, item: &Item, budget: &Budget) -> Step<usize> {
+        if matches!(item.data, Data::Bool(_) | Data::Table(_)) {
+            return Err(item.expected("an action").into());
+        }
+        let text = item.as_text().map_or(item.span.text(), Text::as_str);
+        self.find_action(player, item, budget)?.ok_or_else(|| self.no_such_action(player, text).into())
+    }
+
+    /// By its label, by its label in another case or spacing if only one fits, or by its value.
+    fn find_action(&self, player: usize, item: &Item, budget: &Budget) -> Step<Option<usize>> {
+        budget.spend(20)?;
+        let text = item.as_text().map_or(item.span.text(), Text::as_str);
+        if let Some(&action) = self.places[player].get(&Value::Label(text.into())) {
+            return Ok(Some(action));
+        }
+        if let Some(&action) = self.evaluate(item, budget)?.and_then(|value| self.places[player].get(&value)) {
+            return Ok(Some(action));
+        }
+        let labels = &self.roster.labels[player];
+        budget.spend(10 * labels.len() as u64 + text.len() as u64)?;
+        let wanted = folded(text);
+        let mut alike = (0..labels.len()).filter(|&action| folded(&labels[action]) == wanted);
+        Ok(alike.next().filter(|_| alike.next().is_none()))
+    }
+
+    /// `None` if the item is not a valid formula, as most labels are not.
+    fn evaluate(&self, item: &Item, budget: &Budget) -> Step<Option<Value>> {
+        match item.value(&self.game.scope.with_budget(budget)) {
+            Err(error) if error.kind() == ErrorKind::Limit => Err(error.into()),
+            result => Ok(result.ok()),
+        }
+    }
+
+    fn no_such_action(&self, player: usize, text: &str) -> Finding {
+        let labels = self.roster.labels[player].iter().map(String::as_str);
+        let likely = closest(text, labels.filter(|label| label.contains(char::is_alphabetic)));
+        let advice = match likely {
+            Some(likely) => format!(" Did you mean {likely}?"),
+            None if text.contains(['/', '%']) || text.starts_with("0.") => {
+                " A mixed strategy is a list with a probability for each action.".into()
+            }
+            None => String::new(),
+        };
+        let reason = format!("{} has no action {}.{advice}", self.name(player), clipped(text, 60));
+        Finding::wrong(&reason, &reason)
+    }
+}
+
+/// The entries of an array, of a string such as `"(T, L)"`, or else the item alone.
+pub fn entries(item: &Item) -> Vec<Item> {
+    let Data::String(text) = &item.data else { return item.one_or_many().to_vec() };
+    let Some(parts) = tuple_parts(text.as_str()) else { return vec![item.clone()] };
+    parts.into_iter().map(|part| string(Text::rewritten(part.trim().into(), item.span.clone()))).collect()
+}
+
+/// What stands between the commas of `(a, b)`, whose parts may have brackets of their own.
+fn tuple_parts(text: &str) -> Option<Vec<&str>> {
+    let inner = text.trim().strip_prefix(|c| plain(c) == '(')?.strip_suffix(|c| plain(c) == ')')?;
+    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0_usize);
+    for (at, c) in inner.char_indices() {
+        match plain(c) {
+            '(' => depth += 1,
+            ')' => depth = depth.checked_sub(1)?,
+            ',' if depth == 0 => parts.push(&inner[std::mem::replace(&mut start, at + c.len_utf8())..at]),
+            _ => {}
+        }
+    }
+    parts.push(&inner[start..]);
+    Some(parts)
+}
+
+fn string(text: Text) -> Item {
+    Item { span: text.span().clone(), data: Data::String(text) }
+}
+
+fn folded(label: &str) -> String {
+    label.chars().filter(|c| !c.is_whitespace()).map(plain).flat_map(char::to_lowercase).collect()
+}

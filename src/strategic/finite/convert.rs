@@ -1,0 +1,126 @@
+//! A finite game as a file that this program or another can read back, with every payoff exact.
+
+use std::borrow::Cow;
+
+use nalgebra::DMatrix;
+
+use super::engine;
+use crate::diagnostic::{Error, Result};
+use crate::document::{Csv, printable};
+use crate::formula::Value;
+use crate::input::FileFormat;
+use crate::kind::About;
+use crate::limits::Budget;
+use crate::num::Rational;
+use crate::strategic::finite::engine::Game;
+
+struct Tabulated<'a> {
+    game: &'a Game,
+    shape: Vec<usize>,
+    tables: Vec<Cow<'a, DMatrix<Rational>>>,
+    title: Option<&'a str>,
+    description: Option<&'a str>,
+}
+
+pub fn write(game: &Game, about: &About, format: FileFormat, budget: &Budget) -> Result<String> {
+    if game.players.len() != 2 && matches!(format, FileFormat::Csv | FileFormat::Lrs) {
+        return Err(Error::input("this format holds only games of two players").with_help("convert to nfg or toml"));
+    }
+    let (title, description) = (about.title.as_deref(), about.description.as_deref());
+    let tabulated = Tabulated { game, shape: game.shape(), tables: game.tables(budget)?, title, description };
+    Ok(match format {
+        FileFormat::Toml => tabulated.toml(),
+        FileFormat::Nfg => tabulated.nfg(),
+        FileFormat::Csv => tabulated.csv(),
+        FileFormat::Lrs => tabulated.lrs(),
+    })
+}
+
+fn joined(parts: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
+    parts.into_iter().map(|part| part.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// A string as TOML and `.nfg` both write it.
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", printable(text).replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+/// Other TOML readers stop at 64 bits, so a larger integer is quoted as a fraction is.
+fn toml_value(value: &Value) -> String {
+    match value {
+        Value::Int(n) => n.to_string(),
+        Value::List(items) => format!("[{}]", joined(items.iter().map(toml_value), ", ")),
+        _ => quoted(&value.to_string()),
+    }
+}
+
+impl Tabulated<'_> {
+    /// Everyone's payoff at the profile with this index.
+    fn cell(&self, index: usize) -> impl Iterator<Item = &Rational> {
+        self.tables.iter().map(move |table| &table[(index / table.ncols(), index % table.ncols())])
+    }
+
+    /// The part of the matrix in which the first `fixed` players' actions have this index.
+    fn nested(&self, fixed: usize, index: usize) -> String {
+        let Some(&size) = self.shape.get(fixed) else {
+            let payoffs = joined(self.cell(index).map(|payoff| toml_value(&payoff.clone().into())), ", ");
+            return if fixed == 1 { payoffs } else { format!("[{payoffs}]") };
+        };
+        let parts = (0..size).map(|action| self.nested(fixed + 1, index * size + action));
+        if fixed == 0 { format!("[\n  {},\n]", joined(parts, ",\n  ")) } else { format!("[{}]", joined(parts, ", ")) }
+    }
+
+    fn toml(&self) -> String {
+        let heading = [("title", self.title), ("description", self.description)];
+        let mut parts =
+            vec![joined(heading.iter().filter_map(|(key, text)| Some(format!("{key} = {}\n", quoted((*text)?)))), "")];
+        for player in &self.game.players {
+            let actions = joined(player.actions.iter().map(toml_value), ", ");
+            parts.push(format!("[[player]]\nname = {}\nactions = [{actions}]\n", quoted(&player.name)));
+        }
+        // A lone player's payoffs go in her own table, where a flat array is a whole matrix.
+        parts[usize::from(self.shape.len() == 1)] += &format!("matrix = {}\n", self.nested(0, 0));
+        parts.join("\n").trim_start().to_owned()
+    }
+
+    fn nfg(&self) -> String {
+        let braced = |parts: Vec<String>| format!("{{ {} }}", parts.join(" "));
+        let names = braced(self.game.players.iter().map(|player| quoted(&player.name)).collect());
+        let labels =
+            |player: &engine::Player| braced(player.actions.iter().map(|action| quoted(&action.to_string())).collect());
+        let labels = braced(self.game.players.iter().map(labels).collect());
+        let [title, comment] = [self.title, self.description].map(|text| quoted(text.unwrap_or_default()));
+        let mut file = format!("NFG 1 R {title} {names}\n{labels}\n{comment}\n\n");
+        // Player 1's action changes fastest in this format.
+        let reversed: Vec<_> = self.shape.iter().rev().copied().collect();
+        for place in 0..self.tables[0].len() {
+            let mut profile = engine::profile_at(&reversed, place);
+            profile.reverse();
+            file += &joined(self.cell(engine::profile_index(&self.shape, &profile)), " ");
+            file.push('\n');
+        }
+        file
+    }
+
+    fn csv(&self) -> String {
+        let (rows, columns) = (&self.game.players[0], &self.game.players[1]);
+        let mut bytes = Vec::new();
+        let mut csv = Csv::new(&mut bytes);
+        let corner = format!("{}\\{}", rows.name, columns.name);
+        let header = std::iter::once(corner).chain(columns.actions.iter().map(Value::to_string)).collect::<Vec<_>>();
+        let body = rows.actions.iter().enumerate().map(|(row, label)| {
+            let cells =
+                (0..self.shape[1]).map(|column| format!("({})", joined(self.cell(row * self.shape[1] + column), ", ")));
+            std::iter::once(label.to_string()).chain(cells).collect()
+        });
+        let written = std::iter::once(header).chain(body).try_for_each(|row| csv.row(row));
+        written.and_then(|()| csv.finish()).expect("writing to memory cannot fail");
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    fn lrs(&self) -> String {
+        let matrices =
+            self.tables.iter().map(|table| joined(table.row_iter().map(|row| joined(row.iter(), " ")), "\n"));
+        format!("{}\n\n{}\n", joined(&self.shape, " "), joined(matrices, "\n\n"))
+    }
+}

@@ -1,0 +1,126 @@
+//! Right answers, as a sheet would give them.
+
+use super::ContinuousJudge;
+use super::claims::Reader;
+use crate::algebra::RatFn;
+use crate::diagnostic::Result;
+use crate::limits::Budget;
+use crate::marking::{Terms, quoted};
+use crate::region::{Case, Region, Space, chained};
+use crate::strategic::real::engine::{self, Piece};
+
+impl ContinuousJudge<'_> {
+    pub(super) fn model_answer(&self, claim: &str, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
+        if claim == "best_response" {
+            let players = terms.player.map_or(0..self.game.players.len(), |player| player..player + 1);
+            return Ok(Some(list(
+                players.map(|player| self.response_answer(player, budget)).collect::<Result<Vec<_>>>()?,
+            )));
+        }
+        let (reader, equilibria) = self.solved_reader(budget)?;
+        let space = reader.space();
+        let pieces: Vec<Piece> = equilibria.iter().map(|region| reader.piece(region)).collect();
+        let profile = |piece: &Piece| list(piece.profile.iter().map(|entry| quoted(space.formula(entry))));
+        let is_plain = |piece: &Piece| piece.when.is_everything();
+        Ok(match claim {
+            "equilibrium" => reader.one_equilibrium(&pieces)?.map(|entries| list(entries.iter().map(quoted))),
+            "pure_equilibria" | "equilibria" if pieces.iter().all(is_plain) => Some(list(pieces.iter().map(profile))),
+            "pure_equilibria" | "equilibria" => {
+                let is_only = pieces.iter().all(|piece| piece.is_point(space)) && reader.are_disjoint(&pieces)?;
+                reader
+                    .one_equilibrium(&pieces)?
+                    .filter(|_| is_only)
+                    .map(|entries| list([list(entries.iter().map(quoted))]))
+            }
+            "region" | "always" => Some(quoted(union(space, equilibria))),
+            "regime" => Some(list(pieces.iter().map(|piece| {
+                let when = if is_plain(piece) {
+                    String::new()
+                } else {
+                    format!("when = {}, ", quoted(conjunction(space, &piece.when)))
+                };
+                format!("{{ {when}equilibrium = {} }}", profile(piece))
+            }))),
+            "value" => {
+                let values = self.game_value(&reader)?;
+                let mut cases = Vec::new();
+                for Case { region, value } in values {
+                    let shadows = space.symbol_values(&[region])?.unwrap_or_default();
+                    cases.extend(shadows.into_iter().map(|region| Case { region, value: value.clone() }));
+                }
+                Some(quoted(space.piecewise(&space.merge_formulas(cases)?)?))
+            }
+            _ => None,
+        })
+    }
+
+    fn response_answer(&self, player: usize, budget: &Budget) -> Result<String> {
+        let responses = self.responses(player)?;
+        let space = self.model()?.fork(budget).against(player);
+        let single = |case: &Case<engine::Response>| {
+            Some(Case { region: case.region.clone(), value: case.value.single()?.clone() })
+        };
+        let regions: Vec<Region> = responses.iter().map(|case| case.region.clone()).collect();
+        let is_total = space.excess(&self.model()?.domain, &regions)?.is_none();
+        let (key, text) = match responses.iter().map(single).collect::<Option<Vec<_>>>().filter(|_| is_total) {
+            Some(function) => ("formula", space.piecewise(&function)?),
+            None => {
+                let graph = engine::graph(responses, self.game.action(player));
+                let parts = graph.iter().map(|piece| space.tidy(piece)).collect::<Result<Vec<_>, _>>()?;
+                ("region", union(&space, &parts.concat()))
+            }
+        };
+        Ok(format!("{{ player = {}, {key} = {} }}", player + 1, quoted(text)))
+    }
+}
+
+impl Reader<'_> {
+    /// A profile that is an equilibrium at every value of the symbols, if the pieces give one.
+    fn one_equilibrium(&self, pieces: &[Piece]) -> Result<Option<Vec<String>>> {
+        let space = self.space();
+        if let Some(piece) = pieces.first().filter(|_| space.symbol_count() == 0) {
+            return Ok(Some(self.sample(&piece.region)?.iter().map(ToString::to_string).collect()));
+        }
+        let (mut covered, mut cases): (Vec<Region>, Vec<Case<&[RatFn]>>) = Default::default();
+        for piece in pieces.iter().filter(|piece| piece.is_point(space)) {
+            let parts = space.simplify(space.subtract(&piece.when, &covered)?)?;
+            cases.extend(parts.into_iter().map(|region| Case { region, value: &piece.profile[..] }));
+            covered.push(piece.when.clone());
+        }
+        if space.excess(&self.setting.domain, &covered)?.is_some() {
+            return Ok(None);
+        }
+        let entry = |player: usize| {
+            let own = cases.iter().map(|case| Case { region: case.region.clone(), value: case.value[player].clone() });
+            Ok(space.piecewise(&own.collect::<Vec<_>>())?)
+        };
+        (0..self.unknowns.len()).map(entry).collect::<Result<_>>().map(Some)
+    }
+
+    fn are_disjoint(&self, pieces: &[Piece]) -> Result<bool> {
+        for (place, piece) in pieces.iter().enumerate() {
+            for earlier in &pieces[..place] {
+                if !self.space().is_empty(&piece.when.intersect(&earlier.when))? {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+}
+
+fn list(items: impl IntoIterator<Item = String>) -> String {
+    format!("[{}]", items.into_iter().collect::<Vec<_>>().join(", "))
+}
+
+fn conjunction(space: &Space, region: &Region) -> String {
+    if region.is_everything() { "0 = 0".into() } else { chained(&space.clauses(region)).join(" and ") }
+}
+
+fn union(space: &Space, regions: &[Region]) -> String {
+    match regions {
+        [] => "0 = 1".into(),
+        [only] => conjunction(space, only),
+        _ => regions.iter().map(|region| format!("({})", conjunction(space, region))).collect::<Vec<_>>().join(" or "),
+    }
+}

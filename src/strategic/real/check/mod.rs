@@ -1,0 +1,93 @@
+//! Judges claims about games with real actions.
+//!
+//! A claim is read as a set of profiles and compared with the true set, so the way it is written does not matter.
+
+mod answers;
+mod claims;
+mod equilibria;
+mod responses;
+#[cfg(test)]
+mod tests;
+mod witness;
+
+use std::sync::OnceLock;
+
+use self::claims::Reader;
+pub use self::claims::with_symbols;
+use super::engine;
+use crate::diagnostic::{Error, Result};
+use crate::input::toml::Item;
+use crate::limits::Budget;
+use crate::marking::{Finding, Judge, Terms, once};
+use crate::region::{Case, Region};
+use crate::strategic::real::engine::{Game, Model, Response, Setting};
+
+pub struct ContinuousJudge<'a> {
+    game: &'a Game,
+    /// The run's own budget, which pays for solving the game.
+    budget: Budget,
+    model: OnceLock<Result<Model<'a>>>,
+    responses: Vec<OnceLock<Result<Vec<Case<Response>>>>>,
+    equilibria: OnceLock<Result<Vec<Region>>>,
+}
+
+impl<'a> ContinuousJudge<'a> {
+    pub fn new(game: &'a Game, budget: &Budget) -> Self {
+        let responses = game.players.iter().map(|_| OnceLock::new()).collect();
+        ContinuousJudge { game, budget: budget.clone(), model: OnceLock::new(), responses, equilibria: OnceLock::new() }
+    }
+
+    fn model(&self) -> Result<&Model<'a>> {
+        once(&self.model, || Model::new(self.game, &self.budget))
+    }
+
+    fn responses(&self, player: usize) -> Result<&Vec<Case<Response>>> {
+        once(&self.responses[player], || engine::existing_responses(self.model()?, player))
+    }
+
+    fn equilibria(&self) -> Result<&Vec<Region>> {
+        once(&self.equilibria, || {
+            let mut found = Vec::new();
+            engine::equilibria(self.model()?, &mut found)?;
+            Ok(found)
+        })
+    }
+
+    /// For claims about one profile. Only the payoffs can tell which values of the symbols make no sense.
+    fn reader(&self, budget: &Budget) -> Result<Reader<'a>> {
+        let has_symbols = !self.game.symbols.names.is_empty();
+        Ok(Reader::new(if has_symbols { self.model()?.fork(budget) } else { Setting::new(self.game, budget)? }))
+    }
+
+    fn solved_reader(&self, budget: &Budget) -> Result<(Reader<'a>, &[Region])> {
+        let equilibria = self.equilibria()?;
+        Ok((Reader::new(self.model()?.fork(budget)), equilibria))
+    }
+}
+
+impl Judge for ContinuousJudge<'_> {
+    fn claims(&self) -> Vec<&'static str> {
+        vec!["equilibrium", "pure_equilibria", "equilibria", "region", "always", "regime", "best_response", "value"]
+    }
+
+    fn players(&self) -> Vec<&str> {
+        self.game.players.iter().map(|player| player.name.as_str()).collect()
+    }
+
+    fn judge(&self, claim: &str, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
+        match claim {
+            "equilibrium" => self.equilibrium(item, budget),
+            "pure_equilibria" | "equilibria" => self.listed(item, budget),
+            "region" => self.region(item, budget),
+            "always" => self.always(item, budget),
+            "regime" => self.regime(item, budget),
+            "best_response" => self.best_response(item, terms, budget),
+            "value" => self.value(item, budget),
+            _ => Err(Error::input(format!("`{claim}` does not apply to a game with real actions")).at(&item.span)),
+        }
+    }
+
+    fn answer(&self, claim: &str, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
+        self.model_answer(claim, terms, budget)
+    }
+}

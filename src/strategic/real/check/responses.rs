@@ -1,0 +1,194 @@
+//! Claims about best responses.
+
+use super::ContinuousJudge;
+use super::claims::{Reader, with_symbols};
+use crate::algebra::{RatFn, Relation};
+use crate::diagnostic::{Error, Result};
+use crate::formula::Formula;
+use crate::input::toml::{Item, Table};
+use crate::limits::Budget;
+use crate::marking::{Finding, Judge, Terms, Verdict, read_player};
+use crate::region::{Case, Evaluation, Path, Region, compare};
+use crate::strategic::real::engine::{self, maximize};
+
+impl ContinuousJudge<'_> {
+    pub(super) fn best_response(&self, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
+        let findings = item.one_or_many().iter().map(|entry| self.one_response(entry.as_table()?, budget));
+        let findings: Vec<Finding> = findings.collect::<Result<_>>()?;
+        let count = findings.len();
+        let is_whole = |entry: &Table| {
+            (entry.get("formula").is_some() || entry.get("region").is_some())
+                && entry.get("player").and_then(|player| read_player(player, &self.players()).ok()) == terms.player
+        };
+        let falls_short = terms.player.is_some() && !item.one_or_many().iter().flat_map(Item::as_table).any(is_whole);
+        match Finding::worst(findings) {
+            Some(finding) if finding.verdict.passes(false) && falls_short => {
+                let reason = "This is right, but the problem asks for the best response to anything, as a `formula`.";
+                Ok(Finding::incomplete(reason, reason))
+            }
+            Some(finding) if finding.verdict == Verdict::Correct && count > 1 => {
+                Ok(Finding::correct("These are exactly the best responses."))
+            }
+            Some(finding) => Ok(finding),
+            None => Err(Error::input("this lists no best response").at(&item.span)),
+        }
+    }
+
+    fn one_response(&self, entry: &Table, budget: &Budget) -> Result<Finding> {
+        let names: Vec<&str> = self.game.players.iter().map(|player| player.name.as_str()).collect();
+        let player = read_player(entry.require("player")?, &names)?;
+        let Some(key) = ["formula", "region"].into_iter().find(|key| entry.get(key).is_some()) else {
+            entry.allow_only(&["player", "against", "actions", "formula", "region"])?;
+            return self.reader(budget)?.response_at(player, entry.require("against")?, entry.require("actions")?);
+        };
+        entry.allow_only(&["player", key])?;
+        let graph = engine::graph(self.responses(player)?, self.game.action(player));
+        let reader = Reader::new(self.model()?.fork(budget));
+        let formula = reader.scope.for_player(player).compile(&entry.require(key)?.as_formula()?)?;
+        let others = self.game.feasible(Some(player));
+        let within: Vec<Region> = reader.setting.domain.iter().map(|part| part.intersect(&others)).collect();
+        let claimed = match key {
+            "formula" => reader.graph_of(player, &[formula], &reader.unknowns, &within)?,
+            _ => reader.truth(&formula, &reader.everywhere())?,
+        };
+        reader.compare_graphs(player, &claimed, &graph.iter().map(|piece| piece.intersect(&others)).collect::<Vec<_>>())
+    }
+}
+
+impl Reader<'_> {
+    /// Where the player's action is a value of one of the formulas, each of which gives a number or a list.
+    fn graph_of(
+        &self,
+        player: usize,
+        formulas: &[Formula],
+        inputs: &[RatFn],
+        within: &[Region],
+    ) -> Result<Vec<Region>> {
+        let mut graph = Vec::new();
+        for (formula, region) in formulas.iter().flat_map(|formula| within.iter().map(move |region| (formula, region)))
+        {
+            let values = |path: &mut Path| match path.evaluate(formula, inputs, &mut ())? {
+                Evaluation::Value(value) => {
+                    let values = value.as_list().unwrap_or(std::slice::from_ref(&value));
+                    values.iter().map(|value| self.space().term(value, formula.span())).collect()
+                }
+                Evaluation::Undefined(..) => Ok::<Vec<RatFn>, Error>(Vec::new()),
+            };
+            let (cases, var) = (self.space().explore(region, values)?, self.setting.game.action(player));
+            let is_truth = |value: &[RatFn]| value == [RatFn::zero()] || value == [RatFn::one()];
+            if cases.iter().any(|case| case.region.mentions(var)) && cases.iter().all(|case| is_truth(&case.value)) {
+                // A condition such as `q1 = 5 - q2/2`. An equation may name an action that is not allowed.
+                for Case { region, .. } in cases.into_iter().filter(|case| case.value == [RatFn::one()]) {
+                    let is_equation = region.equalities().any(|equation| equation.contains(var));
+                    graph.push(if is_equation { region } else { region.intersect(&self.setting.game.allowed(player)) });
+                }
+                continue;
+            }
+            for Case { region, value } in cases {
+                if value.iter().any(|action| action.contains(var)) {
+                    let own = &self.setting.game.players[player].variable;
+                    return Err(Error::input(format!("a formula for {own} cannot use {own} itself"))
+                        .at(formula.span())
+                        .with_help("to give a condition instead, write `region = \"...\"`"));
+                }
+                graph.extend(
+                    value.iter().map(|action| region.and(&compare(&self.unknowns[player], Relation::Eq, action))),
+                );
+            }
+        }
+        Ok(graph)
+    }
+
+    /// Judges the best responses to one profile of the others, without solving the game.
+    fn response_at(&self, player: usize, against: &Item, actions: &Item) -> Result<Finding> {
+        let (game, space) = (self.setting.game, self.space());
+        let others = self.entries(against, game.players.len() - 1)?.iter().map(|entry| self.formula(entry));
+        let others: Vec<Formula> = others.collect::<Result<_>>()?;
+        let formulas: Vec<Formula> =
+            actions.one_or_many().iter().map(|entry| self.formula(entry)).collect::<Result<_>>()?;
+        let read = |path: &mut Path| {
+            others.iter().map(|other| path.number(other, &self.unknowns)).collect::<Result<Option<Vec<_>>>>()
+        };
+        let (mut claimed, mut graph) = (Vec::new(), Vec::new());
+        for part in &self.setting.domain {
+            for Case { region, value } in space.explore(part, read)? {
+                let value = value.filter(|actions| actions.iter().all(|action| !space.has_actions(action.numer())));
+                let mut profile =
+                    value.ok_or_else(|| Error::input("these must be definite actions").at(&against.span))?;
+                profile.insert(player, self.unknowns[player].clone());
+                let facing: Region =
+                    self.unknowns.iter().zip(&profile).map(|(x, at)| compare(x, Relation::Eq, at)).collect();
+                let facing = facing.intersect(&game.feasible(Some(player))).intersect(&region);
+                if space.is_empty(&facing)? {
+                    return Err(Error::input("the other players cannot choose these actions").at(&against.span));
+                }
+                let function = self.setting.own_payoff(player, &profile, &region)?;
+                for best in maximize(space, &region, &function, game.action(player))? {
+                    let within = facing.intersect(&best.region);
+                    graph.extend(
+                        best.value.set().iter().map(|stretch| within.intersect(&stretch.around(&profile[player]))),
+                    );
+                }
+                claimed.extend(self.graph_of(player, &formulas, &profile, &[facing])?);
+            }
+        }
+        let finding = self.compare_graphs(player, &claimed, &graph)?;
+        match self.decimals(actions.one_or_many()).filter(|_| finding.verdict == Verdict::Wrong) {
+            Some(written) => Ok(self.rounded_responses(player, &written, &graph)?.unwrap_or(finding)),
+            None => Ok(finding),
+        }
+    }
+
+    /// The finding if each number is a best response rounded.
+    fn rounded_responses(
+        &self,
+        player: usize,
+        written: &[crate::marking::Written],
+        graph: &[Region],
+    ) -> Result<Option<Finding>> {
+        let (mut exact, mut meant) = (Vec::new(), Vec::new());
+        for number in written {
+            let Some(near) = self.rounds_to(&self.unknowns[player], number) else { return Ok(None) };
+            let found =
+                graph.iter().map(|piece| self.space().find(&piece.intersect(&near))).find_map(Result::transpose);
+            let Some(point) = found.transpose()? else { return Ok(None) };
+            let entries = self.pinned(&point)?.1;
+            meant.push(self.unknowns.iter().zip(&entries).map(|(x, at)| compare(x, Relation::Eq, at)).collect());
+            exact.push(point[player].to_string());
+        }
+        let finding = self.compare_graphs(player, &meant, graph)?;
+        Ok(Some(if finding.verdict == Verdict::Correct { Finding::rounded(exact.join(", ")) } else { finding }))
+    }
+
+    fn compare_graphs(&self, player: usize, claimed: &[Region], graph: &[Region]) -> Result<Finding> {
+        let (space, name) = (self.space(), &self.setting.game.players[player].name);
+        if let Some(extra) = space.excess(claimed, graph)? {
+            let point = self.sample(&extra)?;
+            let fault = match self.out_of_range(&point, player) {
+                Some(fault) => Some(fault),
+                None => self.better_action(&point, player)?,
+            };
+            let fault = fault.ok_or_else(|| Error::unsupported("no better action could be found"))?;
+            let action = self.show(&self.actions(&point)[player], &point);
+            let lead = format!("{action} is not a best response {}.", self.against(&point, player));
+            return Ok(self.introduce(fault, &point, &lead));
+        }
+        let Some(missing) = space.excess(graph, claimed)? else {
+            return Ok(Finding::correct(format!(
+                "These are exactly the best responses of {name}{}.",
+                self.generality()
+            )));
+        };
+        let point = self.sample(&missing)?;
+        let action = self.show(&self.actions(&point)[player], &point);
+        let lead = format!("{}, {action} is a best response", self.against(&point, player));
+        if claimed.is_empty() {
+            let hint = format!("Something is missing. Find what is best for {name} there.");
+            return Ok(Finding::incomplete(with_symbols(space, &point, &format!("{lead}, and it is missing.")), hint));
+        }
+        let reason = format!("{lead} too.");
+        let hint = format!("Something is missing. Look for where {name} does equally well with several actions.");
+        Ok(Finding::incomplete(with_symbols(space, &point, &reason), hint)
+            .noting("Every action that ties for best counts."))
+    }
+}

@@ -1,0 +1,174 @@
+//! Why one profile fails, in numbers that can be checked by hand.
+
+use num_traits::Zero;
+
+use super::claims::{Reader, with_symbols};
+use crate::algebra::{RatFn, Real, Relation};
+use crate::diagnostic::{Error, Result};
+use crate::document::tuple;
+use crate::marking::Finding;
+use crate::num;
+use crate::region::{Case, Point, Region, compare};
+use crate::strategic::real::engine::{Best, Piece};
+
+const CORNER: &str = "A corner solution is missed: the first-order condition applies only inside the interval.";
+const END: &str = "A corner solution is missed: a point where the slope is zero must be compared with the ends.";
+
+impl Reader<'_> {
+    /// A simple point of a region that is known to have one.
+    pub fn sample(&self, region: &Region) -> Result<Point> {
+        self.space().simple_point(region)?.ok_or_else(|| Error::unsupported("no example could be found"))
+    }
+
+    pub fn actions<'p>(&self, point: &'p [Real]) -> &'p [Real] {
+        &point[self.space().symbol_count()..]
+    }
+
+    /// A number in a witness. It is written as a decimal, still exactly, if the point's actions look like decimals.
+    pub fn show(&self, number: &Real, point: &[Real]) -> String {
+        let is_decimal = |action: &Real| action.as_rational().is_some_and(|x| decimal_places(x).is_some());
+        let is_fine = |action: &Real| {
+            action.as_rational().is_some_and(|x| *x.denom() >= 10.into() && (x.denom() % 5u8).is_zero())
+        };
+        let as_decimal = self.actions(point).iter().all(is_decimal) && self.actions(point).iter().any(is_fine);
+        let decimal =
+            number.as_rational().filter(|_| as_decimal).and_then(|x| Some(num::to_decimal(x, decimal_places(x)?)));
+        decimal.unwrap_or_else(|| number.to_string())
+    }
+
+    /// The others' actions at a point, as in "against 4".
+    pub fn against(&self, point: &[Real], player: usize) -> String {
+        let others = self.actions(point).iter().enumerate().filter(|&(other, _)| other != player);
+        if self.unknowns.len() == 1 {
+            "alone".into()
+        } else {
+            format!("against {}", tuple(others.map(|(_, action)| self.show(action, point))))
+        }
+    }
+
+    /// The point's symbols as a region, and its actions as formulas.
+    pub fn pinned(&self, point: &[Real]) -> Result<(Region, Vec<RatFn>)> {
+        let too_deep = || Error::unsupported("the numbers in this claim need more than one square root each");
+        let values = point.iter().map(|value| self.space().express(value).map(RatFn::from).ok_or_else(too_deep));
+        let mut symbols: Vec<RatFn> = values.collect::<Result<_>>()?;
+        let profile = symbols.split_off(self.space().symbol_count());
+        let pins = symbols.iter().enumerate().map(|(var, value)| compare(&RatFn::var(var), Relation::Eq, value));
+        Ok((pins.collect(), profile))
+    }
+
+    /// A part of a piece without free entries on which it is no equilibrium, found without solving the game.
+    pub fn unstable_part(&self, piece: &Piece) -> Result<Option<Region>> {
+        let (game, space) = (self.setting.game, self.space());
+        if let Some(barred) = space.outside(&piece.region, &[game.feasible(None)])? {
+            return Ok(Some(barred));
+        }
+        for player in 0..game.players.len() {
+            for Case { region, value: (payoff, best) } in
+                self.setting.deviations(player, &piece.profile, &piece.when)?
+            {
+                let gains =
+                    best.value().map_or(region.clone(), |best| region.and(&compare(best, Relation::Gt, &payoff)));
+                if !space.is_empty(&gains)? {
+                    return Ok(Some(gains.intersect(&piece.region)));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The finding on a profile that is no equilibrium.
+    pub fn refute(&self, point: &[Real]) -> Result<Finding> {
+        let players = 0..self.unknowns.len();
+        let profile = tuple(self.actions(point).iter().map(|action| self.show(action, point)));
+        let lead = format!("the profile {profile} is not an equilibrium.");
+        let mut fault = players.clone().find_map(|player| self.out_of_range(point, player));
+        if fault.is_none() && self.pinned(point).is_err() {
+            // The verdict is already proved; only the deviation is out of reach.
+            let hint = "Test each player's action against the others.";
+            fault = Some(Finding::wrong("Some action in it is not a best response.", hint));
+        }
+        for player in players {
+            if fault.is_none() {
+                fault = self.better_action(point, player)?;
+            }
+        }
+        let fault = fault.ok_or_else(|| Error::unsupported("no deviation could be found"))?;
+        Ok(self.introduce(fault, point, &lead))
+    }
+
+    /// Puts a sentence, and the symbols' values, before the reason.
+    pub fn introduce(&self, mut finding: Finding, point: &[Real], lead: &str) -> Finding {
+        finding.reason = format!("{} {}", with_symbols(self.space(), point, lead), finding.reason);
+        if self.space().symbol_count() > 0 {
+            finding.hint += " Try some very different values of the symbols.";
+        }
+        finding
+    }
+
+    pub fn out_of_range(&self, point: &[Real], player: usize) -> Option<Finding> {
+        let game = self.setting.game;
+        let own = &game.players[player];
+        (!self.space().contains(&game.allowed(player), point)).then(|| {
+            let (action, interval) = (&self.actions(point)[player], own.interval.span.text().trim_matches(['"', '\'']));
+            let reason =
+                format!("{} cannot choose {} = {action}, which is outside {interval}.", own.name, own.variable);
+            let finding = Finding::wrong(reason, format!("Check that the action of {} is always allowed.", own.name));
+            let is_closed = [&own.interval.low, &own.interval.high].into_iter().flatten().all(|end| end.closed);
+            if is_closed { finding.noting(CORNER) } else { finding }
+        })
+    }
+
+    /// The finding if the player gains by another action at this point.
+    pub fn better_action(&self, point: &[Real], player: usize) -> Result<Option<Finding>> {
+        let (game, space) = (self.setting.game, self.space());
+        let (var, own) = (game.action(player), &game.players[player]);
+        let (pins, profile) = self.pinned(point)?;
+        let Some(Case { value: (payoff, best), .. }) = self.setting.deviations(player, &profile, &pins)?.pop() else {
+            return Ok(None);
+        };
+        let at = |value: &RatFn, point: &[Real]| space.value_at(value, point).unwrap_or_else(|| 0.into());
+        let current = at(&payoff, point);
+        if best.value().is_some_and(|best| at(best, point) <= current) {
+            return Ok(None);
+        }
+        // Where no action is best, any that gains a good part of what can be gained will do.
+        let target = match &best {
+            Best::Attained { value, .. } => value.clone(),
+            Best::Approached { value, .. } => (value + &payoff).scale(&num::ratio(1, 2)),
+            Best::Unbounded(_) | Best::Nothing => &payoff + &RatFn::one(),
+        };
+        for cell in self.setting.own_payoff(player, &profile, &pins)? {
+            let Some(better) = space.simple_point(&cell.region.and(&compare(&cell.value, Relation::Ge, &target)))?
+            else {
+                continue;
+            };
+            let (action, gets) = (&better[var], at(&cell.value, &better));
+            let against = self.against(point, player);
+            let [had, old, has, new] = [&current, &point[var], &gets, action].map(|number| self.show(number, point));
+            let reason = format!("A{}, {} gets {had} from {old} but {has} from {new}.", &against[1..], own.name);
+            let hint = format!("Hold the other actions fixed and look again at what is best for {}.", own.name);
+            let finding = Finding::wrong(reason, hint).with_deviation(player, action, &gets - &current);
+            let is_corner = own.interval.stretch().ends().any(|end| at(end, point) == *action);
+            return Ok(Some(match best {
+                Best::Attained { .. } if is_corner && self.is_stationary(point, player)? => finding.noting(END),
+                Best::Attained { .. } => finding,
+                _ => finding.noting("No action is best there."),
+            }));
+        }
+        Ok(None)
+    }
+
+    /// Whether the player's payoff is curved at this point, with slope zero.
+    fn is_stationary(&self, point: &[Real], player: usize) -> Result<bool> {
+        let (var, (pins, profile)) = (self.setting.game.action(player), self.pinned(point)?);
+        Ok(self.setting.own_payoff(player, &profile, &pins)?.iter().any(|cell| {
+            let slope = cell.value.derivative(var);
+            slope.contains(var) && self.space().sign_at(slope.numer(), point).is_eq()
+        }))
+    }
+}
+
+/// How many places a number's decimal form has, if it ends soon enough to be read.
+fn decimal_places(number: &num::Rational) -> Option<usize> {
+    (0..=10).find(|&places| (num::Int::from(10).pow(places) % number.denom()).is_zero())
+}

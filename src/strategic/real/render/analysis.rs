@@ -1,0 +1,129 @@
+//! The result of `analyze`.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::outcomes::Noun;
+use super::{proviso, tuple, when};
+use crate::document::{self, Csv, Document, Line, Render, Table, math, prose};
+use crate::strategic::real::report::{Agreement, Analysis, Cooperation, Preamble, Stake, When};
+
+const OPTIMUM: Noun = Noun { one: "profile with the greatest sum", many: "profiles with the greatest sum" };
+
+impl Render for Analysis {
+    fn document(&self) -> Document {
+        let mut document = self.preamble.opening();
+        if !self.total.is_empty() {
+            document.heading("The greatest sum of payoffs (the cartel)");
+            let is_reached = self.preamble.stopped.is_none()
+                && !self.cooperation.iter().any(|case| matches!(case.value, Cooperation::NoOptimum))
+                && !self.optima.all.is_empty()
+                && self.optima.regimes.iter().all(|regime| !regime.outcomes.is_empty());
+            let (subject, verb) = if is_reached { ("The greatest sum ", "is ") } else { ("The sum ", "is at most ") };
+            let bound = |case: &When<Option<String>>| {
+                let value = case.value.as_ref().map_or("has no upper bound".into(), |total| prose![verb, math(total)]);
+                prose![value, proviso(" if ", &case.when)]
+            };
+            document.paragraph(prose![subject, Line::join(self.total.iter().map(bound), "; it "), "."]);
+            self.optima.write(&mut document, &self.preamble, &OPTIMUM);
+        }
+        for (place, case) in self.cooperation.iter().enumerate() {
+            if place == 0 || self.cooperation[place - 1].when != case.when {
+                document.heading(prose!["Grim trigger", proviso(" if ", &case.when)]);
+            }
+            let obstacle = match &case.value {
+                Cooperation::Agreement(agreement) => {
+                    agreement.write(&mut document, &self.preamble);
+                    continue;
+                }
+                Cooperation::NoOptimum => "no profile reaches the greatest sum",
+                Cooperation::NoSplit => "several profiles reach the greatest sum, and no equal split stands out",
+                Cooperation::NoEquilibrium => "there is no pure equilibrium to punish with",
+                Cooperation::NoPunishment => "the equilibria differ in their payoffs, so no one punishment stands out",
+            };
+            document.paragraph(format!("No discount factor is defined: {obstacle}."));
+        }
+        self.preamble.close(document, "the rest of the analysis is missing")
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let total: Value =
+            self.total.iter().map(|case| json!({"value": case.value, "when": when(&case.when)})).collect();
+        let triggers = self.cooperation.iter().filter_map(|case| match &case.value {
+            Cooperation::Agreement(Agreement { profile, punishment, stakes, discount, .. }) => Some(json!({
+                "discount": discount, "when": when(&case.when), "profile": profile, "punishment": punishment, "players": stakes,
+            })),
+            _ => None,
+        });
+        let cartel = json!({"total": total, "profiles": self.optima.json()});
+        document::write_json(out, &self.preamble.json([("cartel", cartel), ("grim_trigger", triggers.collect())]))
+    }
+
+    fn write_csv(&self, csv: &mut Csv) -> io::Result<()> {
+        self.optima.csv(csv, &self.preamble)
+    }
+
+    fn is_complete(&self) -> bool {
+        self.preamble.stopped.is_none()
+    }
+}
+
+impl Agreement {
+    fn write(&self, document: &mut Document, preamble: &Preamble) {
+        let agreed = preamble.profile(&self.profile);
+        if self.is_self_enforcing() {
+            return document.paragraph(prose![
+                "Nobody gains by leaving ",
+                agreed,
+                ", so it holds at every discount factor."
+            ]);
+        }
+        let shares = if self.equal_shares { ", which shares the sum equally" } else { "" };
+        let punishment = match &self.punishment {
+            Some(profile) => prose!["the equilibrium ", preamble.profile(profile)],
+            None => {
+                prose!["an equilibrium with payoffs ", math(tuple(self.stakes.iter().map(|stake| &stake.punished)))]
+            }
+        };
+        document.paragraph(prose![
+            "The players agree on ",
+            agreed,
+            shares,
+            ". If anyone cheats, they play ",
+            punishment,
+            " ever after."
+        ]);
+        document.table(self.table(preamble));
+        let rule = math("(cheating - agreed)/(cheating - punished)");
+        document.paragraph(match &self.discount {
+            Some(discount) => prose![
+                "A player's least discount factor is ",
+                rule,
+                ". So the agreement holds exactly when the discount factor is at least ",
+                math(discount),
+                "."
+            ],
+            None => "No discount factor below 1 sustains the agreement.".into(),
+        });
+    }
+
+    /// Payoffs per period, with one column for all if the players are alike.
+    fn table(&self, preamble: &Preamble) -> Table {
+        let is_alike = self.stakes.len() > 1 && self.stakes.iter().all(|stake| *stake == self.stakes[0]);
+        let names = preamble.players.iter().map(|player| player.name.as_str());
+        let (names, stakes) =
+            if is_alike { (vec!["Each player"], &self.stakes[..1]) } else { (names.collect(), &self.stakes[..]) };
+        let mut table = Table::new([""].into_iter().chain(names)).keyed(1);
+        let mut row = |name: &str, otherwise: &str, value: fn(&Stake) -> Option<&String>| {
+            let cells =
+                stakes.iter().map(|stake| value(stake).map_or(otherwise.into(), |value| Line::from(math(value))));
+            table.row([Line::from(name)].into_iter().chain(cells));
+        };
+        row("Agreed payoff", "", |stake| Some(&stake.agreed));
+        row("Cheating once", "unbounded", |stake| stake.cheating.as_ref());
+        row("Punished", "", |stake| Some(&stake.punished));
+        row("Least factor", "none", |stake| stake.discount.as_ref());
+        table
+    }
+}

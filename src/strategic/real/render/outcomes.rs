@@ -1,0 +1,137 @@
+//! Lists of profiles with their payoffs.
+
+use std::io;
+
+use serde_json::{Map, Value, json};
+
+use super::{alternatives, proviso, tuple, when};
+use crate::document::{Csv, Document, Line, Table, math, prose};
+use crate::region::{Clause, chained};
+use crate::strategic::real::report::{Outcome, Outcomes, Preamble};
+
+/// What the outcomes are.
+pub struct Noun {
+    pub one: &'static str,
+    pub many: &'static str,
+}
+
+impl Outcomes {
+    pub(super) fn write(&self, document: &mut Document, preamble: &Preamble, noun: &Noun) {
+        if self.regimes.is_empty() {
+            return list(document, preamble, &self.all, noun, preamble.stopped.is_none());
+        }
+        for (number, regime) in (1..).zip(&self.regimes) {
+            document.heading(prose![format!("Case {number}: "), alternatives(&regime.when, ", or ")]);
+            list(document, preamble, &regime.outcomes, noun, true);
+        }
+    }
+
+    pub(super) fn json(&self) -> Value {
+        let entry = |outcome: &Outcome| {
+            let mut entry =
+                json!({"profile": outcome.profile, "when": when(&outcome.when), "payoffs": outcome.payoffs});
+            if !outcome.values.is_empty() {
+                entry["values"] = outcome
+                    .values
+                    .iter()
+                    .map(|(name, value)| (name.clone(), json!(value)))
+                    .collect::<Map<_, _>>()
+                    .into();
+            }
+            entry
+        };
+        self.all.iter().map(entry).collect()
+    }
+
+    pub(super) fn csv(&self, csv: &mut Csv, preamble: &Preamble) -> io::Result<()> {
+        let mut names: Vec<&String> = Vec::new();
+        for (name, _) in self.all.iter().flat_map(|outcome| &outcome.values) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        let variables = preamble.players.iter().map(|player| player.variable.clone());
+        let payoffs = preamble.players.iter().map(|player| format!("payoff of {}", player.name));
+        csv.row(variables.chain(["when".to_owned()]).chain(payoffs).chain(names.iter().map(|&name| name.clone())))?;
+        self.all.iter().try_for_each(|outcome| {
+            let value =
+                |name: &&String| outcome.values.iter().find(|entry| entry.0 == **name).map(|entry| entry.1.clone());
+            let values = names.iter().map(|name| value(name).unwrap_or_default()).collect();
+            csv.row(
+                [outcome.profile.clone(), vec![when(&outcome.when).join(" and ")], outcome.payoffs.clone(), values]
+                    .concat(),
+            )
+        })
+    }
+}
+
+fn list(document: &mut Document, preamble: &Preamble, outcomes: &[Outcome], noun: &Noun, is_complete: bool) {
+    let Noun { one, many } = noun;
+    let is_countable = outcomes.iter().all(|outcome| outcome.is_point && outcome.when.is_empty());
+    match outcomes {
+        [] if !is_complete => {}
+        [] => document.paragraph(format!("There is no {one}.")),
+        [only] if is_complete && is_countable => {
+            document.paragraph(format!("There is exactly one {one}:"));
+            let mut table = Table::new(["Player", "Action", "Payoff"]);
+            for ((player, action), payoff) in preamble.players.iter().zip(&only.profile).zip(&only.payoffs) {
+                table.row([
+                    Line::from(&player.name),
+                    math(format!("{} = {action}", player.variable)).into(),
+                    math(payoff).into(),
+                ]);
+            }
+            document.table(table);
+            if !only.values.is_empty() {
+                document.paragraph(prose!["Then ", Line::series(values(only), "and"), "."]);
+            }
+        }
+        [only] if is_complete => {
+            document.paragraph(prose![format!("The {many} are exactly those with "), sentence(preamble, only)])
+        }
+        _ => {
+            document.paragraph(match (is_complete, is_countable) {
+                (false, _) => format!("The {many} found so far:"),
+                (true, true) => format!("There are exactly {} {many}:", outcomes.len()),
+                (true, false) => format!("The {many} are exactly these:"),
+            });
+            document.numbered(outcomes.iter().map(|outcome| sentence(preamble, outcome)));
+        }
+    }
+}
+
+fn values(outcome: &Outcome) -> impl Iterator<Item = Line> {
+    outcome.values.iter().map(|(name, value)| math(format!("{name} = {value}")).into())
+}
+
+/// Which profiles an outcome stands for, and what they pay.
+fn sentence(preamble: &Preamble, outcome: &Outcome) -> Line {
+    let payoffs = if outcome.payoffs.len() == 1 { "payoff " } else { "payoffs " };
+    let results =
+        Line::series([prose![payoffs, math(tuple(&outcome.payoffs))]].into_iter().chain(values(outcome)), "and");
+    if outcome.is_point {
+        return prose![preamble.profile(&outcome.profile), proviso(" if ", &outcome.when), ", giving ", results, "."];
+    }
+    let fixed = preamble.players.iter().zip(&outcome.profile).filter(|(player, entry)| player.variable != **entry);
+    let mut written: Vec<String> = fixed.map(|(player, entry)| format!("{} = {entry}", player.variable)).collect();
+    let names = |text: &str, variable: &str| {
+        text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == variable)
+    };
+    let is_on_actions =
+        |clause: &Clause| preamble.players.iter().any(|player| names(&clause.to_string(), &player.variable));
+    let (on_actions, on_symbols): (Vec<_>, Vec<_>) = outcome.when.iter().cloned().partition(is_on_actions);
+    written.extend(chained(&on_actions));
+    // In a whole region, each action's own bounds read best before those that tie it to the others.
+    let is_solid = preamble.players.iter().map(|player| &player.variable).eq(&outcome.profile);
+    written.sort_by_key(|text| {
+        let named: Vec<_> = (0..).zip(&preamble.players).filter(|(_, player)| names(text, &player.variable)).collect();
+        (is_solid && named.len() > 1, named.last().map(|&(place, _)| place))
+    });
+    let unrestricted =
+        preamble.players.iter().filter(|player| !written.iter().any(|text| names(text, &player.variable)));
+    let parts = written
+        .iter()
+        .map(|text| math(text).into())
+        .chain(unrestricted.map(|player| prose!["any ", math(&player.variable)]));
+    prose![Line::series(parts, "and"), proviso(" if ", &on_symbols), ", giving ", results, "."]
+}

@@ -1,0 +1,128 @@
+//! Sets of profiles with their payoffs, arranged by cases of the symbols.
+
+use crate::algebra::RatFn;
+use crate::diagnostic::Result;
+use crate::formula::Formula;
+use crate::limits::Stop;
+use crate::region::{Case, Clause, Region, Space};
+use crate::strategic::real::engine::{Piece, Setting};
+
+/// Past this many regimes, it is shorter to give each outcome with its own conditions.
+const MAX_REGIMES: usize = 12;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Outcome {
+    /// An entry that is free is the player's own variable.
+    pub profile: Vec<String>,
+    pub when: Vec<Clause>,
+    pub payoffs: Vec<String>,
+    /// The `[let]` names and their values.
+    pub values: Vec<(String, String)>,
+    /// Whether it is one profile at each value of the symbols.
+    pub is_point: bool,
+}
+
+/// All the outcomes for some values of the symbols.
+#[derive(Debug, Clone)]
+pub struct Regime {
+    /// Any one of these lists of conditions.
+    pub when: Vec<Vec<Clause>>,
+    pub outcomes: Vec<Outcome>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Outcomes {
+    /// Each outcome once, with all its conditions.
+    pub all: Vec<Outcome>,
+    /// The same by disjoint cases of the symbols. Empty if there is just one case, or there are too many.
+    pub regimes: Vec<Regime>,
+}
+
+impl Outcomes {
+    /// Describes tidy regions.
+    pub(super) fn list(setting: &Setting, regions: &[Region]) -> Result<Outcomes> {
+        Ok(Outcomes { all: describe_all(setting, &setting.space, regions)?, regimes: Vec::new() })
+    }
+
+    /// Adds the regimes of the same regions.
+    pub(super) fn arrange(&mut self, setting: &Setting, regions: &[Region]) -> Result<()> {
+        let Some(cases) = split(setting, regions)?.filter(|cases| (2..=MAX_REGIMES).contains(&cases.len())) else {
+            return Ok(());
+        };
+        let (space, mut groups) = (&setting.space, Vec::<(Vec<Region>, Vec<Outcome>)>::new());
+        for case in cases {
+            let members = narrow(space, case.value.iter().map(|&place| &regions[place]), &case.region)?;
+            let outcomes = describe_all(setting, &space.within(&case.region), &members)?;
+            match groups.iter_mut().find(|(_, known)| *known == outcomes) {
+                Some((parts, _)) => parts.push(case.region),
+                None => groups.push((vec![case.region], outcomes)),
+            }
+        }
+        let regime = |(parts, outcomes): (Vec<Region>, _)| {
+            let parts = if parts.len() > 1 { space.simplify(parts)? } else { parts };
+            Ok(Regime { when: parts.iter().map(|part| space.clauses(part)).collect(), outcomes })
+        };
+        self.regimes = groups.into_iter().map(regime).collect::<Result<_>>()?;
+        Ok(())
+    }
+}
+
+/// The values of the symbols, split by which of the regions have a point there.
+pub(super) fn split(setting: &Setting, regions: &[Region]) -> Result<Option<Vec<Case<Vec<usize>>>>, Stop> {
+    let space = &setting.space;
+    if space.symbol_count() == 0 {
+        return Ok(Some(vec![Case { region: Region::default(), value: (0..regions.len()).collect() }]));
+    }
+    let shadows = regions.iter().map(|region| space.symbol_values(std::slice::from_ref(region)));
+    let shadows: Option<Vec<_>> = shadows.collect::<Result<_, _>>()?;
+    shadows.map(|shadows| space.regimes(&setting.domain, &shadows)).transpose()
+}
+
+/// The regions as they are within one regime.
+pub(super) fn narrow<'a>(
+    space: &Space,
+    regions: impl Iterator<Item = &'a Region>,
+    regime: &Region,
+) -> Result<Vec<Region>, Stop> {
+    space.within(regime).simplify(regions.map(|region| region.intersect(regime)).collect())
+}
+
+fn describe_all(setting: &Setting, space: &Space, regions: &[Region]) -> Result<Vec<Outcome>> {
+    let piece =
+        |region: &Region| Case { region: region.clone(), value: Piece::new(setting.game, space, region.clone()) };
+    let mut pieces: Vec<_> = regions.iter().map(piece).collect();
+    if pieces.iter().all(|piece| piece.value.when.conditions().iter().all(|c| space.has_actions(&c.poly))) {
+        space.sort_cases(&mut pieces)?;
+    }
+    pieces.sort_by_key(|piece| !piece.value.is_point(space));
+    pieces.iter().map(|piece| describe(setting, space, &piece.value)).collect()
+}
+
+pub(super) fn describe(setting: &Setting, space: &Space, piece: &Piece) -> Result<Outcome> {
+    let game = setting.game;
+    let inside = space.within(&piece.when);
+    let write = |formula: &Formula| Ok(inside.piecewise(&value_on(&inside, formula, &piece.profile)?)?);
+    let payoffs = game.players.iter().map(|player| write(&player.payoff)).collect::<Result<_>>()?;
+    let mut values = Vec::new();
+    for (name, formula) in game.scope.named_values() {
+        // A name may stand for a list or a label, which is no part of the answer.
+        match write(&formula) {
+            Ok(value) if !value.is_empty() && formula.as_constant().is_none() => values.push((name, value)),
+            Err(error) if error.stop().is_some() => return Err(error),
+            _ => {}
+        }
+    }
+    let profile =
+        piece.profile.iter().map(|entry| inside.formula(&inside.restricted(entry, inside.context()))).collect();
+    Ok(Outcome { profile, when: space.clauses(&piece.when), payoffs, values, is_point: piece.is_point(space) })
+}
+
+/// A formula's value at a profile, in as few cases of the context as possible.
+pub(super) fn value_on(space: &Space, formula: &Formula, profile: &[RatFn]) -> Result<Vec<Case<RatFn>>> {
+    let mut cases = space.cases(formula, profile, &Region::default())?;
+    cases.iter_mut().for_each(|case| case.value = space.restricted(&case.value, space.context()));
+    cases.sort_by_key(|case| std::cmp::Reverse(case.value.variables().len()));
+    let mut cases = space.merge_formulas(cases)?;
+    cases.iter_mut().for_each(|case| case.value = space.restricted(&case.value, &case.region));
+    Ok(cases)
+}

@@ -1,0 +1,196 @@
+//! Profiles as a sheet writes them, read as formulas of the symbols.
+
+use crate::algebra::{RatFn, Real};
+use crate::diagnostic::{Error, Result};
+use crate::formula::{Formula, Scope, Text};
+use crate::input::toml::{Data, Item};
+use crate::marking::{Finding, Written};
+use crate::region::{Case, Path, Region, Space};
+use crate::strategic::finite::check::{FiniteJudge, entries};
+use crate::strategic::symbolic::engine::Model;
+
+/// For each player, the actions that may be played, with their probabilities.
+pub type Profile = Vec<Vec<(usize, RatFn)>>;
+
+/// A profile on a region, or `None` where one of its formulas has no value.
+pub type Claim = Case<Option<Profile>>;
+
+/// A probability as written.
+enum Chance {
+    Known(RatFn),
+    Formula(Formula),
+}
+
+/// Reads claims about one game, under one sheet's budget.
+pub struct Reader<'a> {
+    pub model: Model<'a>,
+    /// Finds actions by their labels, as in a game with numbers.
+    labels: &'a FiniteJudge<'a>,
+    /// The finding on the first label that names no action.
+    pub misnamed: Option<Finding>,
+    /// Knows the symbols, but no actions.
+    scope: Scope,
+    /// The probabilities in true equilibria that are plain numbers, for which a rounded decimal may stand.
+    pub exact: Vec<Real>,
+    /// Those that were rounded.
+    pub rounded: Vec<Real>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(model: Model<'a>, labels: &'a FiniteJudge<'a>) -> Reader<'a> {
+        let scope = model.game.scope.with_inputs(&[""; 0]).with_budget(model.budget());
+        Reader { model, labels, misnamed: None, scope, exact: Vec::new(), rounded: Vec::new() }
+    }
+
+    pub fn space(&self) -> &Space {
+        &self.model.space
+    }
+
+    /// A formula of the symbols.
+    pub fn formula(&self, item: &Item) -> Result<Formula> {
+        self.scope.compile(&item.as_formula()?)
+    }
+
+    /// A formula of the symbols and the players' actions.
+    pub fn formula_of_actions(&self, item: &Item) -> Result<Formula> {
+        self.model.game.scope.with_budget(self.model.budget()).compile(&item.as_formula()?)
+    }
+
+    /// The allowed values of the symbols that meet a `when`, if there is one.
+    pub fn within(&self, when: Option<&Item>) -> Result<Vec<Region>> {
+        let Some(when) = when else { return Ok(self.model.domain.clone()) };
+        let condition = self.formula(when)?;
+        self.model.select(|path| path.is_true(&condition, &[]))
+    }
+
+    /// A list of profiles that are claimed always, or of `{ when, equilibrium }`, where `equilibria` may list several.
+    pub fn list(&mut self, item: &Item) -> Result<Vec<Claim>> {
+        let mut claims = Vec::new();
+        for entry in item.one_or_many() {
+            let Data::Table(regime) = &entry.data else {
+                claims.extend(self.profile(entry, None, &self.within(None)?)?);
+                continue;
+            };
+            regime.allow_only(&["when", "equilibrium", "equilibria"])?;
+            let within = self.within(regime.get("when"))?;
+            let several = regime.get("equilibria").map(Item::as_array).transpose()?;
+            let single =
+                if several.is_some() { regime.get("equilibrium") } else { Some(regime.require("equilibrium")?) };
+            for profile in several.into_iter().flatten().chain(single) {
+                claims.extend(self.profile(profile, None, &within)?);
+            }
+        }
+        Ok(claims)
+    }
+
+    /// A profile throughout the regions. The `absent` player has no entry, and is given her first action.
+    pub fn profile(&mut self, item: &Item, absent: Option<usize>, within: &[Region]) -> Result<Vec<Claim>> {
+        let players: Vec<_> = (0..self.model.shape.len()).filter(|&player| Some(player) != absent).collect();
+        let entries = if players.len() == 1 { item.one_or_many().to_vec() } else { entries(item) };
+        if entries.len() != players.len() {
+            let message = format!("expected an entry for each of {} players, found {}", players.len(), entries.len());
+            return Err(Error::input(message).at(&item.span));
+        }
+        let written = players.iter().zip(&entries).map(|(&player, entry)| self.strategy(player, entry));
+        let mut written = written.collect::<Result<Vec<_>>>()?;
+        if let Some(player) = absent {
+            written.insert(player, vec![(0, Chance::Known(RatFn::one()))]);
+        }
+        let evaluate = |path: &mut Path| -> Result<Option<Profile>> {
+            let mut profile = vec![Vec::new(); written.len()];
+            for (player, (action, chance)) in
+                written.iter().enumerate().flat_map(|(p, own)| own.iter().map(move |c| (p, c)))
+            {
+                let value = match chance {
+                    Chance::Known(value) => Some(value.clone()),
+                    Chance::Formula(formula) => path.number(formula, &[])?,
+                };
+                let Some(value) = value else { return Ok(None) };
+                profile[player].extend((!value.is_zero()).then_some((*action, value)));
+            }
+            Ok(Some(profile))
+        };
+        Ok(within.iter().map(|region| self.space().explore(region, evaluate)).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// If the item names no action, reading goes on with the first, and `misnamed` settles the claim.
+    pub fn action(&mut self, player: usize, item: &Item) -> Result<usize> {
+        Ok(self.labels.action_named(player, item, self.model.budget())?.unwrap_or_else(|finding| {
+            self.misnamed.get_or_insert(finding);
+            0
+        }))
+    }
+
+    /// An action, a list of probabilities, or a table of them.
+    fn strategy(&mut self, player: usize, item: &Item) -> Result<Vec<(usize, Chance)>> {
+        let (game, size) = (self.model.game, self.model.shape[player]);
+        let is_list = matches!(item.data, Data::Array(_))
+            && self.labels.action_named(player, item, self.model.budget())?.is_err();
+        let entries: Vec<(usize, &Item)> = match &item.data {
+            Data::Table(table) => {
+                let label = |key: &Text| Item { span: key.span().clone(), data: Data::String(key.clone()) };
+                table
+                    .entries()
+                    .iter()
+                    .map(|(key, chance)| Ok((self.action(player, &label(key))?, chance)))
+                    .collect::<Result<_>>()?
+            }
+            Data::Array(chances) if is_list && chances.len() == size => chances.iter().enumerate().collect(),
+            Data::Array(chances) if is_list => {
+                let name = &game.players[player].name;
+                let message =
+                    format!("{name} needs {size} probabilities, one for each action, but this has {}", chances.len());
+                return Err(Error::input(message).at(&item.span));
+            }
+            _ => return Ok(vec![(self.action(player, item)?, Chance::Known(RatFn::one()))]),
+        };
+        let mut strategy =
+            entries.into_iter().map(|(action, item)| Ok((action, self.chance(item)?))).collect::<Result<Vec<_>>>()?;
+        strategy.sort_by_key(|(action, _)| *action);
+        if self.misnamed.is_none() && strategy.windows(2).any(|pair| pair[0].0 == pair[1].0) {
+            return Err(Error::input("this gives one action two probabilities").at(&item.span));
+        }
+        Ok(strategy)
+    }
+
+    fn chance(&mut self, item: &Item) -> Result<Chance> {
+        if Written::places(item).is_some() {
+            let written = Written::read(item, &self.scope, self.model.budget())?;
+            let near = self.exact.iter().find(|exact| written.is_rounding_of(exact));
+            if let Some(exact) = near.filter(|_| !self.exact.contains(&written.value))
+                && let Some(value) = self.space().express(exact)
+            {
+                self.rounded.push(exact.clone());
+                return Ok(Chance::Known(value.into()));
+            }
+        }
+        self.formula(item).map(Chance::Formula)
+    }
+}
+
+pub fn pure(profile: &[usize]) -> Profile {
+    profile.iter().map(|&action| vec![(action, RatFn::one())]).collect()
+}
+
+/// Whether the item holds a decimal that may have been rounded.
+pub fn has_decimals(item: &Item) -> bool {
+    match &item.data {
+        Data::Array(items) => items.iter().any(has_decimals),
+        Data::Table(table) => table.entries().iter().any(|(_, item)| has_decimals(item)),
+        _ => Written::places(item).is_some(),
+    }
+}
+
+/// Where two profiles are the same.
+pub fn agreement(a: &Profile, b: &Profile) -> Region {
+    let zero = RatFn::zero();
+    let mut pairs = Vec::new();
+    for (own, other) in a.iter().zip(b) {
+        for (action, _) in own.iter().chain(other) {
+            let [x, y] =
+                [own, other].map(|strategy| strategy.iter().find(|entry| entry.0 == *action).map_or(&zero, |e| &e.1));
+            pairs.push((x, y));
+        }
+    }
+    Space::agreement(pairs)
+}

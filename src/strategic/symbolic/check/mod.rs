@@ -1,0 +1,118 @@
+//! Judges claims about finite games with symbols.
+//!
+//! A claim must hold for every allowed value of the symbols. When it fails, the witness is a game with numbers.
+
+mod answers;
+mod claims;
+mod dominance;
+mod lists;
+mod responses;
+#[cfg(test)]
+mod tests;
+mod witness;
+
+use std::sync::OnceLock;
+
+use self::claims::Reader;
+use crate::diagnostic::{Error, Result};
+use crate::input::toml::Item;
+use crate::limits::Budget;
+use crate::marking::{Finding, Judge, Terms, once};
+use crate::region::Case;
+use crate::strategic::finite::check::FiniteJudge;
+use crate::strategic::finite::engine::Game;
+use crate::strategic::finite::engine::dominance::Dominance;
+use crate::strategic::symbolic::engine::{Elimination, Mixed, Model, Outcome};
+
+/// In a larger game, a claim about one profile does not wait to learn where all the payoffs are defined.
+const INSPECTED_PROFILES: usize = 10_000;
+
+pub struct SymbolicJudge<'a> {
+    game: &'a Game,
+    /// The run's own budget, which pays for solving the game.
+    budget: Budget,
+    labels: FiniteJudge<'a>,
+    model: OnceLock<Result<Model<'a>>>,
+    pure: OnceLock<Result<Vec<Outcome>>>,
+    mixed: OnceLock<Result<Option<Mixed>>>,
+    constant_sum: OnceLock<Result<bool>>,
+    eliminations: [OnceLock<Result<Vec<Case<Elimination>>>>; 3],
+}
+
+impl<'a> SymbolicJudge<'a> {
+    pub fn new(game: &'a Game, budget: &Budget) -> Self {
+        let (model, pure, mixed, constant_sum) = Default::default();
+        SymbolicJudge {
+            game,
+            budget: budget.clone(),
+            labels: FiniteJudge::new(game, budget),
+            model,
+            pure,
+            mixed,
+            constant_sum,
+            eliminations: Default::default(),
+        }
+    }
+
+    fn model(&self) -> Result<&Model<'a>> {
+        once(&self.model, || Model::new(self.game, &self.budget))
+    }
+
+    fn pure(&self) -> Result<&Vec<Outcome>> {
+        once(&self.pure, || {
+            let mut found = Vec::new();
+            self.model()?.for_each_equilibrium(|outcome| {
+                found.push(outcome);
+                Ok(())
+            })?;
+            Ok(found)
+        })
+    }
+
+    /// `None` if the game is too large for its mixed equilibria to be found.
+    fn mixed(&self) -> Result<Option<&Mixed>> {
+        let solve = || self.model()?.two_by_two()?.map(|core| self.model()?.mixed(core)).transpose();
+        once(&self.mixed, solve).map(Option::as_ref)
+    }
+
+    /// Made after any solving that the claim needs, so that it knows the square roots met there.
+    fn reader(&self, budget: &Budget) -> Result<Reader<'_>> {
+        let is_small = self.game.profile_count(budget).is_ok_and(|count| count <= INSPECTED_PROFILES);
+        let known = is_small || self.model.get().is_some_and(Result::is_ok);
+        Ok(Reader::new(
+            if known { self.model()?.fork(budget) } else { Model::assumed(self.game, budget)? },
+            &self.labels,
+        ))
+    }
+}
+
+impl Judge for SymbolicJudge<'_> {
+    fn claims(&self) -> Vec<&'static str> {
+        self.labels.claims()
+    }
+
+    fn lists_responses(&self) -> bool {
+        true
+    }
+
+    fn players(&self) -> Vec<&str> {
+        self.labels.players()
+    }
+
+    fn judge(&self, claim: &str, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
+        match claim {
+            "equilibrium" => self.equilibrium(item, budget),
+            "pure_equilibria" | "equilibria" | "regime" => self.listed(claim, item, budget),
+            "region" => self.region(item, budget),
+            "always" => self.always(item, budget),
+            "best_response" => self.reader(budget)?.best_responses(item, terms),
+            "survivors" => self.survivors(item, terms.dominance.unwrap_or(Dominance::Strict), budget),
+            "value" => self.value(item, budget),
+            _ => Err(Error::input(format!("`{claim}` does not apply to a game with symbols")).at(&item.span)),
+        }
+    }
+
+    fn answer(&self, claim: &str, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
+        self.model_answer(claim, terms, budget)
+    }
+}

@@ -1,0 +1,199 @@
+//! Why a profile fails, in numbers that can be checked by hand.
+
+use super::claims::{Claim, Profile, Reader};
+use crate::algebra::{RatFn, Real, Relation};
+use crate::diagnostic::{Error, Result};
+use crate::marking::Finding;
+use crate::region::{Case, Path, Point, Region};
+use crate::strategic::finite::engine::next_profile;
+use crate::strategic::finite::report::Roster;
+use crate::strategic::real::check::with_symbols;
+
+const SWAPPED: &str =
+    "The two players' probabilities are swapped: each player's mixture must make the other one indifferent.";
+
+pub const TRY_VALUES: &str = "Try some very different values of the symbols, and those on the borders between cases.";
+
+/// What is wrong with one player's strategy.
+#[derive(Clone)]
+enum Fault {
+    Negative(usize),
+    Sum(RatFn),
+    /// What each action pays.
+    Gain(Vec<RatFn>),
+}
+
+impl Reader<'_> {
+    /// A simple point of a region that is known to have one.
+    pub fn sample(&self, region: &Region) -> Result<Point> {
+        self.space().simple_point(region)?.ok_or_else(|| Error::unsupported("no example could be found"))
+    }
+
+    pub fn at(&self, value: &RatFn, point: &[Real]) -> Real {
+        self.space().value_at(value, point).unwrap_or_else(|| 0.into())
+    }
+
+    pub fn label(&self, player: usize, action: usize) -> String {
+        self.model.game.players[player].actions[action].to_string()
+    }
+
+    /// "Hawk", or "{Hawk: 1/3, Dove: 2/3}".
+    fn strategy_at(&self, player: usize, profile: &Profile, point: &[Real]) -> String {
+        let chances = profile[player].iter().map(|(action, p)| (self.label(player, *action), self.at(p, point)));
+        match &chances.filter(|(_, p)| !p.is_zero()).collect::<Vec<_>>()[..] {
+            [(label, p)] if *p == Real::from(1) => label.clone(),
+            several => format!(
+                "{{{}}}",
+                several.iter().map(|(label, p)| format!("{label}: {p}")).collect::<Vec<_>>().join(", ")
+            ),
+        }
+    }
+
+    /// The strategies at a point, leaving out the `absent` player's.
+    pub fn profile_at(&self, profile: &Profile, absent: Option<usize>, point: &[Real]) -> String {
+        let players = (0..profile.len()).filter(|&player| Some(player) != absent);
+        match &players.map(|player| self.strategy_at(player, profile, point)).collect::<Vec<_>>()[..] {
+            [only] => only.clone(),
+            several => Roster::tuple(several),
+        }
+    }
+
+    /// What each of a player's actions pays against the others' strategies.
+    pub fn action_values(&self, path: &mut Path, player: usize, profile: &Profile) -> Result<Vec<RatFn>> {
+        let sizes: Vec<_> =
+            profile.iter().enumerate().map(|(p, own)| if p == player { 1 } else { own.len() }).collect();
+        let (mut values, mut places) = (vec![RatFn::zero(); self.model.shape[player]], vec![0; sizes.len()]);
+        loop {
+            let entries = || profile.iter().zip(&places).map(|(own, &place)| &own[place]);
+            let actions: Vec<_> = entries().map(|(action, _)| *action).collect();
+            let others = entries().enumerate().filter(|&(other, _)| other != player);
+            let weight = others.fold(RatFn::one(), |weight, (_, (_, p))| weight * p);
+            for (action, value) in values.iter_mut().enumerate() {
+                self.model
+                    .budget()
+                    .spend(weight.numer().product_cost(value.numer()) + value.denom().product_cost(weight.denom()))?;
+                *value = self.model.payoff_from(path, player, action, &actions)? * &weight + &*value;
+            }
+            if !next_profile(&sizes, &mut places) {
+                return Ok(values);
+            }
+        }
+    }
+
+    /// The first player whose probabilities are not probabilities.
+    fn improper(&self, path: &mut Path, profile: &Profile) -> Result<Option<(usize, Fault)>> {
+        for (player, strategy) in profile.iter().enumerate() {
+            let sum = strategy.iter().fold(RatFn::zero(), |sum, (_, p)| sum + p);
+            if path.holds(&(&sum - &RatFn::one()), Relation::Ne)? {
+                return Ok(Some((player, Fault::Sum(sum))));
+            }
+            for (place, (_, p)) in strategy.iter().enumerate() {
+                if path.holds(p, Relation::Lt)? {
+                    return Ok(Some((player, Fault::Negative(place))));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The first player who gains by another action.
+    fn unstable(&self, path: &mut Path, profile: &Profile) -> Result<Option<(usize, Fault)>> {
+        for player in 0..profile.len() {
+            let values = self.action_values(path, player, profile)?;
+            let current = mean(&profile[player], &values);
+            for value in &values {
+                if path.holds(&(value - &current), Relation::Gt)? {
+                    return Ok(Some((player, Fault::Gain(values))));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// A part of the region on which the profile has a fault, as wide a part as there is.
+    fn fault(&self, profile: &Profile, region: &Region, stability: bool) -> Result<Option<Case<(usize, Fault)>>> {
+        let cases = self.space().explore(region, |path| match self.improper(path, profile)? {
+            None if stability => self.unstable(path, profile),
+            fault => Ok(fault),
+        })?;
+        let faulty = cases.into_iter().filter_map(|Case { region, value }| Some(Case { region, value: value? }));
+        Ok(faulty.min_by_key(|case| case.region.equalities().count()))
+    }
+
+    /// The finding on the first claim that is not an equilibrium throughout its region, or without `stability`, on
+    /// the first that is not even a profile.
+    pub fn refute(&self, claims: &[Claim], stability: bool) -> Result<Option<Finding>> {
+        if self.misnamed.is_some() {
+            return Ok(self.misnamed.clone());
+        }
+        for Case { region, value } in claims {
+            let Some(profile) = value else {
+                let reason = with_symbols(self.space(), &self.sample(region)?, "one of these formulas has no value.");
+                return Ok(Some(Finding::wrong(reason, "Check that no formula divides by zero where it is used.")));
+            };
+            let Some(Case { region: faulty, value: (player, fault) }) = self.fault(profile, region, stability)? else {
+                continue;
+            };
+            let finding = self.explain(profile, player, &fault, &self.sample(&faulty)?);
+            let is_swapped = self.is_swapped(profile, region)?;
+            return Ok(Some(if is_swapped && stability { finding.noting(SWAPPED) } else { finding }));
+        }
+        Ok(None)
+    }
+
+    fn is_swapped(&self, profile: &Profile, region: &Region) -> Result<bool> {
+        let ([first, second], [rows, columns]) = (&profile[..], &self.model.shape[..]) else { return Ok(false) };
+        let applies = rows == columns && first.len() > 1 && second.len() > 1;
+        Ok(applies && self.fault(&vec![second.clone(), first.clone()], region, true)?.is_none())
+    }
+
+    fn explain(&self, profile: &Profile, player: usize, fault: &Fault, point: &[Real]) -> Finding {
+        let name = &self.model.game.players[player].name;
+        let wrong = |rest: String, hint: String| Finding::wrong(with_symbols(self.space(), point, &rest), hint);
+        match fault {
+            Fault::Sum(sum) => wrong(
+                format!("the probabilities of {name} sum to {}, not 1.", self.at(sum, point)),
+                format!("Add up the probabilities of {name}."),
+            ),
+            Fault::Negative(place) => {
+                let (action, p) = &profile[player][*place];
+                wrong(
+                    format!(
+                        "{name} would play {} with probability {}, which is negative.",
+                        self.label(player, *action),
+                        self.at(p, point)
+                    ),
+                    "Check for which values of the symbols each probability lies between 0 and 1.".into(),
+                )
+            }
+            Fault::Gain(values) => {
+                let (current, (best, gets)) =
+                    (self.at(&mean(&profile[player], values), point), self.best_at(values, point));
+                let (own, better) = (self.strategy_at(player, profile, point), self.label(player, best));
+                let against = if profile.len() == 1 {
+                    "Alone".into()
+                } else {
+                    format!("Against {}", self.profile_at(profile, Some(player), point))
+                };
+                wrong(
+                    format!(
+                        "{} is not an equilibrium. {against}, {name} gets {current} from {own} but {gets} from {better}.",
+                        self.profile_at(profile, None, point)
+                    ),
+                    format!("Hold the other strategies fixed and look again at what is best for {name}. {TRY_VALUES}"),
+                )
+                .with_deviation(player, better, &gets - &current)
+            }
+        }
+    }
+
+    /// The first action that pays most at a point, and what it pays.
+    pub fn best_at(&self, values: &[RatFn], point: &[Real]) -> (usize, Real) {
+        let numbers = values.iter().map(|value| self.at(value, point)).enumerate();
+        numbers.rev().max_by(|a, b| a.1.cmp(&b.1)).expect("every player has an action")
+    }
+}
+
+fn mean(strategy: &[(usize, RatFn)], values: &[RatFn]) -> RatFn {
+    strategy.iter().fold(RatFn::zero(), |sum, (action, p)| sum + p * &values[*action])
+}

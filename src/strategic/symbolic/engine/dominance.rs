@@ -1,0 +1,121 @@
+//! Iterated dominance, by cases of the symbols.
+
+use std::cmp::Ordering;
+
+use super::{Model, profiles};
+use crate::diagnostic::{Error, Result};
+use crate::region::{Case, Path};
+use crate::strategic::finite::engine::dominance::Dominance;
+
+/// What happens in one case of the symbols.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Elimination {
+    pub survivors: Vec<Vec<usize>>,
+    /// By round, and then by player.
+    pub removals: Vec<Removal>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Removal {
+    /// From 1.
+    pub round: usize,
+    pub player: usize,
+    pub action: usize,
+    pub by: usize,
+}
+
+impl Model<'_> {
+    /// Disjoint cases, the largest first. Only single actions dominate, so `Strict` fails where a mixture might.
+    pub fn eliminations(&self, kind: Dominance) -> Result<Vec<Case<Elimination>>> {
+        self.game.profile_count(self.budget())?;
+        let mut cases = self.explore(|path| eliminate(self, path, kind))?;
+        cases.sort_by_key(|case| case.region.equalities().count());
+        Ok(cases)
+    }
+}
+
+fn eliminate(model: &Model, path: &mut Path, kind: Dominance) -> Result<Elimination> {
+    let mut survivors: Vec<Vec<usize>> = model.shape.iter().map(|&size| (0..size).collect()).collect();
+    let mut removals: Vec<Removal> = Vec::new();
+    for round in 1.. {
+        let earlier = removals.len();
+        for (player, own) in survivors.iter().enumerate() {
+            let situations = situations(&survivors, player);
+            for &action in own {
+                for &by in own.iter().filter(|&&by| by != action) {
+                    if dominates(model, path, kind, (player, by, action), &situations)? {
+                        removals.push(Removal { round, player, action, by });
+                        break;
+                    }
+                }
+            }
+        }
+        if removals.len() == earlier {
+            break;
+        }
+        removals[earlier..].iter().for_each(|gone| survivors[gone.player].retain(|&action| action != gone.action));
+    }
+    if kind == Dominance::Strict && !is_proof_against_mixtures(model, path, &survivors)? {
+        return Err(Error::unsupported(
+            "a mixture may dominate here, and testing that needs a number for every symbol",
+        ));
+    }
+    Ok(Elimination { survivors, removals })
+}
+
+fn dominates(
+    model: &Model,
+    path: &mut Path,
+    kind: Dominance,
+    (player, by, action): (usize, usize, usize),
+    situations: &[Vec<usize>],
+) -> Result<bool> {
+    let mut is_ever_better = false;
+    for profile in situations {
+        match compare(model, path, (player, by, action), profile)? {
+            Ordering::Greater => is_ever_better = true,
+            Ordering::Equal if kind == Dominance::Weak => {}
+            _ => return Ok(false),
+        }
+    }
+    Ok(is_ever_better)
+}
+
+/// A mixture needs two other actions, and never dominates a best response.
+fn is_proof_against_mixtures(model: &Model, path: &mut Path, survivors: &[Vec<usize>]) -> Result<bool> {
+    for (player, own) in survivors.iter().enumerate().filter(|(_, own)| own.len() > 2) {
+        let situations = situations(survivors, player);
+        'actions: for &action in own {
+            for profile in &situations {
+                let mut is_best = true;
+                for &rival in own {
+                    is_best = is_best && compare(model, path, (player, action, rival), profile)?.is_ge();
+                }
+                if is_best {
+                    continue 'actions;
+                }
+            }
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// How the player's first action fares beside the second, while the others keep to `profile`.
+fn compare(
+    model: &Model,
+    path: &mut Path,
+    (player, first, second): (usize, usize, usize),
+    profile: &[usize],
+) -> Result<Ordering> {
+    let first = model.payoff_from(path, player, first, profile)?;
+    let second = model.payoff_from(path, player, second, profile)?;
+    Ok(path.compare(&first, &second)?)
+}
+
+/// The profiles of the others' surviving actions.
+fn situations(survivors: &[Vec<usize>], player: usize) -> Vec<Vec<usize>> {
+    let mut sizes: Vec<usize> = survivors.iter().map(Vec::len).collect();
+    sizes[player] = 1;
+    profiles(sizes, None).map(|places| survivors.iter().zip(places).map(|(own, place)| own[place]).collect()).collect()
+}

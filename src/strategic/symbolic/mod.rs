@@ -1,0 +1,44 @@
+//! Strategic games with finitely many actions, whose payoffs hold symbols.
+
+pub mod check;
+pub mod engine;
+pub mod render;
+pub mod report;
+
+use super::finite;
+use crate::diagnostic::{Error, Result};
+use crate::document::{Render, svg};
+use crate::input::FileFormat;
+use crate::kind::{About, Kind, SolveOptions};
+use crate::limits::Budget;
+use crate::marking::Judge;
+
+#[derive(Debug)]
+pub struct Symbolic(pub finite::engine::Game);
+
+impl Kind for Symbolic {
+    fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Box<dyn Render>> {
+        Ok(Box::new(report::solve(&self.0, options, budget)?))
+    }
+
+    fn table(&self, _up_to: Option<usize>, budget: &Budget) -> Result<Box<dyn Render>> {
+        Ok(Box::new(report::table(&self.0, budget)?))
+    }
+
+    fn analyze(&self, budget: &Budget) -> Result<Box<dyn Render>> {
+        Ok(Box::new(report::analyze(&self.0, budget)?))
+    }
+
+    fn plot(&self, _up_to: Option<usize>, budget: &Budget) -> Result<String> {
+        Ok(svg::draw(&finite::report::figure(&self.0, budget)?))
+    }
+
+    fn judge(&self, budget: &Budget) -> Result<Box<dyn Judge + '_>> {
+        Ok(Box::new(check::SymbolicJudge::new(&self.0, budget)))
+    }
+
+    fn convert(&self, _format: FileFormat, _about: &About, _budget: &Budget) -> Result<String> {
+        Err(Error::input("only a game whose payoffs are numbers can be converted")
+            .with_program_help("give each symbol a value with --set NAME=VALUE"))
+    }
+}
