@@ -57,10 +57,10 @@ struct Search<'a, 'b> {
 }
 
 /// A value for each variable that occurs, or else the places of some conditions that cannot hold together.
-pub type Outcome = Result<Vec<Option<Rational>>, BTreeSet<usize>>;
+pub type PointOrConflict = Result<Vec<Option<Rational>>, BTreeSet<usize>>;
 
 /// Every condition must be strict and have a variable.
-pub fn solve(conditions: &[Condition], variables: usize, known: &mut Projections) -> Result<Outcome, Stop> {
+pub fn solve(conditions: &[Condition], variables: usize, known: &mut Projections) -> Result<PointOrConflict, Stop> {
     let order = variable_order(conditions);
     let levels = conditions.iter().map(|condition| level(&condition.poly, &order)).collect();
     let mut search = Search { conditions, levels, order, values: vec![None; variables], known };

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::dense::RatPoly;
 use super::field::Field;
-use super::isolate::Interval;
+use super::isolate::Enclosure;
 use super::poly::powers;
 use super::{Condition, Poly, RatFn, Real, Var};
 use crate::limits::{Budget, Stop};
@@ -42,7 +42,7 @@ impl Poly {
             return Some(super::condition::sign(&value)).filter(|sign| sign.is_ne());
         }
         let enclosures: Vec<_> = (0..point.len()).map(|v| self.contains(v).then(|| point[v].enclose(BITS))).collect();
-        let mut sum = Interval::exactly(&0.into(), BITS);
+        let mut sum = Enclosure::exactly(&0.into(), BITS);
         for (monomial, c) in self.terms() {
             let factors = powers(monomial).flat_map(|(var, e)| (0..e).map(move |_| var));
             let term = Real::from(c.clone()).enclose(BITS);

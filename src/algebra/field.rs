@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use num_integer::Integer;
 
 use super::dense::{IntPoly, RatPoly};
-use super::isolate::{Bracket, Interval};
+use super::isolate::{Bracket, Enclosure};
 use super::krylov::Echelon;
 use crate::limits::{Budget, Stop};
 use crate::num::{Int, Rational, integer, isqrt};
@@ -42,13 +42,13 @@ impl Field {
     }
 
     /// Encloses the generator.
-    pub fn generator(&self, bits: usize) -> Interval {
+    pub fn generator(&self, bits: usize) -> Enclosure {
         if self.degree() == 2 {
-            return Interval::above(isqrt(&(self.minimal.coefficient(0) << (2 * bits))), bits);
+            return Enclosure::above(isqrt(&(self.minimal.coefficient(0) << (2 * bits))), bits);
         }
         let mut bracket = self.bracket.lock().unwrap_or_else(PoisonError::into_inner);
         bracket.refine(&self.minimal, bits);
-        Interval::above(&bracket.low >> (bracket.bits - bits), bits)
+        Enclosure::above(&bracket.low >> (bracket.bits - bits), bits)
     }
 
     /// An irrational element times `2^bits`, rounded down.
@@ -56,7 +56,7 @@ impl Field {
         let mut guard = 24;
         loop {
             let generator = self.generator(bits + guard);
-            let constant = |c: &Int| Interval::exactly(c, generator.bits);
+            let constant = |c: &Int| Enclosure::exactly(c, generator.bits);
             let terms = element.numer.coefficients().iter().rev();
             let value = terms.fold(constant(&Int::ZERO), |sum, c| sum * &generator + &constant(c));
             let [low, high] = [value.low, value.high].map(|end| (end >> guard).div_floor(&element.denom));
@@ -116,7 +116,7 @@ impl Field {
             }
             weight += 1;
         };
-        let near = |bits| b.generator(bits) * &Interval::exactly(&weight, bits) + &a.generator(bits);
+        let near = |bits| b.generator(bits) * &Enclosure::exactly(&weight, bits) + &a.generator(bits);
         let sum = super::Real::select(&polynomial, near, budget)?;
         let (field, sum) = sum.in_field().expect("the sum generates an irrational number");
         let mut subfields = Vec::new();

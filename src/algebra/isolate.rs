@@ -109,23 +109,23 @@ impl Bracket {
 
 /// The closed interval from `low / 2^bits` to `high / 2^bits`. Arithmetic rounds outwards.
 #[derive(Debug, Clone)]
-pub struct Interval {
+pub struct Enclosure {
     pub low: Int,
     pub high: Int,
     pub bits: usize,
 }
 
-impl Interval {
+impl Enclosure {
     /// One step wide.
-    pub fn above(low: Int, bits: usize) -> Interval {
-        Interval { high: &low + 1, low, bits }
+    pub fn above(low: Int, bits: usize) -> Enclosure {
+        Enclosure { high: &low + 1, low, bits }
     }
 
-    pub fn exactly(n: &Int, bits: usize) -> Interval {
-        Interval { low: n << bits, high: n << bits, bits }
+    pub fn exactly(n: &Int, bits: usize) -> Enclosure {
+        Enclosure { low: n << bits, high: n << bits, bits }
     }
 
-    pub fn overlaps(&self, other: &Interval) -> bool {
+    pub fn overlaps(&self, other: &Enclosure) -> bool {
         self.low <= other.high && other.low <= self.high
     }
 
@@ -135,19 +135,19 @@ impl Interval {
     }
 }
 
-impl Add<&Interval> for Interval {
-    type Output = Interval;
-    fn add(self, other: &Interval) -> Interval {
-        Interval { low: self.low + &other.low, high: self.high + &other.high, bits: self.bits }
+impl Add<&Enclosure> for Enclosure {
+    type Output = Enclosure;
+    fn add(self, other: &Enclosure) -> Enclosure {
+        Enclosure { low: self.low + &other.low, high: self.high + &other.high, bits: self.bits }
     }
 }
 
-impl Mul<&Interval> for Interval {
-    type Output = Interval;
-    fn mul(self, other: &Interval) -> Interval {
+impl Mul<&Enclosure> for Enclosure {
+    type Output = Enclosure;
+    fn mul(self, other: &Enclosure) -> Enclosure {
         let mut ends =
             [&self.low * &other.low, &self.low * &other.high, &self.high * &other.low, self.high * &other.high];
         ends.sort_unstable();
-        Interval { low: &ends[0] >> self.bits, high: (&ends[3] >> self.bits) + 1, bits: self.bits }
+        Enclosure { low: &ends[0] >> self.bits, high: (&ends[3] >> self.bits) + 1, bits: self.bits }
     }
 }

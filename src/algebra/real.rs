@@ -10,7 +10,7 @@ use num_traits::{One, Signed, Zero};
 
 use super::dense::{IntPoly, RatPoly};
 use super::field::{Field, split_square};
-use super::isolate::{Interval, isolate};
+use super::isolate::{Enclosure, isolate};
 use super::unlimited;
 use crate::limits::{Budget, Stop};
 use crate::num::{Int, Rational, bit_length, integer, to_f64};
@@ -80,7 +80,7 @@ impl Real {
     }
 
     /// The root of `poly` that `near` encloses ever more closely as it is given more bits.
-    pub(super) fn select(poly: &IntPoly, near: impl Fn(usize) -> Interval, budget: &Budget) -> Result<Real, Stop> {
+    pub(super) fn select(poly: &IntPoly, near: impl Fn(usize) -> Enclosure, budget: &Budget) -> Result<Real, Stop> {
         let (mut roots, mut bits) = (Real::roots_of(poly, budget)?, 16);
         while roots.len() > 1 {
             let target = near(bits);
@@ -168,8 +168,8 @@ impl Real {
         }
     }
 
-    pub(super) fn enclose(&self, bits: usize) -> Interval {
-        Interval::above(self.floor_scaled(bits), bits)
+    pub(super) fn enclose(&self, bits: usize) -> Enclosure {
+        Enclosure::above(self.floor_scaled(bits), bits)
     }
 
     /// Itself if rational, and otherwise a rational within `2^-bits` of it.
@@ -206,7 +206,7 @@ impl Real {
             (_, None) => Some(unlimited(|budget| {
                 let minimal = self.minimal_polynomial(budget)?;
                 let spread = minimal.coefficients().iter().flat_map(|c| [c.clone(), Int::ZERO]);
-                let near = |bits| Interval::above(crate::num::isqrt(&self.floor_scaled(2 * bits)), bits);
+                let near = |bits| Enclosure::above(crate::num::isqrt(&self.floor_scaled(2 * bits)), bits);
                 Real::select(&IntPoly::new(spread.collect()), near, budget)
             })),
         }

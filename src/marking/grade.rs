@@ -55,13 +55,13 @@ pub struct GradedSheet {
 #[derive(Debug, Clone)]
 pub struct Mark {
     pub claim: String,
-    pub outcome: Outcome,
+    pub outcome: Attempt,
     pub score: Rational,
     pub points: Rational,
 }
 
 #[derive(Debug, Clone)]
-pub enum Outcome {
+pub enum Attempt {
     Judged(Judged),
     Missing,
     Malformed(String),
@@ -140,13 +140,13 @@ impl<'a> Grader<'a> {
         budget: &Budget,
     ) -> Mark {
         let outcome = match answer.map(|item| judge_claim(judge, ask.claim.as_str(), item, terms, marking, budget)) {
-            Some(Ok(judged)) => Outcome::Judged(judged),
-            Some(Err(error)) => Outcome::Malformed(error_line(&error)),
-            None => Outcome::Missing,
+            Some(Ok(judged)) => Attempt::Judged(judged),
+            Some(Err(error)) => Attempt::Malformed(error_line(&error)),
+            None => Attempt::Missing,
         };
         let score = match &outcome {
-            Outcome::Judged(judged) if judged.passes => ask.points.clone(),
-            Outcome::Judged(judged)
+            Attempt::Judged(judged) if judged.passes => ask.points.clone(),
+            Attempt::Judged(judged)
                 if judged.finding.verdict == Verdict::Incomplete && answer.is_some_and(has_content) =>
             {
                 &ask.points * &self.assignment.partial
@@ -244,7 +244,7 @@ impl GradedSheet {
     pub fn undecided(&self) -> impl Iterator<Item = (usize, &Mark)> {
         let marks =
             self.marks.iter().enumerate().flat_map(|(problem, marks)| marks.iter().map(move |mark| (problem, mark)));
-        marks.filter(|(_, mark)| matches!(&mark.outcome, Outcome::Judged(j) if j.finding.verdict == Verdict::Undecided))
+        marks.filter(|(_, mark)| matches!(&mark.outcome, Attempt::Judged(j) if j.finding.verdict == Verdict::Undecided))
     }
 }
 

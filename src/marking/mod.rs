@@ -10,7 +10,7 @@ mod written;
 
 pub use assignment::{Assignment, Games};
 pub use finding::{Finding, Verdict};
-pub use grade::{Gradebook, GradedSheet, Grader, Mark, Outcome, points_text};
+pub use grade::{Attempt, Gradebook, GradedSheet, Grader, Mark, points_text};
 pub use sheet::{Checked, CheckedSheet, Judged, Marking, Sheet, check, clipped, error_line};
 pub use written::{Written, quoted, read_player, toml_key};
 

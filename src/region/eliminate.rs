@@ -49,9 +49,9 @@ impl Space {
     /// The context must not mention `var`.
     pub fn project(&self, region: &Region, var: Var) -> Result<Option<Vec<Region>>, Stop> {
         let Some(parts) = self.linear_in(region, var)? else { return Ok(None) };
-        let mut shadow = Vec::new();
+        let mut projection = Vec::new();
         for part in parts {
-            shadow.extend(self.select(&part.filter(|c| !c.poly.contains(var)), |path| {
+            projection.extend(self.select(&part.filter(|c| !c.poly.contains(var)), |path| {
                 let Some(limits) = path.limits(&part, var)? else { return Ok(false) };
                 let lower = limits.iter().filter(|limit| !limit.relation.holds(Ordering::Less));
                 let upper = limits.iter().filter(|limit| !limit.relation.holds(Ordering::Greater));
@@ -64,17 +64,17 @@ impl Space {
                 path.satisfies_all(&gaps.collect::<Vec<_>>())
             })?);
         }
-        Ok(Some(shadow))
+        Ok(Some(projection))
     }
 
     /// The values of the symbols at which the union has a point, unless it is too curved to tell.
     pub fn symbol_values(&self, union: &[Region]) -> Result<Option<Vec<Region>>, Stop> {
         let mut union = union.to_vec();
         for var in (self.symbol_count()..self.names().len()).rev() {
-            let shadows: Option<Vec<_>> =
+            let projections: Option<Vec<_>> =
                 union.iter().map(|region| self.project(region, var)).collect::<Result<_, _>>()?;
-            let Some(shadows) = shadows else { return Ok(None) };
-            union = shadows.concat();
+            let Some(projections) = projections else { return Ok(None) };
+            union = projections.concat();
         }
         Ok(Some(union))
     }

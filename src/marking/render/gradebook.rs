@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::checked::verdict;
 use crate::document::{Align, Csv, Document, Inline, Line, Render, Table, code, prose, strong, write_json};
-use crate::marking::{Gradebook, GradedSheet, Mark, Outcome, points_text};
+use crate::marking::{Attempt, Gradebook, GradedSheet, Mark, points_text};
 use crate::num::{self, Rational};
 
 impl Render for Gradebook {
@@ -95,7 +95,7 @@ impl Gradebook {
     /// What on a sheet needs a teacher's eye.
     fn flags(&self, sheet: &GradedSheet) -> Vec<String> {
         let malformed = sheet.marks.iter().flatten().filter_map(|mark| match &mark.outcome {
-            Outcome::Malformed(error) => Some(error.clone()),
+            Attempt::Malformed(error) => Some(error.clone()),
             _ => None,
         });
         let undecided = sheet.undecided().map(|(problem, mark)| {
@@ -123,9 +123,9 @@ fn mark_json(mark: &Mark) -> Json {
     let unjudged =
         |verdict, reason| json!({"claim": mark.claim, "verdict": verdict, "reason": reason, "passes": false});
     let mut json = match &mark.outcome {
-        Outcome::Judged(judged) => json!(judged),
-        Outcome::Missing => unjudged("missing", "No answer was given."),
-        Outcome::Malformed(error) => unjudged("error", error),
+        Attempt::Judged(judged) => json!(judged),
+        Attempt::Missing => unjudged("missing", "No answer was given."),
+        Attempt::Malformed(error) => unjudged("error", error),
     };
     json["score"] = mark.score.to_string().into();
     json["points"] = mark.points.to_string().into();
@@ -135,9 +135,9 @@ fn mark_json(mark: &Mark) -> Json {
 fn comment(mark: &Mark) -> Line {
     let unjudged = |word: &str, reason: &str| prose![code(&mark.claim), ": ", Inline::Bad(word.into()), ". ", reason];
     let line = match &mark.outcome {
-        Outcome::Judged(judged) => verdict(judged),
-        Outcome::Missing => unjudged("missing", "No answer was given."),
-        Outcome::Malformed(error) => unjudged("error", error),
+        Attempt::Judged(judged) => verdict(judged),
+        Attempt::Missing => unjudged("missing", "No answer was given."),
+        Attempt::Malformed(error) => unjudged("error", error),
     };
     line.then(format!(" ({})", out_of(&mark.score, &mark.points).replace(' ', "\u{a0}")))
 }

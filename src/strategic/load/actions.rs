@@ -86,5 +86,5 @@ pub fn interval(item: &Item, scope: &Scope) -> Result<Interval> {
     {
         return Err(empty());
     }
-    Ok(Interval { low, high, span })
+    Ok(Interval { low, high })
 }

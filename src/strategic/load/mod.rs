@@ -27,7 +27,7 @@ const SHARED_KEYS: [&str; 5] = ["actions", "interval", "variable", "payoff", "ma
 
 enum Choices {
     Finite(Vec<Value>),
-    Real(Interval),
+    Real(Interval, Span),
 }
 
 struct Reader<'a> {
@@ -212,7 +212,7 @@ impl<'a> Reader<'a> {
         let scope = self.scope.with_player_count(self.names.len()).for_player(player);
         let choices = match self.either(player, ["actions", "interval"])? {
             Some(("actions", item)) => Some((Choices::Finite(actions::finite(item, &scope)?), &item.span)),
-            Some((_, item)) => Some((Choices::Real(actions::interval(item, &scope)?), &item.span)),
+            Some((_, item)) => Some((Choices::Real(actions::interval(item, &scope)?, item.span.clone()), &item.span)),
             None => None,
         };
         let payoff = match (self.either(player, ["payoff", "matrix"])?, self.own(player, "matrix"), &self.matrix) {
@@ -258,7 +258,7 @@ impl<'a> Reader<'a> {
         let (size, labels, name) = (matrix.shape[player], &matrix.labels[player], &self.names[player]);
         let (message, span) = match choices {
             None => return Ok(Choices::Finite(labels.clone().unwrap_or_else(|| actions::numbered(size)))),
-            Some((Choices::Real(_), span)) => ("a game with a `matrix` cannot have an `interval`".to_owned(), span),
+            Some((Choices::Real(..), span)) => ("a game with a `matrix` cannot have an `interval`".to_owned(), span),
             Some((Choices::Finite(actions), span)) if actions.len() != size => {
                 (format!("{name} has {} actions here, but {size} in the matrix", actions.len()), span)
             }
@@ -275,15 +275,15 @@ impl<'a> Reader<'a> {
         for (player, (choices, payoff)) in players.into_iter().enumerate() {
             let (name, variable) = (self.names[player].clone(), self.variables[player].clone());
             match (choices, payoff) {
-                (Choices::Real(interval), Payoff::Formula(payoff)) => {
-                    self.refuse_clash(&variable, &interval.span)?;
-                    real.push(real::engine::Player { name, variable, interval, payoff });
+                (Choices::Real(interval, interval_span), Payoff::Formula(payoff)) => {
+                    self.refuse_clash(&variable, &interval_span)?;
+                    real.push(real::engine::Player { name, variable, interval, interval_span, payoff });
                 }
                 (Choices::Finite(actions), payoff) => {
                     finite.push(finite::engine::Player { name, variable, actions, payoff })
                 }
-                (Choices::Real(interval), _) => {
-                    return Err(Error::input("an `interval` needs a `payoff`").at(&interval.span));
+                (Choices::Real(_, span), _) => {
+                    return Err(Error::input("an `interval` needs a `payoff`").at(&span));
                 }
             }
         }
@@ -294,7 +294,7 @@ impl<'a> Reader<'a> {
             Some(_) if finite.is_empty() => Ok(Game::Real(real::engine::Game { players: real, symbols, scope })),
             Some(player) => {
                 Err(Error::unsupported("either every player has finite `actions`, or every player has an `interval`")
-                    .at(&player.interval.span)
+                    .at(&player.interval_span)
                     .with_help("for a finite version, write a grid such as: actions = \"0..10 by 1/2\""))
             }
         }

@@ -8,7 +8,7 @@ use crate::limits::{Budget, Stop};
 
 /// A Grundy value in machine words.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Worth {
+pub enum SmallGrundy {
     Finite(u32),
     Loopy(Vec<u32>),
 }
@@ -17,7 +17,7 @@ pub enum Worth {
 #[derive(Debug, Default)]
 pub struct Vertex {
     pub inside: Vec<u32>,
-    pub outside: Vec<Worth>,
+    pub outside: Vec<SmallGrundy>,
 }
 
 struct Rounds<'a> {
@@ -26,11 +26,11 @@ struct Rounds<'a> {
     values: Vec<Option<u32>>,
     /// Vertices with no value yet, whose options have every value handed out so far.
     hopeful: Vec<bool>,
-    settled: Vec<(usize, Worth)>,
+    settled: Vec<(usize, SmallGrundy)>,
 }
 
 /// Each vertex with its value, in the order in which they were found.
-pub fn solve(vertices: &[Vertex], goal: Goal, budget: &Budget) -> Result<Vec<(usize, Worth)>, Stop> {
+pub fn solve(vertices: &[Vertex], goal: Goal, budget: &Budget) -> Result<Vec<(usize, SmallGrundy)>, Stop> {
     let mut rounds = Rounds::new(vertices);
     let work: usize = vertices.iter().map(|vertex| 2 + vertex.inside.len() + vertex.outside.len()).sum();
     for value in 0.. {
@@ -45,12 +45,14 @@ pub fn solve(vertices: &[Vertex], goal: Goal, budget: &Budget) -> Result<Vec<(us
         let outside = vertex
             .outside
             .iter()
-            .filter_map(|worth| if let Worth::Finite(value) = worth { Some(*value) } else { None });
+            .filter_map(|worth| if let SmallGrundy::Finite(value) = worth { Some(*value) } else { None });
         let mut exits: Vec<u32> = inside.chain(outside).collect();
         exits.sort_unstable();
         exits.dedup();
         // Only a search for outcomes leaves any vertex hopeful, and then it has a move to 0.
-        rounds.settled.push((index, if rounds.hopeful[index] { Worth::Finite(1) } else { Worth::Loopy(exits) }));
+        rounds
+            .settled
+            .push((index, if rounds.hopeful[index] { SmallGrundy::Finite(1) } else { SmallGrundy::Loopy(exits) }));
     }
     Ok(rounds.settled)
 }
@@ -67,7 +69,7 @@ impl<'a> Rounds<'a> {
 
     fn hand_out(&mut self, value: u32) {
         let mut reaches: Vec<bool> =
-            self.vertices.iter().map(|it| it.outside.contains(&Worth::Finite(value))).collect();
+            self.vertices.iter().map(|it| it.outside.contains(&SmallGrundy::Finite(value))).collect();
         let mut unanswered: Vec<usize> = self.vertices.iter().map(|it| self.unanswered(it, value, &reaches)).collect();
         let mut ready: Vec<usize> = (0..reaches.len()).filter(|&index| unanswered[index] == 0).collect();
         let mut taken = 0;
@@ -77,7 +79,7 @@ impl<'a> Rounds<'a> {
                 continue;
             }
             self.values[index] = Some(value);
-            self.settled.push((index, Worth::Finite(value)));
+            self.settled.push((index, SmallGrundy::Finite(value)));
             for &answered in &self.predecessors[index] {
                 if std::mem::replace(&mut reaches[answered as usize], true) || self.values[answered as usize].is_some()
                 {
@@ -97,7 +99,8 @@ impl<'a> Rounds<'a> {
     /// How many options have neither a finite value nor, so far, a move to `value`.
     fn unanswered(&self, vertex: &Vertex, value: u32, reaches: &[bool]) -> usize {
         let inside = vertex.inside.iter().filter(|&&it| self.values[it as usize].is_none() && !reaches[it as usize]);
-        let outside = vertex.outside.iter().filter(|it| matches!(it, Worth::Loopy(exits) if !exits.contains(&value)));
+        let outside =
+            vertex.outside.iter().filter(|it| matches!(it, SmallGrundy::Loopy(exits) if !exits.contains(&value)));
         inside.count() + outside.count()
     }
 }

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::grundy::{Grundy, Mex};
-use super::loopy::{self, Vertex, Worth};
+use super::loopy::{self, SmallGrundy, Vertex};
 use super::store::{Node, too_many_positions};
 use crate::diagnostic::{Error, Result};
 use crate::limits::Budget;
@@ -81,8 +81,8 @@ impl<A: Arena> Search<A> {
             return Err(error);
         }
         Ok(match self.worth(&[node]) {
-            Worth::Finite(value) => value.into(),
-            Worth::Loopy(exits) => Grundy::Loopy(exits.into_iter().map(Into::into).collect()),
+            SmallGrundy::Finite(value) => value.into(),
+            SmallGrundy::Loopy(exits) => Grundy::Loopy(exits.into_iter().map(Into::into).collect()),
         })
     }
 
@@ -167,19 +167,19 @@ impl<A: Arena> Search<A> {
 
     /// Gives the top frame's node its value.
     fn close(&mut self, frame: Frame, value: u32) {
-        self.settle(self.open[frame.place as usize], Worth::Finite(value));
+        self.settle(self.open[frame.place as usize], SmallGrundy::Finite(value));
         self.open.pop();
         self.frames.pop();
         self.edges.truncate(frame.start as usize);
     }
 
-    fn settle(&mut self, node: Node, worth: Worth) {
+    fn settle(&mut self, node: Node, worth: SmallGrundy) {
         self.ranks.resize(self.states.len(), 0);
         self.closed += 1;
         self.ranks[node as usize] = self.closed;
         self.states[node as usize] = match worth {
-            Worth::Finite(value) => value,
-            Worth::Loopy(exits) => {
+            SmallGrundy::Finite(value) => value,
+            SmallGrundy::Loopy(exits) => {
                 self.exits.insert(node, exits);
                 LOOPY
             }
@@ -223,15 +223,15 @@ impl<A: Arena> Search<A> {
     }
 
     /// The value of a sum of valued nodes.
-    fn worth(&self, nodes: &[Node]) -> Worth {
+    fn worth(&self, nodes: &[Node]) -> SmallGrundy {
         let nodes = nodes.iter().map(|node| node & !MORE);
         let sum =
             nodes.clone().map(|node| self.states[node as usize]).filter(|&state| state != LOOPY).fold(0, |a, b| a ^ b);
         let mut loopy = nodes.filter_map(|node| self.exits.get(&node));
         match (loopy.next(), loopy.next()) {
-            (None, _) => Worth::Finite(sum),
-            (Some(exits), None) => Worth::Loopy(exits.iter().map(|exit| exit ^ sum).collect()),
-            _ => Worth::Loopy(Vec::new()),
+            (None, _) => SmallGrundy::Finite(sum),
+            (Some(exits), None) => SmallGrundy::Loopy(exits.iter().map(|exit| exit ^ sum).collect()),
+            _ => SmallGrundy::Loopy(Vec::new()),
         }
     }
 }

@@ -89,7 +89,7 @@ impl Solver {
         let others = sums_of_others(&self.values(sum, budget)?);
         for (index, (component, others)) in sum.iter().zip(others).enumerate() {
             if let (Grundy::Finite(target), room @ 1..) = (others, most - found.len()) {
-                let options = self.valuers[component.part].options_worth(&component.position, &target, room, budget)?;
+                let options = self.valuers[component.part].option_values(&component.position, &target, room, budget)?;
                 found.extend(options.iter().take(room).map(|option| Move::new(index, option)));
             }
         }

@@ -102,7 +102,7 @@ impl Valuer {
     }
 
     /// The options of value `target`, or at least `most` of them, without walking through those of a huge heap.
-    pub fn options_worth(&mut self, from: &Position, target: &Int, most: usize, budget: &Budget) -> Result<Vec<Value>> {
+    pub fn option_values(&mut self, from: &Position, target: &Int, most: usize, budget: &Budget) -> Result<Vec<Value>> {
         let rules = self.rules.clone();
         Ok(match (&*rules, &mut self.method) {
             (Rules::Nim, _) => Vec::from_iter((*target < as_heap(from)).then(|| target.clone().into())),

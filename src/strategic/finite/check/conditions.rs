@@ -10,7 +10,7 @@ use crate::marking::Finding;
 use crate::num::Int;
 use crate::strategic::finite::engine::next_profile;
 use crate::strategic::finite::engine::regret::pure_mix;
-use crate::strategic::finite::engine::symmetry::next_crowd;
+use crate::strategic::finite::engine::symmetry::next_multiset;
 
 impl FiniteJudge<'_> {
     pub(super) fn region(&self, item: &Item, budget: &Budget) -> Step<Finding> {
@@ -34,8 +34,11 @@ impl FiniteJudge<'_> {
                 (false, Some(found)) => missing.push(found),
                 _ => {}
             }
-            let has_next =
-                if groups.is_some() { next_crowd(shape[0], &mut profile) } else { next_profile(&shape, &mut profile) };
+            let has_next = if groups.is_some() {
+                next_multiset(shape[0], &mut profile)
+            } else {
+                next_profile(&shape, &mut profile)
+            };
             if !has_next {
                 break;
             }

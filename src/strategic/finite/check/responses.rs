@@ -7,7 +7,7 @@ use crate::input::toml::Item;
 use crate::limits::Budget;
 use crate::marking::{Finding, Terms, read_player};
 use crate::strategic::finite::engine::regret::{self, Mix, pure_mix};
-use crate::strategic::finite::engine::symmetry::{crowd_count, next_crowd};
+use crate::strategic::finite::engine::symmetry::{multiset_count, next_multiset};
 use crate::strategic::finite::engine::{best_actions, next_profile};
 
 /// A player, and a profile in which that player's own entry is the first action.
@@ -115,13 +115,13 @@ impl FiniteJudge<'_> {
         budget: &Budget,
         mut visit: impl FnMut(&[usize]) -> Step<()>,
     ) -> Step<()> {
-        if any_order { crowd_count(self.game, budget) } else { self.game.profile_count(budget) }?;
+        if any_order { multiset_count(self.game, budget) } else { self.game.profile_count(budget) }?;
         let mut shape = self.game.shape();
         let own = shape.remove(player);
         let mut others = vec![0; shape.len()];
         loop {
             visit(&[&others[..player], &[0], &others[player..]].concat())?;
-            let has_next = if any_order { next_crowd(own, &mut others) } else { next_profile(&shape, &mut others) };
+            let has_next = if any_order { next_multiset(own, &mut others) } else { next_profile(&shape, &mut others) };
             if !has_next {
                 return Ok(());
             }

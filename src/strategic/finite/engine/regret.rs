@@ -69,7 +69,7 @@ fn for_each_prospect(
     if profile.len() < 3 || !game.is_symmetric_by_formula() {
         return for_each_outcome(profile, player, budget, read);
     }
-    crowds(profile, player, budget)?.into_iter().try_for_each(|(mut others, chance)| {
+    multisets(profile, player, budget)?.into_iter().try_for_each(|(mut others, chance)| {
         others.insert(player, 0);
         read(&others, &chance)
     })
@@ -141,16 +141,16 @@ fn for_each_outcome(
 }
 
 /// The probability of each sorted list of the others' actions.
-fn crowds(profile: &[Mix], player: usize, budget: &Budget) -> Result<BTreeMap<Vec<usize>, Real>> {
-    let mut crowds = BTreeMap::from([(Vec::new(), Real::from(1))]);
+fn multisets(profile: &[Mix], player: usize, budget: &Budget) -> Result<BTreeMap<Vec<usize>, Real>> {
+    let mut multisets = BTreeMap::from([(Vec::new(), Real::from(1))]);
     for (_, mix) in profile.iter().enumerate().filter(|&(k, _)| k != player) {
         let mut larger = BTreeMap::new();
-        for (crowd, chance) in &crowds {
+        for (multiset, chance) in &multisets {
             for (action, share) in mix {
-                budget.spend(2 * cost(chance) + crowd.len() as u64)?;
-                let mut crowd = crowd.clone();
-                crowd.insert(crowd.partition_point(|other| other <= action), *action);
-                let total = larger.entry(crowd).or_insert_with(|| Real::from(0));
+                budget.spend(2 * cost(chance) + multiset.len() as u64)?;
+                let mut multiset = multiset.clone();
+                multiset.insert(multiset.partition_point(|other| other <= action), *action);
+                let total = larger.entry(multiset).or_insert_with(|| Real::from(0));
                 *total = &*total + &(chance * share);
             }
             if larger.len() * profile.len() > budget.limits().profiles / 5 {
@@ -161,9 +161,9 @@ fn crowds(profile: &[Mix], player: usize, budget: &Budget) -> Result<BTreeMap<Ve
                 ));
             }
         }
-        crowds = larger;
+        multisets = larger;
     }
-    Ok(crowds)
+    Ok(multisets)
 }
 
 /// The same check for two players, over integers, quick enough for thousands of equilibria.

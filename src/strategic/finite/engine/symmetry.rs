@@ -86,7 +86,7 @@ impl Game {
 }
 
 /// How many profiles of the others there are when their order is ignored.
-pub fn crowd_count(game: &Game, budget: &Budget) -> Result<usize> {
+pub fn multiset_count(game: &Game, budget: &Budget) -> Result<usize> {
     let (others, actions, limit) = (game.players.len() - 1, game.players[0].actions.len(), budget.limits().profiles);
     let count = ToPrimitive::to_usize(&binomial(others + actions - 1, others));
     let too_many = || {
@@ -96,16 +96,16 @@ pub fn crowd_count(game: &Game, budget: &Budget) -> Result<usize> {
 }
 
 /// Steps to the next list of actions that do not fall, and reports false if there is none.
-pub fn next_crowd(actions: usize, crowd: &mut [usize]) -> bool {
-    let Some(k) = crowd.iter().rposition(|&action| action + 1 < actions) else { return false };
-    let raised = crowd[k] + 1;
-    crowd[k..].fill(raised);
+pub fn next_multiset(actions: usize, multiset: &mut [usize]) -> bool {
+    let Some(k) = multiset.iter().rposition(|&action| action + 1 < actions) else { return false };
+    let raised = multiset[k] + 1;
+    multiset[k..].fill(raised);
     true
 }
 
 /// Hands over the first player's best responses to each profile in which the others' actions do not fall.
-pub fn for_each_crowd(game: &Game, budget: &Budget, mut visit: impl FnMut(Response) -> Result<()>) -> Result<()> {
-    let (total, actions) = (crowd_count(game, budget)?, game.players[0].actions.len());
+pub fn for_each_multiset(game: &Game, budget: &Budget, mut visit: impl FnMut(Response) -> Result<()>) -> Result<()> {
+    let (total, actions) = (multiset_count(game, budget)?, game.players[0].actions.len());
     let (mut reader, mut payoffs) = (Reader::new(game, 0, budget), Vec::new());
     let mut profile = vec![0; game.players.len()];
     for done in 0..total {
@@ -113,7 +113,7 @@ pub fn for_each_crowd(game: &Game, budget: &Budget, mut visit: impl FnMut(Respon
             budget.report("profiles", done as u64, Some(total as u64));
         }
         visit(Response::to(&profile, &mut reader, &mut payoffs)?)?;
-        next_crowd(actions, &mut profile);
+        next_multiset(actions, &mut profile);
     }
     Ok(())
 }
@@ -121,7 +121,7 @@ pub fn for_each_crowd(game: &Game, budget: &Budget, mut visit: impl FnMut(Respon
 /// Hands over the pure equilibria of a symmetric game, a group at a time.
 pub fn for_each_group(game: &Game, budget: &Budget, mut visit: impl FnMut(Group) -> Result<()>) -> Result<()> {
     let (mut reader, mut payoffs) = (Reader::new(game, 0, budget), Vec::new());
-    for_each_crowd(game, budget, |response| {
+    for_each_multiset(game, budget, |response| {
         // Each group is met once: when the first player has its least action.
         let least = response.against.get(1).copied().unwrap_or(usize::MAX);
         for &own in response.actions.iter().take_while(|&&own| own <= least) {

@@ -4,7 +4,7 @@ use super::{Roster, gap_from, optional};
 use crate::diagnostic::{Error, Result};
 use crate::formula::Value;
 use crate::limits::Budget;
-use crate::strategic::finite::engine::symmetry::{crowd_count, for_each_crowd};
+use crate::strategic::finite::engine::symmetry::{for_each_multiset, multiset_count};
 use crate::strategic::finite::engine::{Game, Response, for_each_response, profile_at, profile_index};
 
 /// The most cells in a payoff matrix that is drawn, and the most matrices for three or more players.
@@ -36,7 +36,7 @@ pub fn table(game: &Game, budget: &Budget) -> Result<Responses> {
     let in_full = game.profile_count(budget).and_then(|count| fits(shape.iter().map(|size| count / size).sum()));
     let unordered = symmetric && in_full.is_err();
     if unordered {
-        fits(crowd_count(game, budget)?)?
+        fits(multiset_count(game, budget)?)?
     } else {
         in_full?
     }
@@ -52,7 +52,7 @@ pub fn table(game: &Game, budget: &Budget) -> Result<Responses> {
 impl Responses {
     fn fill(&mut self, game: &Game, budget: &Budget) -> Result<()> {
         if self.unordered {
-            return for_each_crowd(game, budget, |response| {
+            return for_each_multiset(game, budget, |response| {
                 self.rows[0].push(response);
                 Ok(())
             });

@@ -45,8 +45,8 @@ impl ContinuousJudge<'_> {
                 let values = self.game_value(&reader)?;
                 let mut cases = Vec::new();
                 for Case { region, value } in values {
-                    let shadows = space.symbol_values(&[region])?.unwrap_or_default();
-                    cases.extend(shadows.into_iter().map(|region| Case { region, value: value.clone() }));
+                    let projections = space.symbol_values(&[region])?.unwrap_or_default();
+                    cases.extend(projections.into_iter().map(|region| Case { region, value: value.clone() }));
                 }
                 Some(quoted(space.piecewise(&space.merge_formulas(cases)?)?))
             }

@@ -191,7 +191,7 @@ impl Reader<'_> {
         }
         let reason = with_symbols(space, point, &format!("the profile {profile} is an equilibrium too."));
         let is_corner = game.players.iter().zip(self.actions(point)).any(|(player, action)| {
-            player.interval.stretch().ends().any(|end| space.value_at(end, point).as_ref() == Some(action))
+            player.interval.ends().any(|end| space.value_at(end, point).as_ref() == Some(action))
         });
         Ok(if !self.piece(region).is_point(space) {
             let hint = "Something is missing. Look for profiles at which a player is indifferent over a whole range.";

@@ -126,7 +126,7 @@ impl Reader<'_> {
                 for best in maximize(space, &region, &function, game.action(player))? {
                     let within = facing.intersect(&best.region);
                     graph.extend(
-                        best.value.set().iter().map(|stretch| within.intersect(&stretch.around(&profile[player]))),
+                        best.value.set().iter().map(|interval| within.intersect(&interval.around(&profile[player]))),
                     );
                 }
                 claimed.extend(self.graph_of(player, &formulas, &profile, &[facing])?);

@@ -109,7 +109,7 @@ impl Reader<'_> {
         let game = self.setting.game;
         let own = &game.players[player];
         (!self.space().contains(&game.allowed(player), point)).then(|| {
-            let (action, interval) = (&self.actions(point)[player], own.interval.span.text().trim_matches(['"', '\'']));
+            let (action, interval) = (&self.actions(point)[player], own.interval_span.text().trim_matches(['"', '\'']));
             let reason =
                 format!("{} cannot choose {} = {action}, which is outside {interval}.", own.name, own.variable);
             let finding = Finding::wrong(reason, format!("Check that the action of {} is always allowed.", own.name));
@@ -148,7 +148,7 @@ impl Reader<'_> {
             let reason = format!("A{}, {} gets {had} from {old} but {has} from {new}.", &against[1..], own.name);
             let hint = format!("Hold the other actions fixed and look again at what is best for {}.", own.name);
             let finding = Finding::wrong(reason, hint).with_deviation(player, action, &gets - &current);
-            let is_corner = own.interval.stretch().ends().any(|end| at(end, point) == *action);
+            let is_corner = own.interval.ends().any(|end| at(end, point) == *action);
             return Ok(Some(match best {
                 Best::Attained { .. } if is_corner && self.is_stationary(point, player)? => finding.noting(END),
                 Best::Attained { .. } => finding,

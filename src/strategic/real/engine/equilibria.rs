@@ -78,9 +78,10 @@ pub(super) fn search(model: &Model, easy_graph: u64, found: &mut Vec<Region>) ->
 /// questions about the symbols alone.
 fn best_within(model: &Model, player: usize, region: &Region, found: &mut Vec<Region>) -> Result<()> {
     let (space, var) = (&model.space, model.game.action(player));
-    let shadow = |region: &Region| Ok::<_, Stop>(space.project(region, var)?.unwrap_or_else(|| model.domain.clone()));
+    let projection =
+        |region: &Region| Ok::<_, Stop>(space.project(region, var)?.unwrap_or_else(|| model.domain.clone()));
     let (against, mut local, mut candidates) = (model.against(player), Vec::new(), Vec::new());
-    for start in shadow(region)? {
+    for start in projection(region)? {
         for cell in model.payoffs[player].chunks(1) {
             let peaks = maximize(&against, &start, cell, var)?;
             local.extend(peaks.iter().flat_map(|peak| slices(&peak.region, peak.value.set(), var)));
@@ -95,7 +96,7 @@ fn best_within(model: &Model, player: usize, region: &Region, found: &mut Vec<Re
             };
             model.deviations(player, &piece.profile, &piece.when)?.into_iter().filter_map(unbeaten).collect()
         } else {
-            response_graph(model, player, &shadow(&piece.region)?, space.budget())?
+            response_graph(model, player, &projection(&piece.region)?, space.budget())?
         };
         intersect(space, &piece.region, &[best], found)?;
     }

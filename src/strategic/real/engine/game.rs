@@ -1,6 +1,6 @@
 //! A game in which each player picks a real number.
 
-use super::Stretch;
+use super::Interval;
 use crate::algebra::{RatFn, Var};
 use crate::diagnostic::Span;
 use crate::formula::{Formula, Scope, Symbols};
@@ -18,16 +18,9 @@ pub struct Player {
     pub name: String,
     pub variable: String,
     pub interval: Interval,
+    pub interval_span: Span,
     /// Its inputs are all the players' actions.
     pub payoff: Formula,
-}
-
-/// The actions open to a player. A missing end is infinite.
-#[derive(Debug, Clone)]
-pub struct Interval {
-    pub low: Option<Bound>,
-    pub high: Option<Bound>,
-    pub span: Span,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -48,7 +41,7 @@ impl Game {
         self.players.iter().all(|player| {
             player.payoff.is_symmetric()
                 && player.payoff.span().text() == first.payoff.span().text()
-                && player.interval.stretch() == first.interval.stretch()
+                && player.interval == first.interval
         })
     }
 
@@ -59,18 +52,12 @@ impl Game {
 
     /// Where a player's action lies in its interval.
     pub fn allowed(&self, player: usize) -> Region {
-        self.players[player].interval.stretch().around(&RatFn::var(self.action(player)))
+        self.players[player].interval.around(&RatFn::var(self.action(player)))
     }
 
     /// Where every action, except that of the player left out, lies in its interval.
     pub fn feasible(&self, except: Option<usize>) -> Region {
         let players = (0..self.players.len()).filter(|&player| Some(player) != except);
         players.fold(Region::default(), |region, player| region.intersect(&self.allowed(player)))
-    }
-}
-
-impl Interval {
-    pub fn stretch(&self) -> Stretch {
-        Stretch { low: self.low.clone(), high: self.high.clone() }
     }
 }

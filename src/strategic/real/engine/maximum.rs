@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::stretch::before;
-use super::{Bound, Stretch};
+use super::interval::before;
+use super::{Bound, Interval};
 use crate::algebra::{RatFn, Var};
 use crate::diagnostic::{Error, Result};
 use crate::limits::Stop;
@@ -17,7 +17,7 @@ pub enum Best {
     Unbounded(Ordering),
     Attained {
         value: RatFn,
-        set: Vec<Stretch>,
+        set: Vec<Interval>,
     },
     /// The function tends to `value` as the unknown nears `point` from below (`Less`) or above, and never reaches it.
     Approached {
@@ -37,7 +37,7 @@ impl Best {
     }
 
     /// Where the maximum is reached.
-    pub fn set(&self) -> &[Stretch] {
+    pub fn set(&self) -> &[Interval] {
         match self {
             Best::Attained { set, .. } => set,
             _ => &[],
@@ -81,7 +81,7 @@ impl Quadratic {
     }
 
     fn attained(&self, point: &RatFn) -> Best {
-        Best::Attained { value: self.at(point), set: vec![Stretch::point(point.clone())] }
+        Best::Attained { value: self.at(point), set: vec![Interval::point(point.clone())] }
     }
 
     /// The outcome of rising towards the lower (`Less`) or the upper end.
@@ -96,19 +96,19 @@ impl Quadratic {
     }
 
     /// The one or two places on an interval at which the greatest value may be.
-    fn peaks(&self, path: &mut Path, stretch: Stretch) -> Result<Vec<Best>, Stop> {
-        if let Some(point) = stretch.as_point() {
+    fn peaks(&self, path: &mut Path, interval: Interval) -> Result<Vec<Best>, Stop> {
+        if let Some(point) = interval.as_point() {
             return Ok(vec![self.attained(point)]);
         }
         let [c, b, a] = &self.terms;
-        let left = || self.towards(&stretch.low, Ordering::Less);
-        let right = || self.towards(&stretch.high, Ordering::Greater);
+        let left = || self.towards(&interval.low, Ordering::Less);
+        let right = || self.towards(&interval.high, Ordering::Greater);
         Ok(match path.sign(a)? {
             Ordering::Greater => vec![left(), right()],
             Ordering::Equal => vec![match path.sign(b)? {
                 Ordering::Less => left(),
                 Ordering::Greater => right(),
-                Ordering::Equal => Best::Attained { value: c.clone(), set: vec![stretch] },
+                Ordering::Equal => Best::Attained { value: c.clone(), set: vec![interval] },
             }],
             Ordering::Less => {
                 let vertex = (-b).checked_div(&(a + a)).unwrap_or_else(RatFn::zero);
@@ -116,9 +116,9 @@ impl Quadratic {
                     Some(end) => path.holds(&gap(&vertex, &end.value), before(!end.closed)),
                     None => Ok(false),
                 };
-                vec![if beyond(&stretch.low, |vertex, low| vertex - low)? {
+                vec![if beyond(&interval.low, |vertex, low| vertex - low)? {
                     left()
-                } else if beyond(&stretch.high, |vertex, high| high - vertex)? {
+                } else if beyond(&interval.high, |vertex, high| high - vertex)? {
                     right()
                 } else {
                     self.attained(&vertex)
@@ -131,8 +131,8 @@ impl Quadratic {
 fn highest(path: &mut Path, cells: &[Case<Quadratic>], var: Var) -> Result<Best, Stop> {
     let mut peaks = Vec::new();
     for cell in cells {
-        if let Some(stretch) = Stretch::across(path, &cell.region, var)? {
-            peaks.extend(cell.value.peaks(path, stretch)?);
+        if let Some(interval) = Interval::across(path, &cell.region, var)? {
+            peaks.extend(cell.value.peaks(path, interval)?);
         }
         if let Some(unbounded) = peaks.iter().find(|peak| matches!(peak, Best::Unbounded(_))) {
             return Ok(unbounded.clone());
@@ -160,7 +160,7 @@ fn highest(path: &mut Path, cells: &[Case<Quadratic>], var: Var) -> Result<Best,
         }
     }
     if let Best::Attained { set, .. } = &mut best {
-        *set = Stretch::unite(path, std::mem::take(set))?;
+        *set = Interval::unite(path, std::mem::take(set))?;
     }
     Ok(best)
 }

@@ -7,19 +7,19 @@ mod cartel;
 mod class;
 mod equilibria;
 mod game;
+mod interval;
 mod leader;
 mod maximum;
 mod model;
 mod response;
-mod stretch;
 #[cfg(test)]
 pub mod tests;
 
 pub use cartel::{cartel, grim_trigger};
 pub use equilibria::{Piece, equilibria, equilibrium_within};
-pub use game::{Bound, Game, Interval, Player};
+pub use game::{Bound, Game, Player};
+pub use interval::Interval;
 pub use leader::{Sequential, sequential};
 pub use maximum::{Best, maximize};
 pub use model::{Model, Setting};
 pub use response::{Response, best_responses, existing_responses, graph};
-pub use stretch::Stretch;

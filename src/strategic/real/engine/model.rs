@@ -43,10 +43,10 @@ impl<'a> Setting<'a> {
         let Domain { space, parts } = Space::new(&game.symbols.names, &variables, budget).domain(&game.symbols)?;
         let mut setting = Setting { game, space, domain: parts, implicit: Region::default() };
         for player in &game.players {
-            let stretch = player.interval.stretch();
-            let defined = stretch.ends().map(|end| Condition::new(end.denom().clone(), Relation::Ne));
-            for condition in defined.chain(stretch.existence().conditions().iter().cloned()) {
-                setting.assume(&condition, &player.interval.span, "this interval is empty")?;
+            let interval = &player.interval;
+            let defined = interval.ends().map(|end| Condition::new(end.denom().clone(), Relation::Ne));
+            for condition in defined.chain(interval.existence().conditions().iter().cloned()) {
+                setting.assume(&condition, &player.interval_span, "this interval is empty")?;
             }
         }
         Ok(setting)

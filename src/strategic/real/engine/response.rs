@@ -2,7 +2,7 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use super::{Best, Model, Stretch, maximize};
+use super::{Best, Interval, Model, maximize};
 use crate::algebra::{RatFn, Var};
 use crate::diagnostic::Result;
 use crate::region::{Case, Region, Space};
@@ -11,7 +11,7 @@ use crate::region::{Case, Region, Space};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Response {
     /// Separate intervals, in rising order.
-    Set(Vec<Stretch>),
+    Set(Vec<Interval>),
     /// As [`Best::Approached`].
     Approached { value: RatFn, point: RatFn, from: Ordering },
     /// As [`Best::Unbounded`].
@@ -19,7 +19,7 @@ pub enum Response {
 }
 
 impl Response {
-    pub fn set(&self) -> &[Stretch] {
+    pub fn set(&self) -> &[Interval] {
         match self {
             Response::Set(set) => set,
             _ => &[],
@@ -37,13 +37,13 @@ impl Response {
     fn formulas(&self) -> Vec<&RatFn> {
         match self {
             Response::Approached { value, point, .. } => vec![value, point],
-            _ => self.set().iter().flat_map(Stretch::ends).collect(),
+            _ => self.set().iter().flat_map(Interval::ends).collect(),
         }
     }
 
     fn map(&self, change: impl Fn(&RatFn) -> RatFn) -> Response {
         match self {
-            Response::Set(set) => Response::Set(set.iter().map(|stretch| stretch.map(&change)).collect()),
+            Response::Set(set) => Response::Set(set.iter().map(|interval| interval.map(&change)).collect()),
             Response::Approached { value, point, from } => {
                 Response::Approached { value: change(value), point: change(point), from: *from }
             }
@@ -54,7 +54,7 @@ impl Response {
     /// Where this says the same as `other`.
     fn agreement(&self, other: &Response) -> Option<Region> {
         let is_alike = match (self, other) {
-            (Response::Set(a), Response::Set(b)) => a.iter().map(Stretch::shape).eq(b.iter().map(Stretch::shape)),
+            (Response::Set(a), Response::Set(b)) => a.iter().map(Interval::shape).eq(b.iter().map(Interval::shape)),
             (Response::Approached { from: a, .. }, Response::Approached { from: b, .. }) => a == b,
             _ => self == other,
         };
@@ -118,6 +118,6 @@ pub fn graph(responses: &[Case<Response>], var: Var) -> Vec<Region> {
 }
 
 /// The parts of `region` in which `var` lies in each of the intervals.
-pub(super) fn slices(region: &Region, set: &[Stretch], var: Var) -> Vec<Region> {
-    set.iter().map(|stretch| region.intersect(&stretch.around(&RatFn::var(var)))).collect()
+pub(super) fn slices(region: &Region, set: &[Interval], var: Var) -> Vec<Region> {
+    set.iter().map(|interval| region.intersect(&interval.around(&RatFn::var(var)))).collect()
 }

@@ -112,9 +112,9 @@ fn by_agreements(model: &Model, regime: Region, optima: &[Region]) -> Result<Vec
         region.intersect(&bounds.map(|c| Condition::new(c.poly.clone(), Relation::Ne)).collect())
     };
     let equal = optima.iter().map(|region| region.intersect(&equal_actions(model))).collect();
-    let shadows = [equal, optima.iter().map(interior).collect::<Vec<_>>()].map(|union| space.symbol_values(&union));
-    let shadows: Vec<_> = shadows.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?;
-    let cases = space.regimes(&[regime], &shadows)?;
+    let projections = [equal, optima.iter().map(interior).collect::<Vec<_>>()].map(|union| space.symbol_values(&union));
+    let projections: Vec<_> = projections.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?;
+    let cases = space.regimes(&[regime], &projections)?;
     Ok(cases.into_iter().map(|case| case.region).collect())
 }
 

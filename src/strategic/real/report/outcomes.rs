@@ -73,9 +73,9 @@ pub(super) fn split(setting: &Setting, regions: &[Region]) -> Result<Option<Vec<
     if space.symbol_count() == 0 {
         return Ok(Some(vec![Case { region: Region::default(), value: (0..regions.len()).collect() }]));
     }
-    let shadows = regions.iter().map(|region| space.symbol_values(std::slice::from_ref(region)));
-    let shadows: Option<Vec<_>> = shadows.collect::<Result<_, _>>()?;
-    shadows.map(|shadows| space.regimes(&setting.domain, &shadows)).transpose()
+    let projections = regions.iter().map(|region| space.symbol_values(std::slice::from_ref(region)));
+    let projections: Option<Vec<_>> = projections.collect::<Result<_, _>>()?;
+    projections.map(|projections| space.regimes(&setting.domain, &projections)).transpose()
 }
 
 /// The regions as they are within one regime.

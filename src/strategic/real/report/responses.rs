@@ -7,7 +7,7 @@ use crate::algebra::Relation;
 use crate::diagnostic::Result;
 use crate::limits::Budget;
 use crate::region::{Case, Clause, Space};
-use crate::strategic::real::engine::{self, Bound, Game, Model, Response, Stretch};
+use crate::strategic::real::engine::{self, Bound, Game, Interval, Model, Response};
 
 #[derive(Debug, Clone)]
 pub struct ResponseTable {
@@ -86,8 +86,8 @@ impl Correspondence {
 }
 
 impl Run {
-    pub(super) fn new(space: &Space, variable: &str, stretch: &Stretch) -> Run {
-        if let Some(point) = stretch.as_point() {
+    pub(super) fn new(space: &Space, variable: &str, interval: &Interval) -> Run {
+        if let Some(point) = interval.as_point() {
             return Run::Point(space.formula(point));
         }
         let clause = |end: &Option<Bound>, closed: Relation, open: Relation| {
@@ -98,7 +98,7 @@ impl Run {
             })
         };
         let ends =
-            [clause(&stretch.low, Relation::Ge, Relation::Gt), clause(&stretch.high, Relation::Le, Relation::Lt)];
+            [clause(&interval.low, Relation::Ge, Relation::Gt), clause(&interval.high, Relation::Le, Relation::Lt)];
         Run::Between(ends.into_iter().flatten().collect())
     }
 }

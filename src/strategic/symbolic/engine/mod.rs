@@ -33,13 +33,13 @@ pub struct Model<'a> {
 }
 
 /// Symmetric games with fewer players read better with each profile listed.
-const CROWD: usize = 3;
+const MULTISET: usize = 3;
 
 impl<'a> Model<'a> {
     /// Looks at no payoff, so it suits questions about one profile of a game of any size.
     pub fn assumed(game: &'a Game, budget: &Budget) -> Result<Model<'a>> {
         let Domain { space, parts } = Space::new(&game.symbols.names, &[], budget).domain(&game.symbols)?;
-        let symmetric = game.players.len() >= CROWD && game.is_symmetric_by_formula();
+        let symmetric = game.players.len() >= MULTISET && game.is_symmetric_by_formula();
         Ok(Model { game, shape: game.shape(), space, domain: parts, implicit: Region::default(), symmetric })
     }
 
@@ -89,7 +89,7 @@ impl<'a> Model<'a> {
     /// Every profile, or in a symmetric game, those whose actions do not fall.
     pub fn profiles(&self) -> Result<impl Iterator<Item = Vec<usize>> + use<>> {
         if self.symmetric {
-            symmetry::crowd_count(self.game, self.budget())?;
+            symmetry::multiset_count(self.game, self.budget())?;
         } else {
             self.game.profile_count(self.budget())?;
         }

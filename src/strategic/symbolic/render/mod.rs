@@ -54,11 +54,11 @@ impl Preamble {
 
     /// "(Hawk, Dove)", or in a symmetric game "1 player chooses Help, 4 players choose Wait".
     fn profile(&self, profile: &[usize]) -> String {
-        if self.symmetric { self.crowd(profile) } else { tuple(self.roster.labels_at(profile)) }
+        if self.symmetric { self.multiset(profile) } else { tuple(self.roster.labels_at(profile)) }
     }
 
     /// How many choose each action, given the actions in rising order.
-    fn crowd(&self, actions: &[usize]) -> String {
+    fn multiset(&self, actions: &[usize]) -> String {
         let run = |run: &[usize]| match (run.len(), self.roster.label(0, run[0])) {
             (count, label) if count == actions.len() => format!("all choose {label}"),
             (1, label) => format!("1 player chooses {label}"),

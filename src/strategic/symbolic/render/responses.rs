@@ -67,7 +67,7 @@ impl Responses {
         let mut table = Table::new([faced, "Best response", "When", "Payoff"]).keyed(1);
         for rows in self.rows.chunk_by(|a, b| a.against == b.against) {
             let mut against = match preamble.symmetric {
-                true => preamble.crowd(&rows[0].against[1..]),
+                true => preamble.multiset(&rows[0].against[1..]),
                 false => tuple(preamble.against(player, &rows[0].against)),
             };
             for row in rows {

@@ -8,7 +8,7 @@ use std::cmp::Ordering::Less;
 use nalgebra::DMatrix;
 use num_integer::Integer;
 
-use super::search::{Outcome, Side};
+use super::search::{Feasibility, Side};
 use crate::limits::Stop;
 use crate::linalg::Meter;
 use crate::num::Int;
@@ -78,16 +78,16 @@ impl Side for Dictionary {
         _: &(),
         _: &[Mark],
         meter: &mut Meter,
-    ) -> Result<Outcome, Stop> {
+    ) -> Result<Feasibility, Stop> {
         if let Place::Row(row) = self.place(variable)
             && self.value_sign(row).is_gt()
             && self.tableau().steepest(row, FIRST, Less).is_none()
         {
-            return Ok(Outcome::Empty);
+            return Ok(Feasibility::Empty);
         }
         meter.spend(self.size() as u64 / 100)?;
         child.copy_from(self);
-        Ok(if child.tighten(variable, meter)? { Outcome::Feasible } else { Outcome::Empty })
+        Ok(if child.tighten(variable, meter)? { Feasibility::Feasible } else { Feasibility::Empty })
     }
 
     fn loosen(&mut self, variable: usize, meter: &mut Meter) -> Result<bool, Stop> {

@@ -8,7 +8,7 @@ use crate::limits::Stop;
 use crate::linalg::Meter;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
+pub enum Feasibility {
     Feasible,
     /// Proved.
     Empty,
@@ -37,7 +37,7 @@ pub trait Side: Clone {
         context: &Self::Context,
         marks: &[Mark],
         meter: &mut Meter,
-    ) -> Result<Outcome, Stop>;
+    ) -> Result<Feasibility, Stop>;
 
     /// Keeps the part where `variable` is positive. False if that is proved empty.
     fn loosen(&mut self, variable: usize, meter: &mut Meter) -> Result<bool, Stop>;
@@ -158,8 +158,8 @@ impl<S: Side> Brancher<S> {
                 }
                 let (child, marks) = (&mut self.children[side], node.marks.side(side));
                 match node.sides[side].tighten_into(label[side], child, contexts[side], marks, meter)? {
-                    Outcome::Unsure => return Ok(Step::Unsure),
-                    outcome => possible[side] = outcome == Outcome::Feasible,
+                    Feasibility::Unsure => return Ok(Step::Unsure),
+                    outcome => possible[side] = outcome == Feasibility::Feasible,
                 }
             }
             let side = match possible {

@@ -7,7 +7,7 @@
 use nalgebra::DMatrix;
 
 use super::face::Mark;
-use super::search::{Outcome, Side};
+use super::search::{Feasibility, Side};
 use crate::limits::Stop;
 use crate::linalg::Meter;
 use crate::num::{Int, bit_length};
@@ -124,7 +124,7 @@ impl Side for SteeredFace {
         rounded: &Rounded,
         marks: &[Mark],
         meter: &mut Meter,
-    ) -> Result<Outcome, Stop> {
+    ) -> Result<Feasibility, Stop> {
         let SteeredFace { sketch, ties, multipliers } = child;
         meter.spend(self.size() as u64 / 400)?;
         sketch.copy_from(&self.sketch);
@@ -134,7 +134,7 @@ impl Side for SteeredFace {
                 let Some(column) = sketch.entering(target) else {
                     meter.spend(10 + rounded.entries.len() as u64 / 40)?;
                     let proved = rounded.proves_empty(sketch, target, marks, multipliers);
-                    return Ok(if proved { Outcome::Empty } else { Outcome::Unsure });
+                    return Ok(if proved { Feasibility::Empty } else { Feasibility::Unsure });
                 };
                 let Some(row) = sketch.leaving(column) else { break };
                 *ties += usize::from(sketch.values()[row] < TOLERANCE);
@@ -150,9 +150,9 @@ impl Side for SteeredFace {
         match sketch.column_of(variable) {
             Some(column) if variable < rounded.entries.ncols() => sketch.remove(column),
             Some(column) => sketch.freeze(column),
-            None => return Ok(Outcome::Unsure),
+            None => return Ok(Feasibility::Unsure),
         }
-        Ok(Outcome::Feasible)
+        Ok(Feasibility::Feasible)
     }
 
     /// Floats cannot see this condition. The exact search applies it from the marks.

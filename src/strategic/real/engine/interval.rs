@@ -9,15 +9,15 @@ use crate::region::{Path, Region, compare};
 
 /// A non-empty interval, perhaps a single point. A missing end is infinite.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Stretch {
+pub struct Interval {
     pub low: Option<Bound>,
     pub high: Option<Bound>,
 }
 
-impl Stretch {
-    pub fn point(value: RatFn) -> Stretch {
+impl Interval {
+    pub fn point(value: RatFn) -> Interval {
         let end = Some(Bound { value, closed: true });
-        Stretch { low: end.clone(), high: end }
+        Interval { low: end.clone(), high: end }
     }
 
     pub fn as_point(&self) -> Option<&RatFn> {
@@ -28,9 +28,9 @@ impl Stretch {
         self.low.iter().chain(&self.high).map(|end| &end.value)
     }
 
-    pub fn map(&self, change: impl Fn(&RatFn) -> RatFn) -> Stretch {
+    pub fn map(&self, change: impl Fn(&RatFn) -> RatFn) -> Interval {
         let end = |end: &Option<Bound>| end.as_ref().map(|end| Bound { value: change(&end.value), closed: end.closed });
-        Stretch { low: end(&self.low), high: end(&self.high) }
+        Interval { low: end(&self.low), high: end(&self.high) }
     }
 
     /// Which ends there are, and whether each is closed.
@@ -54,7 +54,7 @@ impl Stretch {
     }
 
     /// The values of `var` that put a point in `region`, if there are any.
-    pub(super) fn across(path: &mut Path, region: &Region, var: Var) -> Result<Option<Stretch>, Stop> {
+    pub(super) fn across(path: &mut Path, region: &Region, var: Var) -> Result<Option<Interval>, Stop> {
         let Some(limits) = path.limits(region, var)? else { return Ok(None) };
         if let Some(fixed) = limits.iter().find(|limit| limit.relation == Relation::Eq) {
             for limit in &limits {
@@ -62,59 +62,59 @@ impl Stretch {
                     return Ok(None);
                 }
             }
-            return Ok(Some(Stretch::point(fixed.value.clone())));
+            return Ok(Some(Interval::point(fixed.value.clone())));
         }
-        let mut stretch = Stretch::default();
+        let mut interval = Interval::default();
         for limit in limits {
             let side = if limit.relation.holds(Ordering::Greater) { Ordering::Less } else { Ordering::Greater };
-            let end = if side.is_lt() { &mut stretch.low } else { &mut stretch.high };
+            let end = if side.is_lt() { &mut interval.low } else { &mut interval.high };
             let bound = Some(Bound { value: limit.value, closed: !limit.relation.is_strict() });
             if reaches(path, end, &bound, side)? {
                 *end = bound;
             }
         }
-        if let (Some(low), Some(high)) = (&stretch.low, &stretch.high)
+        if let (Some(low), Some(high)) = (&interval.low, &interval.high)
             && !path.holds(&(&low.value - &high.value), before(low.closed && high.closed))?
         {
             return Ok(None);
         }
-        Ok(Some(stretch))
+        Ok(Some(interval))
     }
 
     /// The same set as separate intervals, in rising order.
-    pub(super) fn unite(path: &mut Path, stretches: Vec<Stretch>) -> Result<Vec<Stretch>, Stop> {
-        let mut united: Vec<Stretch> = Vec::new();
-        for mut stretch in stretches {
+    pub(super) fn unite(path: &mut Path, intervals: Vec<Interval>) -> Result<Vec<Interval>, Stop> {
+        let mut united: Vec<Interval> = Vec::new();
+        for mut interval in intervals {
             let mut place = 0;
             while let Some(other) = united.get(place) {
-                if other.precedes(path, &stretch)? {
+                if other.precedes(path, &interval)? {
                     place += 1;
-                } else if stretch.precedes(path, other)? {
+                } else if interval.precedes(path, other)? {
                     break;
                 } else {
                     let other = united.remove(place);
-                    if reaches(path, &other.low, &stretch.low, Ordering::Less)? {
-                        stretch.low = other.low;
+                    if reaches(path, &other.low, &interval.low, Ordering::Less)? {
+                        interval.low = other.low;
                     }
-                    if reaches(path, &other.high, &stretch.high, Ordering::Greater)? {
-                        stretch.high = other.high;
+                    if reaches(path, &other.high, &interval.high, Ordering::Greater)? {
+                        interval.high = other.high;
                     }
                 }
             }
-            united.insert(place, stretch);
+            united.insert(place, interval);
         }
-        for stretch in &mut united {
-            if let (Some(low), Some(high)) = (&stretch.low, &stretch.high)
+        for interval in &mut united {
+            if let (Some(low), Some(high)) = (&interval.low, &interval.high)
                 && path.holds(&(&low.value - &high.value), Relation::Ge)?
             {
-                *stretch = Stretch::point(low.value.clone());
+                *interval = Interval::point(low.value.clone());
             }
         }
         Ok(united)
     }
 
     /// Whether this lies below `other`, with something between them.
-    fn precedes(&self, path: &mut Path, other: &Stretch) -> Result<bool, Stop> {
+    fn precedes(&self, path: &mut Path, other: &Interval) -> Result<bool, Stop> {
         let (Some(high), Some(low)) = (&self.high, &other.low) else { return Ok(false) };
         path.holds(&(&high.value - &low.value), before(!high.closed && !low.closed))
     }
