@@ -99,7 +99,10 @@ impl Sketch {
 
     /// The column that lowers `row` fastest for the distance travelled. It costs more to find and saves pivots.
     pub fn steepest_edge(&self, row: usize) -> Option<usize> {
-        let length = |column| 1.0 + DVectorView::from(self.column(column).as_flattened()).norm_squared();
+        let length = |column| {
+            let entries = DVectorView::from(self.column(column).as_flattened());
+            1.0 + entries.dot(&entries)
+        };
         (1..self.frozen)
             .filter(|&column| self.entry(row, column) < -TOLERANCE)
             .map(|column| (self.entry(row, column).powi(2) / length(column), column))
