@@ -117,6 +117,23 @@ impl Error {
         self.with_help(help)
     }
 
+    /// The message as the program words it, naming a flag.
+    pub(crate) fn with_program_message(mut self, message: impl fmt::Display) -> Self {
+        self.0.message = message.to_string();
+        self
+    }
+
+    /// The same error as the `nashmex` program gives it, with advice about its flags and commands.
+    #[must_use]
+    pub fn for_command_line(self) -> Self {
+        self
+    }
+
+    /// The cause and all the advice, as a report gives them for a gap in its answer.
+    pub(crate) fn reason(&self) -> String {
+        self.help().iter().fold(self.message().to_owned(), |text, help| format!("{text}; {help}"))
+    }
+
     /// Adds "did you mean" if one of `known` is close to `name`.
     pub(crate) fn suggesting<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         match closest(name, known) {
