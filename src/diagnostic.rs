@@ -117,6 +117,11 @@ impl Error {
         self.with_help(help)
     }
 
+    /// Advice that the program words in its own way.
+    pub(crate) fn with_help_or_program_help(self, _help: impl fmt::Display, program_help: impl fmt::Display) -> Self {
+        self.with_help(program_help)
+    }
+
     /// The message as the program words it, naming a flag.
     pub(crate) fn with_program_message(mut self, message: impl fmt::Display) -> Self {
         self.0.message = message.to_string();
