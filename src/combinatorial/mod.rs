@@ -2,6 +2,7 @@
 
 pub mod impartial;
 mod load;
+pub mod rulesets;
 
 use std::sync::Arc;
 

@@ -42,8 +42,8 @@ pub struct Move {
 
 impl Game {
     /// A game of one part, with no parameters.
-    pub fn new(rules: Rules, start: Vec<Position>, misere: bool) -> Game {
-        Game { parts: vec![Part { rules: Arc::new(rules), start }], misere, scope: Scope::default() }
+    pub fn new(rules: impl Into<Arc<Rules>>, start: Vec<Position>, misere: bool) -> Game {
+        Game { parts: vec![Part { rules: rules.into(), start }], misere, scope: Scope::default() }
     }
 
     pub fn start(&self) -> Vec<Component> {
