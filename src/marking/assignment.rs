@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use num_traits::Signed;
 
-use super::Subject;
-use super::sheet::{HEADER_KEYS, read_dominance};
-use super::{Terms, toml_key};
+use super::sheet::{HEADER_KEYS, known_claim};
+use super::{Claim, Judge, Presence, Subject, Terms, toml_key};
 use crate::diagnostic::{Error, Result, Span};
 use crate::examples;
 use crate::formula::{Scope, Text};
@@ -47,11 +46,11 @@ pub struct Problem {
 /// One claim that a problem asks for.
 #[derive(Debug, Clone)]
 pub struct Ask {
-    pub claim: Text,
+    /// The claim's name, where the assignment gives it.
+    pub key: Text,
+    pub claim: &'static Claim,
     pub points: Rational,
-    /// Without the player, who can be told only once the game has a judge.
     pub terms: Terms,
-    pub player: Option<Item>,
 }
 
 impl Assignment {
@@ -111,12 +110,7 @@ impl Problem {
         let origin = set.iter().fold(origin, |origin, setting| format!("{origin}, {}", setting.as_str()));
         let game = games.load(&source, &Options { set, ..Options::default() }, budget)?;
         let asked = table.require("ask")?;
-        let asks: Vec<Ask> = asked
-            .as_table()?
-            .entries()
-            .iter()
-            .map(|(claim, item)| Ask::read(claim, item, budget))
-            .collect::<Result<_>>()?;
+        let asks = Ask::read_all(asked.as_table()?, &*game.judge(budget)?, budget)?;
         if asks.is_empty() {
             return Err(Error::input("this problem asks for nothing")
                 .at(&asked.span)
@@ -136,29 +130,32 @@ impl Problem {
 }
 
 impl Ask {
-    fn read(claim: &Text, item: &Item, budget: &Budget) -> Result<Ask> {
-        // Without its required term, one easy line would earn a claim's points.
-        let (keys, required): (&[&str], _) = match claim.as_str() {
-            "best_response" => (&["points", "player", "against"], Some(("player", 1))),
-            "grundy_values" | "losing_positions" => (&["points", "count"], Some(("count", 10))),
-            "survivors" => (&["points", "dominance"], None),
-            _ => (&["points"], None),
-        };
-        let table = if let Data::Table(table) = &item.data { Some(table) } else { None };
-        table.map_or(Ok(()), |table| table.allow_only(keys))?;
-        let get = |key: &str| table.and_then(|table| table.get(key));
-        if let Some((key, sample)) = required.filter(|(key, _)| get(key).is_none()) {
-            let help = format!("write {} = {{ points = 2, {key} = {sample} }}", claim.as_str());
-            return Err(Error::input(format!("`{}` needs a `{key}`", claim.as_str())).at(&item.span).with_help(help));
+    fn read_all(asked: &Table, judge: &dyn Judge, budget: &Budget) -> Result<Vec<Ask>> {
+        asked.entries().iter().map(|(key, item)| Ask::read(key, item, judge, budget)).collect()
+    }
+
+    /// `item` is the points, or a table of the points and the terms.
+    fn read(key: &Text, item: &Item, judge: &dyn Judge, budget: &Budget) -> Result<Ask> {
+        let name = known_claim(key, &judge.claims())?;
+        let claim = judge.claim(name)?;
+        let table = item.as_table().ok();
+        if let Some(table) = table {
+            let keys: Vec<&str> = ["points"].into_iter().chain(claim.terms.iter().map(|term| term.key)).collect();
+            table.allow_only(&keys)?;
         }
-        let terms = Terms {
-            dominance: get("dominance").map(read_dominance).transpose()?,
-            player: None,
-            against: get("against").cloned(),
-            count: get("count").map(|item| count(item, budget)).transpose()?,
-        };
+        let mut terms = Terms::default();
+        for term in claim.terms {
+            match (table.and_then(|table| table.get(term.key)), term.presence) {
+                (Some(given), _) => terms.set(term, given, judge, budget)?,
+                (None, Presence::Required { sample }) => {
+                    let error = Error::input(format!("`{name}` needs a `{}`", term.key)).at(&item.span);
+                    return Err(error.with_help(format!("write {name} = {{ points = 2, {} = {sample} }}", term.key)));
+                }
+                (None, _) => {}
+            }
+        }
         let points = non_negative(table.map_or(Ok(item), |table| table.require("points"))?, budget)?;
-        Ok(Ask { claim: claim.clone(), points, terms, player: get("player").cloned() })
+        Ok(Ask { key: key.clone(), claim, points, terms })
     }
 }
 
@@ -189,10 +186,4 @@ fn non_negative(item: &Item, budget: &Budget) -> Result<Rational> {
 fn share(item: &Item, budget: &Budget) -> Result<Rational> {
     let share = Some(non_negative(item, budget)?).filter(|share| *share <= num::integer(1));
     share.ok_or_else(|| Error::input("`partial` is a share from 0 to 1, such as \"1/2\"").at(&item.span))
-}
-
-fn count(item: &Item, budget: &Budget) -> Result<usize> {
-    let count = usize::try_from(item.natural(&Scope::default().with_budget(budget))?).ok();
-    let count = count.filter(|count| (1..=100_000).contains(count));
-    count.ok_or_else(|| Error::input("`count` is from 1 to 100000").at(&item.span))
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::Value as Json;
 
+use crate::document::{Inline, Line, prose};
 use crate::formula::Value;
 
 /// How a claim fared, from best to worst.
@@ -51,10 +52,11 @@ pub struct Deviation {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Finding {
     pub verdict: Verdict,
-    pub reason: String,
+    #[serde(serialize_with = "serialize_line")]
+    pub reason: Line,
     /// Where to look. It replaces all the rest under `--hint`, so it never holds the answer.
     #[serde(skip)]
-    pub hint: String,
+    pub hint: Line,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deviation: Option<Deviation>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -62,37 +64,41 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn new(verdict: Verdict, reason: impl Into<String>, hint: impl Into<String>) -> Finding {
+    pub fn new(verdict: Verdict, reason: impl Into<Line>, hint: impl Into<Line>) -> Finding {
         Finding { verdict, reason: reason.into(), hint: hint.into(), deviation: None, counterexample: None }
     }
 
-    pub fn correct(reason: impl Into<String>) -> Finding {
+    /// A finding whose reason gives nothing away, and so is its own hint.
+    pub fn open(verdict: Verdict, reason: impl Into<Line>) -> Finding {
+        let reason = reason.into();
+        Finding::new(verdict, reason.clone(), reason)
+    }
+
+    pub fn correct(reason: impl Into<Line>) -> Finding {
         Finding::new(Verdict::Correct, reason, "This is right.")
     }
 
     /// `exact` is the answer that was rounded.
-    pub fn rounded(exact: impl fmt::Display) -> Finding {
-        let reason = format!("This is right up to rounding. The exact answer is {exact}.");
+    pub fn rounded(exact: impl Into<Line>) -> Finding {
+        let reason = prose!["This is right up to rounding. The exact answer is ", exact, "."];
         Finding::new(Verdict::Rounded, reason, "This is right up to rounding. Can you give it exactly?")
     }
 
     /// `reason` says how far the rule was tested, and is shown under `--hint` too.
-    pub fn unrefuted(reason: impl Into<String>) -> Finding {
-        let reason = reason.into();
-        Finding::new(Verdict::Unrefuted, reason.clone(), reason)
+    pub fn unrefuted(reason: impl Into<Line>) -> Finding {
+        Finding::open(Verdict::Unrefuted, reason)
     }
 
     /// `reason` is shown under `--hint` too.
-    pub fn undecided(reason: impl Into<String>) -> Finding {
-        let reason = reason.into();
-        Finding::new(Verdict::Undecided, reason.clone(), reason)
+    pub fn undecided(reason: impl Into<Line>) -> Finding {
+        Finding::open(Verdict::Undecided, reason)
     }
 
-    pub fn incomplete(reason: impl Into<String>, hint: impl Into<String>) -> Finding {
+    pub fn incomplete(reason: impl Into<Line>, hint: impl Into<Line>) -> Finding {
         Finding::new(Verdict::Incomplete, reason, hint)
     }
 
-    pub fn wrong(reason: impl Into<String>, hint: impl Into<String>) -> Finding {
+    pub fn wrong(reason: impl Into<Line>, hint: impl Into<Line>) -> Finding {
         Finding::new(Verdict::Wrong, reason, hint)
     }
 
@@ -111,9 +117,23 @@ impl Finding {
     }
 
     /// Adds a sentence, such as the name of a slip, to the reason.
-    pub fn noting(mut self, sentence: impl fmt::Display) -> Finding {
-        self.reason = format!("{} {sentence}", self.reason);
-        self
+    pub fn noting(self, sentence: impl Into<Line>) -> Finding {
+        Finding { reason: prose![self.reason, " ", sentence], ..self }
+    }
+
+    /// Puts a sentence before the reason.
+    pub fn opening_with(self, sentence: impl Into<Line>) -> Finding {
+        Finding { reason: prose![sentence, " ", self.reason], ..self }
+    }
+
+    /// Adds a sentence to the hint.
+    pub fn hinting(self, sentence: impl Into<Line>) -> Finding {
+        Finding { hint: prose![self.hint, " ", sentence], ..self }
+    }
+
+    /// The reason as JSON and CSV give it.
+    pub fn reason_text(&self) -> String {
+        plain_text(&self.reason)
     }
 
     /// The first finding with the worst verdict, for a claim of several parts.
@@ -123,6 +143,26 @@ impl Finding {
 
     /// This finding with nothing left that gives the answer away.
     pub(super) fn hinted(self) -> Finding {
-        Finding::new(self.verdict, self.hint.clone(), self.hint)
+        Finding::open(self.verdict, self.hint)
+    }
+}
+
+/// A line without markup, with its formulas as one would type them.
+pub fn plain_text(line: &Line) -> String {
+    let plain = |inline: &Inline| match inline {
+        Inline::Text(text) | Inline::Math(text) => text.clone(),
+        other => Line::from(other.clone()).to_string(),
+    };
+    line.0.iter().map(plain).collect()
+}
+
+fn serialize_line<S: serde::Serializer>(line: &Line, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&plain_text(line))
+}
+
+#[cfg(test)]
+impl Line {
+    pub fn contains(&self, words: &str) -> bool {
+        plain_text(self).contains(words)
     }
 }

@@ -4,9 +4,9 @@ use num_traits::Zero;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::assignment::{Ask, Problem};
-use super::sheet::{HEADER_KEYS, SHEET_QUOTA, clipped, judge_claim, known_claim, student};
-use super::{Assignment, Judge, Judged, Marking, Sheet, Terms, Verdict, error_line, read_player};
-use crate::diagnostic::{Error, Result, closest};
+use super::sheet::{HEADER_KEYS, SHEET_QUOTA, clipped, judge_claim, student};
+use super::{Assignment, Judge, Judged, Marking, Sheet, Verdict, error_line};
+use crate::diagnostic::{Result, closest};
 use crate::formula::Text;
 use crate::input::toml::Item;
 use crate::limits::{Budget, Stop};
@@ -24,8 +24,6 @@ pub struct Grader<'a> {
 pub(super) struct Panel<'a> {
     pub problem: &'a Problem,
     pub judge: Box<dyn Judge + 'a>,
-    /// For each claim asked for.
-    pub terms: Vec<Terms>,
 }
 
 #[derive(Debug, Clone)]
@@ -72,8 +70,10 @@ impl<'a> Grader<'a> {
     pub fn new(assignment: &'a Assignment, budget: &Budget) -> Result<Grader<'a>> {
         let panel = |problem: &'a Problem| {
             let judge = problem.game.judge(budget)?;
-            let terms = problem.asks.iter().map(|ask| settle(ask, &*judge, budget)).collect::<Result<_>>()?;
-            Ok(Panel { problem, judge, terms })
+            for ask in &problem.asks {
+                judge.vet(ask.key.as_str(), &ask.terms, budget).map_err(|error| error.at(ask.key.span()))?;
+            }
+            Ok(Panel { problem, judge })
         };
         Ok(Grader { assignment, panels: assignment.problems.iter().map(panel).collect::<Result<_>>()? })
     }
@@ -81,7 +81,9 @@ impl<'a> Grader<'a> {
     /// Nothing on one sheet affects another's marks.
     pub fn grade(&self, sheets: &[Sheet], marking: Marking, budget: &Budget) -> Gradebook {
         let marking = Marking { exact: marking.exact || self.assignment.exact, ..marking };
-        let (mut graded, mut ungraded, mut stop) = (Vec::new(), Vec::new(), None);
+        let mut graded = Vec::new();
+        let mut ungraded = Vec::new();
+        let mut stop = None;
         for (done, sheet) in (0..).zip(sheets) {
             budget.report("sheets", done, Some(sheets.len() as u64));
             let marked = stop.is_none().then(|| self.grade_sheet(sheet, marking, &budget.with_quota(SHEET_QUOTA)));
@@ -119,27 +121,19 @@ impl<'a> Grader<'a> {
                 }
                 None => &[],
             };
-            let asked: Vec<&str> = panel.problem.asks.iter().map(|ask| ask.claim.as_str()).collect();
+            let asked: Vec<&str> = panel.problem.asks.iter().map(|ask| ask.key.as_str()).collect();
             notes.extend(strays(answers, &asked, &format!("asked for in {}", panel.problem.header())));
             let answer =
-                |ask: &Ask| answers.iter().find(|(key, _)| key.as_str() == ask.claim.as_str()).map(|(_, item)| item);
-            let asks = panel.problem.asks.iter().zip(&panel.terms);
-            asks.map(|(ask, terms)| self.mark(&*panel.judge, (ask, terms), answer(ask), marking, budget)).collect()
+                |ask: &Ask| answers.iter().find(|(key, _)| key.as_str() == ask.key.as_str()).map(|(_, item)| item);
+            panel.problem.asks.iter().map(|ask| self.mark(&*panel.judge, ask, answer(ask), marking, budget)).collect()
         };
         let marks = self.panels.iter().map(&mut mark_problem).collect();
         notes.truncate(MAX_NOTES);
         GradedSheet { file: sheet.file.clone(), student: student(&entries), error, notes, marks }
     }
 
-    fn mark(
-        &self,
-        judge: &dyn Judge,
-        (ask, terms): (&Ask, &Terms),
-        answer: Option<&Item>,
-        marking: Marking,
-        budget: &Budget,
-    ) -> Mark {
-        let outcome = match answer.map(|item| judge_claim(judge, ask.claim.as_str(), item, terms, marking, budget)) {
+    fn mark(&self, judge: &dyn Judge, ask: &Ask, answer: Option<&Item>, marking: Marking, budget: &Budget) -> Mark {
+        let outcome = match answer.map(|item| judge_claim(judge, ask.key.as_str(), item, &ask.terms, marking, budget)) {
             Some(Ok(judged)) => Attempt::Judged(judged),
             Some(Err(error)) => Attempt::Malformed(error_line(&error)),
             None => Attempt::Missing,
@@ -153,27 +147,8 @@ impl<'a> Grader<'a> {
             }
             _ => Rational::zero(),
         };
-        Mark { claim: ask.claim.as_str().into(), outcome, score, points: ask.points.clone() }
+        Mark { claim: ask.key.as_str().into(), outcome, score, points: ask.points.clone() }
     }
-}
-
-/// The terms of a claim, checked against the game.
-fn settle(ask: &Ask, judge: &dyn Judge, budget: &Budget) -> Result<Terms> {
-    let claim = known_claim(&ask.claim, &judge.claims())?;
-    let player = ask.player.as_ref().map(|item| read_player(item, &judge.players())).transpose()?;
-    let terms = Terms { player, ..ask.terms.clone() };
-    if let Some(against) = &terms.against {
-        if !judge.lists_responses() {
-            return Err(Error::input("`against` is for finite games").at(&against.span));
-        }
-        judge.answer(claim, &terms, budget).map_err(|error| error.at(&against.span))?;
-    }
-    if claim == "value" && matches!(judge.answer(claim, &terms, budget), Ok(None)) {
-        return Err(
-            Error::input("this game has no value, because its payoffs have no constant sum").at(ask.claim.span())
-        );
-    }
-    Ok(terms)
 }
 
 /// Takes a key such as `Take_Away` for the problem `take-away`, unless that could be a mistake.

@@ -2,13 +2,12 @@
 
 use serde::Serialize;
 
-use super::{Finding, Judge, Terms, Verdict, read_player};
+use super::{Finding, Judge, Presence, Terms, Verdict, read_player};
 use crate::diagnostic::{Error, ErrorKind, Result, Span, closest};
 use crate::formula::Text;
 use crate::input;
 use crate::input::toml::{self, Item};
 use crate::limits::{Budget, Stop};
-use crate::strategic::finite::engine::dominance::Dominance;
 
 /// The work allowed for one claim and for one sheet, apart from solving the game.
 const CLAIM_QUOTA: u64 = 5 * Budget::SECOND;
@@ -19,6 +18,9 @@ const MAX_MESSAGE_CHARS: usize = 2_000;
 
 /// The keys of a sheet that are not claims.
 pub(super) const HEADER_KEYS: [&str; 4] = ["student", "title", "description", "format"];
+
+/// Sheets of format 1 may set these terms even where no claim about the game takes them.
+const IDLE_TERMS: [&str; 1] = ["dominance"];
 
 /// One student's answers.
 #[derive(Debug, Clone)]
@@ -106,11 +108,10 @@ impl CheckedSheet {
             }
         }
         self.student = student(&entries);
-        let dominance = entries.iter().find(|(key, _)| key.as_str() == "dominance");
-        let terms =
-            Terms { dominance: dominance.map(|(_, item)| read_dominance(item)).transpose()?, ..Terms::default() };
+        let terms = sheet_terms(judge, &entries, budget)?;
         let known = judge.claims();
-        let is_claim = |key: &str| key != "dominance" && !HEADER_KEYS.contains(&key);
+        let is_term = |key: &str| IDLE_TERMS.contains(&key) || terms.given.iter().any(|(term, _)| *term == key);
+        let is_claim = |key: &str| !is_term(key) && !HEADER_KEYS.contains(&key);
         for (key, item) in entries.iter().filter(|(key, _)| is_claim(key.as_str())) {
             match known_claim(key, &known).and_then(|claim| judge_claim(judge, claim, item, &terms, marking, budget)) {
                 Ok(judged) => self.claims.push(judged),
@@ -163,10 +164,17 @@ fn applicable(known: &[&str]) -> String {
     format!("the claims that apply are {}", known.join(", "))
 }
 
-pub(super) fn read_dominance(item: &Item) -> Result<Dominance> {
-    let written = item.as_text()?.as_str().trim().to_lowercase();
-    let kind = Dominance::ALL.into_iter().find(|kind| kind.key() == written);
-    kind.ok_or_else(|| Error::input("`dominance` is \"strict\", \"strict_pure\" or \"weak\"").at(&item.span))
+/// The terms that a sheet sets for its own claims.
+fn sheet_terms(judge: &dyn Judge, entries: &[(Text, Item)], budget: &Budget) -> Result<Terms> {
+    let mut terms = Terms::default();
+    for name in judge.claims() {
+        for term in judge.claim(name)?.terms.iter().filter(|term| term.presence == Presence::OnSheets) {
+            if let Some((_, item)) = entries.iter().find(|(key, _)| key.as_str() == term.key) {
+                terms.set(term, item, judge, budget)?;
+            }
+        }
+    }
+    Ok(terms)
 }
 
 /// Fails only if the claim is malformed.
@@ -187,7 +195,10 @@ pub(super) fn judge_claim(
     if marking.hint {
         finding = finding.hinted();
     }
-    finding.reason = clipped(&finding.reason, MAX_MESSAGE_CHARS);
+    let reason = finding.reason_text();
+    if reason.chars().count() > MAX_MESSAGE_CHARS {
+        finding.reason = clipped(&reason, MAX_MESSAGE_CHARS).into();
+    }
     Ok(Judged { claim: claim.into(), passes: finding.verdict.passes(marking.exact), finding })
 }
 

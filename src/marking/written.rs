@@ -1,5 +1,8 @@
 //! Numbers and names as students write them.
 
+use itertools::Itertools;
+use toml_writer::{ToTomlKey, ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
+
 use crate::algebra::Real;
 use crate::diagnostic::{Error, Result};
 use crate::formula::{Scope, plain};
@@ -49,12 +52,12 @@ pub fn read_player(item: &Item, names: &[&str]) -> Result<usize> {
     let text = item.as_formula().map_err(|_| item.expected("a player's number or name"))?;
     let text = text.as_str().trim();
     let lower = text.to_lowercase();
-    let numbered =
-        lower.trim_start_matches("player").trim().parse::<usize>().ok().filter(|k| (1..=names.len()).contains(k));
-    let alike: Vec<usize> = (0..names.len()).filter(|&k| names[k].to_lowercase() == lower).collect();
-    let named = names.iter().position(|&name| name == text).or(if let [only] = alike[..] { Some(only) } else { None });
-    let by_number = numbered.map(|k| k - 1);
-    (if matches!(item.data, Data::Number(_)) { by_number } else { named.or(by_number) }).ok_or_else(|| {
+    let number = lower.trim_start_matches("player").trim().parse::<usize>().ok();
+    let by_number = number.filter(|k| (1..=names.len()).contains(k)).map(|k| k - 1);
+    let alike = names.iter().positions(|name| name.to_lowercase() == lower).exactly_one().ok();
+    let by_name = names.iter().position(|&name| name == text).or(alike);
+    let player = if matches!(item.data, Data::Number(_)) { by_number } else { by_name.or(by_number) };
+    player.ok_or_else(|| {
         let error = Error::input(format!("there is no such player; they are numbered 1 to {}", names.len()));
         error.at(&item.span).suggesting(text, names.iter().copied())
     })
@@ -62,18 +65,13 @@ pub fn read_player(item: &Item, names: &[&str]) -> Result<usize> {
 
 /// `text` as a TOML string.
 pub fn quoted(text: impl ToString) -> String {
-    let escaped = |c: char| match c {
-        '"' | '\\' => format!("\\{c}"),
-        _ if c.is_control() => format!("\\u{:04X}", u32::from(c)),
-        _ => c.into(),
-    };
-    format!("\"{}\"", text.to_string().chars().map(escaped).collect::<String>())
+    TomlStringBuilder::new(&text.to_string()).as_basic().to_toml_value()
 }
 
 /// `text` as a TOML key, in quotes only if it needs them.
 pub fn toml_key(text: &str) -> String {
-    let is_bare = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
-    if is_bare { text.into() } else { quoted(text) }
+    let key = TomlKeyBuilder::new(text);
+    key.as_unquoted().unwrap_or_else(|| key.as_basic()).to_toml_key()
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Games in which the players choose at the same time.
 
+pub mod claims;
 pub mod finite;
 pub mod load;
 pub mod real;

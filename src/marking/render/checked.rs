@@ -40,7 +40,8 @@ impl Render for Checked {
         for sheet in &self.sheets {
             let (file, student) = (sheet.file.as_str(), sheet.student.as_deref().unwrap_or(""));
             for Judged { claim, finding, passes } in &sheet.claims {
-                csv.row([file, student, claim, &finding.verdict.to_string(), &passes.to_string(), &finding.reason])?;
+                let verdict = finding.verdict.to_string();
+                csv.row([file, student, claim, &verdict, &passes.to_string(), &finding.reason_text()])?;
             }
             sheet
                 .errors
@@ -59,5 +60,5 @@ impl Render for Checked {
 pub(super) fn verdict(judged: &Judged) -> Line {
     let word = judged.finding.verdict.to_string();
     let word = if judged.passes { Inline::Good(word) } else { Inline::Bad(word) };
-    prose![code(&judged.claim), ": ", word, ". ", &judged.finding.reason]
+    prose![code(&judged.claim), ": ", word, ". ", judged.finding.reason.clone()]
 }

@@ -5,36 +5,36 @@ use super::{FiniteJudge, Step, joined, require_whole};
 use crate::formula::Value;
 use crate::limits::Budget;
 use crate::marking::{Terms, quoted, toml_key};
+use crate::strategic::claims::{Topic, dominance};
 use crate::strategic::finite::engine::best_actions;
-use crate::strategic::finite::engine::dominance::Dominance;
 use crate::strategic::finite::engine::regret::{self, Mix};
 use crate::strategic::finite::report::Solution;
 
 impl FiniteJudge<'_> {
-    pub(super) fn model_answer(&self, claim: &str, terms: &Terms, budget: &Budget) -> Step<Option<String>> {
-        Ok(match claim {
-            "equilibrium" => self.profiles(self.one()?)?.into_iter().next(),
-            "equilibria" | "regime" => Some(self.all()?)
+    pub(super) fn answer_to(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Step<Option<String>> {
+        Ok(match topic {
+            Topic::Equilibrium => self.profiles(self.one()?)?.into_iter().next(),
+            Topic::Equilibria | Topic::Regime => Some(self.all()?)
                 .filter(|solution| solution.mixed.iter().all(|mixed| mixed.continua.is_empty()))
                 .map(|solution| self.profiles(solution).map(array))
                 .transpose()?,
-            "pure_equilibria" => {
+            Topic::PureEquilibria => {
                 let profile =
                     |profile: &[usize]| array(profile.iter().enumerate().map(|(k, &action)| self.action(k, action)));
                 Some(array(self.every_pure()?.map(profile)))
             }
-            "region" => self.region_answer()?,
-            "best_response" => {
+            Topic::Region => self.region_answer()?,
+            Topic::ResponseList => {
                 let terms = Terms { player: terms.player.or(Some(0)), ..terms.clone() };
                 let entries =
                     self.asked(&terms, budget)?.into_iter().map(|situation| self.response(&situation, budget));
                 Some(array(entries.collect::<Step<Vec<_>>>()?))
             }
-            "survivors" => {
-                let survivors = &self.elimination(terms.dominance.unwrap_or(Dominance::Strict))?.survivors;
+            Topic::Survivors => {
+                let survivors = &self.elimination(dominance(terms)?)?.survivors;
                 Some(array(survivors.iter().enumerate().map(|(player, actions)| self.actions(player, actions))))
             }
-            "value" => self.one()?.value.as_ref().map(quoted),
+            Topic::Value => self.one()?.value.as_ref().map(quoted),
             _ => None,
         })
     }

@@ -6,6 +6,7 @@ use crate::diagnostic::{Error, Result};
 use crate::input::toml::Item;
 use crate::limits::Budget;
 use crate::marking::{Finding, Terms, Written};
+use crate::strategic::claims::dominance;
 use crate::strategic::finite::engine::analysis::NormalForm;
 use crate::strategic::finite::engine::dominance::{Dominance, Elimination, Removal, eliminate};
 use crate::strategic::finite::engine::regret::Mix;
@@ -19,7 +20,7 @@ const KINDS: [(Dominance, &str); 3] = [
 impl FiniteJudge<'_> {
     pub(super) fn survivors(&self, item: &Item, terms: &Terms, budget: &Budget) -> Step<Finding> {
         let claimed = self.read_survivors(item, budget)?;
-        let kind = terms.dominance.unwrap_or(Dominance::Strict);
+        let kind = dominance(terms)?;
         let Some(finding) = self.compare_survivors(&claimed, self.elimination(kind)?) else {
             return Ok(Finding::correct(format!("Exactly these survive {}.", KINDS[place(kind)].1)));
         };
@@ -96,7 +97,7 @@ impl FiniteJudge<'_> {
             return Ok(Finding::correct("This is the value of the game."));
         }
         if written.is_rounding_of(value) {
-            return Ok(Finding::rounded(value));
+            return Ok(Finding::rounded(value.to_string()));
         }
         let (first, optimal) = (self.name(0), |player: usize| self.strategy_text(player, &mixed.strategies[player][0]));
         let finding = if written.value < *value {

@@ -107,8 +107,8 @@ impl FiniteJudge<'_> {
                 Ok((exact, is_rounded)) => Ok(Listed { claimed, exact, is_rounded }),
                 Err(Halt::Found(mut finding)) if finding.verdict == Verdict::Wrong => {
                     let profile = self.profile_text(&claimed.iter().map(Claimed::mix).collect::<Vec<_>>());
-                    finding.reason = format!("{profile} is not an equilibrium. {}", finding.reason);
-                    finding.hint = format!("Look again at {profile}. {}", finding.hint);
+                    finding.reason = format!("{profile} is not an equilibrium. {}", finding.reason).into();
+                    finding.hint = format!("Look again at {profile}. {}", finding.hint).into();
                     Err(Halt::Found(finding))
                 }
                 Err(halt) => Err(halt),

@@ -21,7 +21,8 @@ use crate::formula::Value;
 use crate::input::toml::Item;
 use crate::kind::Search;
 use crate::limits::{Budget, Stop};
-use crate::marking::{Finding, Judge, Terms};
+use crate::marking::{Claim, Examiner, Finding, Judge, Terms};
+use crate::strategic::claims::{TABLE, Topic, vet};
 use crate::strategic::finite::engine::Game;
 use crate::strategic::finite::engine::dominance::Elimination;
 use crate::strategic::finite::engine::regret::Mix;
@@ -77,50 +78,45 @@ impl From<Stop> for Halt {
     }
 }
 
-impl Judge for FiniteJudge<'_> {
-    fn claims(&self) -> Vec<&'static str> {
-        let value = (self.game.players.len() == 2).then_some("value");
-        let always = [
-            "equilibrium",
-            "pure_equilibria",
-            "equilibria",
-            "regime",
-            "region",
-            "always",
-            "best_response",
-            "survivors",
-        ];
-        always.into_iter().chain(value).collect()
+impl Examiner for FiniteJudge<'_> {
+    type Topic = Topic;
+
+    const TABLE: &'static [(Topic, Claim)] = TABLE;
+
+    fn topics(&self) -> Vec<Topic> {
+        use Topic::*;
+        let mut topics = vec![Equilibrium, PureEquilibria, Equilibria, Regime, Region, Always, ResponseList, Survivors];
+        topics.extend((self.game.players.len() == 2).then_some(Value));
+        topics
     }
 
-    fn lists_responses(&self) -> bool {
-        true
-    }
-
-    fn players(&self) -> Vec<&str> {
+    fn player_names(&self) -> Vec<&str> {
         self.roster.names.iter().map(String::as_str).collect()
     }
 
-    fn judge(&self, claim: &str, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
-        let step = match claim {
-            "equilibrium" => self.equilibrium(item, budget),
-            "pure_equilibria" => self.pure_equilibria(item, budget),
-            "equilibria" | "regime" => self.equilibria(item, budget),
-            "region" => self.region(item, budget),
-            "always" => self.always(item, budget),
-            "best_response" => self.best_responses(item, terms, budget),
-            "survivors" => self.survivors(item, terms, budget),
-            "value" => self.value(item, budget),
-            _ => Err(Error::input(format!("`{claim}` is not a claim about this game")).into()),
+    fn examine(&self, topic: Topic, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
+        let step = match topic {
+            Topic::Equilibrium => self.equilibrium(item, budget),
+            Topic::PureEquilibria => self.pure_equilibria(item, budget),
+            Topic::Equilibria | Topic::Regime => self.equilibria(item, budget),
+            Topic::Region => self.region(item, budget),
+            Topic::Always => self.always(item, budget),
+            Topic::ResponseList | Topic::ResponseFunction => self.best_responses(item, terms, budget),
+            Topic::Survivors => self.survivors(item, terms, budget),
+            Topic::Value => self.value(item, budget),
         };
         step.or_else(Halt::finding)
     }
 
-    fn answer(&self, claim: &str, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
-        self.model_answer(claim, terms, budget).map_err(|halt| match halt {
-            Halt::Found(finding) => Error::input(finding.reason.trim_end_matches('.')),
+    fn model_answer(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
+        self.answer_to(topic, terms, budget).map_err(|halt| match halt {
+            Halt::Found(finding) => Error::input(finding.reason_text().trim_end_matches('.')),
             Halt::Failed(error) => error,
         })
+    }
+
+    fn vet_question(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<()> {
+        vet(self, topic, terms, budget)
     }
 }
 

@@ -33,7 +33,7 @@ impl FiniteJudge<'_> {
         if matches!(self.is_swapped(claimed, budget), Ok(true)) {
             let rule = "Each player's probabilities must make the other player indifferent.";
             finding = finding.noting(format!("The two players' probabilities are swapped. {rule}"));
-            finding.hint = format!("{} {rule}", finding.hint);
+            finding = finding.hinting(rule);
         }
         Err(finding.into())
     }

@@ -53,7 +53,7 @@ impl FiniteJudge<'_> {
     pub(super) fn asked(&self, terms: &Terms, budget: &Budget) -> Step<Vec<Situation>> {
         let Some(player) = terms.player else { return Ok(Vec::new()) };
         let mut situations = Vec::new();
-        match &terms.against {
+        match crate::strategic::claims::against(terms) {
             Some(list) => {
                 for item in list.as_array()? {
                     situations.push(self.read_situation(player, item, budget)?);

@@ -7,11 +7,12 @@ use crate::diagnostic::Result;
 use crate::limits::Budget;
 use crate::marking::{Terms, quoted};
 use crate::region::{Case, Region, Space, chained};
+use crate::strategic::claims::Topic;
 use crate::strategic::real::engine::{self, Piece};
 
 impl ContinuousJudge<'_> {
-    pub(super) fn model_answer(&self, claim: &str, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
-        if claim == "best_response" {
+    pub(super) fn answer_to(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
+        if topic == Topic::ResponseFunction {
             let players = terms.player.map_or(0..self.game.players.len(), |player| player..player + 1);
             return Ok(Some(list(
                 players.map(|player| self.response_answer(player, budget)).collect::<Result<Vec<_>>>()?,
@@ -22,18 +23,20 @@ impl ContinuousJudge<'_> {
         let pieces: Vec<Piece> = equilibria.iter().map(|region| reader.piece(region)).collect();
         let profile = |piece: &Piece| list(piece.profile.iter().map(|entry| quoted(space.formula(entry))));
         let is_plain = |piece: &Piece| piece.when.is_everything();
-        Ok(match claim {
-            "equilibrium" => reader.one_equilibrium(&pieces)?.map(|entries| list(entries.iter().map(quoted))),
-            "pure_equilibria" | "equilibria" if pieces.iter().all(is_plain) => Some(list(pieces.iter().map(profile))),
-            "pure_equilibria" | "equilibria" => {
+        Ok(match topic {
+            Topic::Equilibrium => reader.one_equilibrium(&pieces)?.map(|entries| list(entries.iter().map(quoted))),
+            Topic::PureEquilibria | Topic::Equilibria if pieces.iter().all(is_plain) => {
+                Some(list(pieces.iter().map(profile)))
+            }
+            Topic::PureEquilibria | Topic::Equilibria => {
                 let is_only = pieces.iter().all(|piece| piece.is_point(space)) && reader.are_disjoint(&pieces)?;
                 reader
                     .one_equilibrium(&pieces)?
                     .filter(|_| is_only)
                     .map(|entries| list([list(entries.iter().map(quoted))]))
             }
-            "region" | "always" => Some(quoted(union(space, equilibria))),
-            "regime" => Some(list(pieces.iter().map(|piece| {
+            Topic::Region | Topic::Always => Some(quoted(union(space, equilibria))),
+            Topic::Regime => Some(list(pieces.iter().map(|piece| {
                 let when = if is_plain(piece) {
                     String::new()
                 } else {
@@ -41,7 +44,7 @@ impl ContinuousJudge<'_> {
                 };
                 format!("{{ {when}equilibrium = {} }}", profile(piece))
             }))),
-            "value" => {
+            Topic::Value => {
                 let values = self.game_value(&reader)?;
                 let mut cases = Vec::new();
                 for Case { region, value } in values {

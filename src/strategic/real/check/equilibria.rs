@@ -97,7 +97,7 @@ impl ContinuousJudge<'_> {
             let point = reader.sample(&failure)?;
             let exact = space.value_at(&value, &point).unwrap_or_else(|| 0.into());
             if reader.decimals(std::slice::from_ref(item)).is_some_and(|written| written[0].is_rounding_of(&exact)) {
-                return Ok(Finding::rounded(exact));
+                return Ok(Finding::rounded(exact.to_string()));
             }
             let name = &self.game.players[0].name;
             let reason = format!("the equilibrium {} gives {name} {exact}.", tuple(reader.actions(&point)));

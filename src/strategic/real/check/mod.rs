@@ -18,8 +18,9 @@ use super::engine;
 use crate::diagnostic::{Error, Result};
 use crate::input::toml::Item;
 use crate::limits::Budget;
-use crate::marking::{Finding, Judge, Terms, once};
+use crate::marking::{Claim, Examiner, Finding, Terms, once};
 use crate::region::{Case, Region};
+use crate::strategic::claims::{TABLE, Topic, vet};
 use crate::strategic::real::engine::{Game, Model, Response, Setting};
 
 pub struct ContinuousJudge<'a> {
@@ -65,29 +66,38 @@ impl<'a> ContinuousJudge<'a> {
     }
 }
 
-impl Judge for ContinuousJudge<'_> {
-    fn claims(&self) -> Vec<&'static str> {
-        vec!["equilibrium", "pure_equilibria", "equilibria", "region", "always", "regime", "best_response", "value"]
+impl Examiner for ContinuousJudge<'_> {
+    type Topic = Topic;
+
+    const TABLE: &'static [(Topic, Claim)] = TABLE;
+
+    fn topics(&self) -> Vec<Topic> {
+        use Topic::*;
+        vec![Equilibrium, PureEquilibria, Equilibria, Region, Always, Regime, ResponseFunction, Value]
     }
 
-    fn players(&self) -> Vec<&str> {
+    fn player_names(&self) -> Vec<&str> {
         self.game.players.iter().map(|player| player.name.as_str()).collect()
     }
 
-    fn judge(&self, claim: &str, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
-        match claim {
-            "equilibrium" => self.equilibrium(item, budget),
-            "pure_equilibria" | "equilibria" => self.listed(item, budget),
-            "region" => self.region(item, budget),
-            "always" => self.always(item, budget),
-            "regime" => self.regime(item, budget),
-            "best_response" => self.best_response(item, terms, budget),
-            "value" => self.value(item, budget),
-            _ => Err(Error::input(format!("`{claim}` does not apply to a game with real actions")).at(&item.span)),
+    fn examine(&self, topic: Topic, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
+        match topic {
+            Topic::Equilibrium => self.equilibrium(item, budget),
+            Topic::PureEquilibria | Topic::Equilibria => self.listed(item, budget),
+            Topic::Region => self.region(item, budget),
+            Topic::Always => self.always(item, budget),
+            Topic::Regime => self.regime(item, budget),
+            Topic::ResponseList | Topic::ResponseFunction => self.best_response(item, terms, budget),
+            Topic::Value => self.value(item, budget),
+            Topic::Survivors => Err(Error::input("this does not apply to a game with real actions")),
         }
     }
 
-    fn answer(&self, claim: &str, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
-        self.model_answer(claim, terms, budget)
+    fn model_answer(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
+        self.answer_to(topic, terms, budget)
+    }
+
+    fn vet_question(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<()> {
+        vet(self, topic, terms, budget)
     }
 }

@@ -77,7 +77,10 @@ fn verdicts() {
 #[test]
 fn a_wrong_profile_comes_with_the_best_deviation() {
     let found = finding(COURNOT, "equilibrium = [4, 4]");
-    assert_eq!(found.reason, "The profile (4, 4) is not an equilibrium. Against 4, Firm 1 gets 0 from 4 but 4 from 2.");
+    assert_eq!(
+        found.reason_text(),
+        "The profile (4, 4) is not an equilibrium. Against 4, Firm 1 gets 0 from 4 but 4 from 2."
+    );
     let deviation = found.deviation.unwrap();
     assert_eq!((deviation.player, &*deviation.action, &*deviation.gain), (1, "2", "4"));
 }
@@ -90,7 +93,7 @@ fn a_missed_corner_is_named_with_values_of_the_symbols() {
     ] {
         let found = finding(REGIMES, claim);
         assert!(
-            found.reason.starts_with("With alpha = ") && found.reason.contains("corner solution"),
+            found.reason_text().starts_with("With alpha = ") && found.reason.contains("corner solution"),
             "{}",
             found.reason
         );
@@ -110,7 +113,7 @@ fn decimals_are_judged_without_solving_and_answered_in_decimals() {
     let five = include_str!("../../../../games/hotelling.toml").replace("candidates = 2", "candidates = 5");
     assert_eq!(finding(&five, "equilibrium = [0.17, 0.17, 0.5, 0.83, 0.83]").verdict, Verdict::Rounded);
     assert_eq!(finding(&five, "equilibrium = [0.15, 0.15, 0.5, 0.85, 0.85]").verdict, Verdict::Wrong);
-    let reason = finding(COURNOT, "equilibrium = [2.1, 4]").reason;
+    let reason = finding(COURNOT, "equilibrium = [2.1, 4]").reason_text();
     assert!(reason.ends_with("Against 4, Firm 1 gets 3.99 from 2.1 but 4 from 2."), "{reason}");
 }
 

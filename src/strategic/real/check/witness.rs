@@ -97,12 +97,13 @@ impl Reader<'_> {
     }
 
     /// Puts a sentence, and the symbols' values, before the reason.
-    pub fn introduce(&self, mut finding: Finding, point: &[Real], lead: &str) -> Finding {
-        finding.reason = format!("{} {}", with_symbols(self.space(), point, lead), finding.reason);
-        if self.space().symbol_count() > 0 {
-            finding.hint += " Try some very different values of the symbols.";
+    pub fn introduce(&self, finding: Finding, point: &[Real], lead: &str) -> Finding {
+        let finding = finding.opening_with(with_symbols(self.space(), point, lead));
+        if self.space().symbol_count() == 0 {
+            finding
+        } else {
+            finding.hinting("Try some very different values of the symbols.")
         }
-        finding
     }
 
     pub fn out_of_range(&self, point: &[Real], player: usize) -> Option<Finding> {

@@ -9,21 +9,20 @@ use crate::formula::Value;
 use crate::limits::Budget;
 use crate::marking::{Terms, quoted};
 use crate::region::{Case, Region, chained};
+use crate::strategic::claims::{Topic, dominance};
 use crate::strategic::finite::engine::Player;
-use crate::strategic::finite::engine::dominance::Dominance;
 use crate::strategic::symbolic::engine::Mixed;
 
 impl SymbolicJudge<'_> {
-    pub(super) fn model_answer(&self, claim: &str, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
-        match claim {
-            "best_response" => return self.reader(budget)?.response_answer(terms),
-            "value" => {
+    pub(super) fn answer_to(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
+        match topic {
+            Topic::ResponseList => return self.reader(budget)?.response_answer(terms),
+            Topic::Value => {
                 let Some(cases) = self.game_value()? else { return Ok(None) };
                 return Ok(Some(quoted(self.model()?.space.piecewise(&cases)?)));
             }
-            "survivors" => {
-                let (cases, reader) =
-                    (self.eliminations(terms.dominance.unwrap_or(Dominance::Strict))?, self.reader(budget)?);
+            Topic::Survivors => {
+                let (cases, reader) = (self.eliminations(dominance(terms)?)?, self.reader(budget)?);
                 let mut outcomes = cases.iter().map(|case| &case.value.survivors);
                 let shared = outcomes.next().filter(|&first| outcomes.all(|other| other == first));
                 let own = |(player, own): (usize, &Vec<usize>)| {
@@ -37,16 +36,16 @@ impl SymbolicJudge<'_> {
         let reader = self.reader(budget)?;
         let pure = pure_truths(&reader.model, outcomes).map(|case| Ok(budget.spend(10_000).map(|()| case)?));
         let pure = pure.collect::<Result<Vec<_>>>()?;
-        Ok(match (claim, mixed) {
-            ("equilibrium", _) => reader.one_equilibrium(&pure, mixed)?,
-            ("pure_equilibria", _) | ("regime", None) => Some(reader.listing(&pure, claim == "regime")),
-            ("equilibria" | "regime", Some(mixed)) => {
+        Ok(match (topic, mixed) {
+            (Topic::Equilibrium, _) => reader.one_equilibrium(&pure, mixed)?,
+            (Topic::PureEquilibria, _) | (Topic::Regime, None) => Some(reader.listing(&pure, topic == Topic::Regime)),
+            (Topic::Equilibria | Topic::Regime, Some(mixed)) => {
                 let extremes = reader.model.by_equilibrium(&mixed.regimes)?.into_iter();
                 let profile =
                     |case: Case<_>| Case { value: profile_of(&reader.model, mixed, &case.value), region: case.region };
-                Some(reader.listing(&extremes.map(profile).collect::<Vec<_>>(), claim == "regime"))
+                Some(reader.listing(&extremes.map(profile).collect::<Vec<_>>(), topic == Topic::Regime))
             }
-            ("region" | "always", _) => Some(quoted(reader.disjunction(&pure))),
+            (Topic::Region | Topic::Always, _) => Some(quoted(reader.disjunction(&pure))),
             _ => None,
         })
     }

@@ -10,6 +10,7 @@ use crate::input::toml::Item;
 use crate::limits::Budget;
 use crate::marking::{Finding, Written};
 use crate::region::{Case, Path, Region};
+use crate::strategic::claims::Topic;
 use crate::strategic::finite::engine::next_profile;
 use crate::strategic::real::check::with_symbols;
 use crate::strategic::symbolic::engine::{Extreme, Mixed, Model, Outcome};
@@ -38,15 +39,15 @@ impl SymbolicJudge<'_> {
             .unwrap_or_else(|| reader.accept(format!("No player gains by deviating, {FOR_ALL}."))))
     }
 
-    pub(super) fn listed(&self, claim: &str, item: &Item, budget: &Budget) -> Result<Finding> {
+    pub(super) fn listed(&self, topic: Topic, item: &Item, budget: &Budget) -> Result<Finding> {
         let outcomes = self.pure()?;
-        let mixed = if claim == "pure_equilibria" { None } else { self.mixed()? };
+        let mixed = if topic == Topic::PureEquilibria { None } else { self.mixed()? };
         let mut reader = self.lenient_reader(item, budget)?;
         let claims = reader.list(item)?;
         if let Some(finding) = reader.refute(&claims, true)? {
             return Ok(finding);
         }
-        if claim == "pure_equilibria"
+        if topic == Topic::PureEquilibria
             && let Some(finding) = reader.refuse_mixtures(&claims)?
         {
             return Ok(finding);
@@ -56,9 +57,9 @@ impl SymbolicJudge<'_> {
         }
         let Some(mixed) = mixed else {
             let reason = format!("These are exactly the pure equilibria, {FOR_ALL}.");
-            return Ok(match claim {
-                "pure_equilibria" => reader.accept(reason),
-                "regime" => {
+            return Ok(match topic {
+                Topic::PureEquilibria => reader.accept(reason),
+                Topic::Regime => {
                     reader.accept(reason).noting("Mixed ones were not looked for, in a game of this size with symbols.")
                 }
                 _ => Finding::undecided(
@@ -161,7 +162,7 @@ impl SymbolicJudge<'_> {
             if let Some(exact) = space.number(value).filter(|_| cases.len() == 1 && Written::places(item).is_some())
                 && Written::read(item, &self.game.scope, budget)?.is_rounding_of(&exact)
             {
-                return Ok(Finding::rounded(exact));
+                return Ok(Finding::rounded(exact.to_string()));
             }
             let point = reader.sample(&failing)?;
             let given =

@@ -14,11 +14,12 @@ mod witness;
 use std::sync::OnceLock;
 
 use self::claims::Reader;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::Result;
 use crate::input::toml::Item;
 use crate::limits::Budget;
-use crate::marking::{Finding, Judge, Terms, once};
+use crate::marking::{Claim, Examiner, Finding, Terms, once};
 use crate::region::Case;
+use crate::strategic::claims::{TABLE, Topic, dominance, vet};
 use crate::strategic::finite::check::FiniteJudge;
 use crate::strategic::finite::engine::Game;
 use crate::strategic::finite::engine::dominance::Dominance;
@@ -86,33 +87,36 @@ impl<'a> SymbolicJudge<'a> {
     }
 }
 
-impl Judge for SymbolicJudge<'_> {
-    fn claims(&self) -> Vec<&'static str> {
-        self.labels.claims()
+impl Examiner for SymbolicJudge<'_> {
+    type Topic = Topic;
+
+    const TABLE: &'static [(Topic, Claim)] = TABLE;
+
+    fn topics(&self) -> Vec<Topic> {
+        self.labels.topics()
     }
 
-    fn lists_responses(&self) -> bool {
-        true
+    fn player_names(&self) -> Vec<&str> {
+        self.labels.player_names()
     }
 
-    fn players(&self) -> Vec<&str> {
-        self.labels.players()
-    }
-
-    fn judge(&self, claim: &str, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
-        match claim {
-            "equilibrium" => self.equilibrium(item, budget),
-            "pure_equilibria" | "equilibria" | "regime" => self.listed(claim, item, budget),
-            "region" => self.region(item, budget),
-            "always" => self.always(item, budget),
-            "best_response" => self.reader(budget)?.best_responses(item, terms),
-            "survivors" => self.survivors(item, terms.dominance.unwrap_or(Dominance::Strict), budget),
-            "value" => self.value(item, budget),
-            _ => Err(Error::input(format!("`{claim}` does not apply to a game with symbols")).at(&item.span)),
+    fn examine(&self, topic: Topic, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
+        match topic {
+            Topic::Equilibrium => self.equilibrium(item, budget),
+            Topic::PureEquilibria | Topic::Equilibria | Topic::Regime => self.listed(topic, item, budget),
+            Topic::Region => self.region(item, budget),
+            Topic::Always => self.always(item, budget),
+            Topic::ResponseList | Topic::ResponseFunction => self.reader(budget)?.best_responses(item, terms),
+            Topic::Survivors => self.survivors(item, dominance(terms)?, budget),
+            Topic::Value => self.value(item, budget),
         }
     }
 
-    fn answer(&self, claim: &str, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
-        self.model_answer(claim, terms, budget)
+    fn model_answer(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
+        self.answer_to(topic, terms, budget)
+    }
+
+    fn vet_question(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<()> {
+        vet(self, topic, terms, budget)
     }
 }

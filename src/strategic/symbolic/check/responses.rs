@@ -175,7 +175,7 @@ impl Reader<'_> {
 
     /// The pure profiles that a player's best responses are asked for: all of them unless the terms say which.
     pub fn asked(&mut self, player: usize, terms: &Terms) -> Result<Vec<Profile>> {
-        let Some(against) = &terms.against else {
+        let Some(against) = crate::strategic::claims::against(terms) else {
             let stand_in = if self.model.symmetric { 0 } else { player };
             let own = |mut profile: Vec<usize>| {
                 profile[stand_in..=player].rotate_left(1);
@@ -190,6 +190,6 @@ impl Reader<'_> {
                 self.profile(item, Some(player), &self.within(None)?)?.into_iter().find_map(|claim| claim.value),
             );
         }
-        self.misnamed.take().map_or(Ok(profiles), |finding| Err(Error::input(finding.reason).at(&against.span)))
+        self.misnamed.take().map_or(Ok(profiles), |finding| Err(Error::input(finding.reason_text()).at(&against.span)))
     }
 }

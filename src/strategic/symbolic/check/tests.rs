@@ -2,6 +2,7 @@ use super::*;
 use crate::diagnostic::Span;
 use crate::input::toml;
 use crate::load;
+use crate::marking::Judge;
 use crate::marking::Verdict;
 use crate::marking::Verdict::{Correct, Incomplete, Rounded, Undecided, Wrong};
 
@@ -63,7 +64,7 @@ fn a_wrong_profile_has_a_witness_with_numbers() {
     let game = "symbols = ['x']\nassume = ['x = 1 or x > 5']\nmatrix = [[['x', 0], [0, 0]], [[3, 0], [0, 0]]]";
     let wrong = finding(game, "equilibrium = [1, 1]");
     assert_eq!(
-        wrong.reason,
+        wrong.reason_text(),
         "With x = 1, (1, 1) is not an equilibrium. Against 1, Player 1 gets 1 from 1 but 3 from 2."
     );
     assert_eq!(wrong.deviation.map(|deviation| (deviation.player, deviation.gain)), Some((1, "2".into())));
@@ -134,7 +135,8 @@ fn survivors_must_survive_for_all_values() {
     expect(&dilemma.replace(">=", ">"), "survivors = [[2], [2]]", Correct, "");
     expect(dilemma, "survivors = [[2], [2]]", Incomplete, "With t = 3, Player 1 also keeps 1");
     expect(dilemma, "survivors = [[1, 2], [1, 2]]", Wrong, "removes 1 in round 1, as 2 dominates it");
-    let weak = Terms { dominance: Some(Dominance::Weak), ..Terms::default() };
+    let setting = crate::input::toml::parse(&crate::diagnostic::Span::whole("sheet", "dominance = 'weak'")).unwrap();
+    let weak = Terms { given: vec![("dominance", setting.entries()[0].1.clone())], ..Terms::default() };
     let answer = |game, terms| with_judge(game, |judge, budget| judge.answer("survivors", terms, budget));
     assert_eq!(answer(dilemma, &weak).unwrap().unwrap(), r#"[["2"], ["2"]]"#);
     // Only a mixture of the first two rows dominates the third.
