@@ -41,10 +41,13 @@ impl fmt::Display for Verdict {
 
 /// A profitable change of action.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Deviation {
-    /// From 1.
+    /// The player who gains, from 1.
     pub player: usize,
+    /// The better action.
     pub action: String,
+    /// How much more it pays, exactly.
     pub gain: String,
 }
 

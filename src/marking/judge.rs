@@ -14,7 +14,7 @@ pub trait Subject: Debug + Send + Sync {
 }
 
 /// Decides claims about one game. It solves the game when first needed, once, and not at a sheet's expense.
-pub trait Examiner: Sync {
+pub trait Examiner: Send + Sync {
     /// An enum with a variant for each row of the table.
     type Topic: Copy + PartialEq + 'static;
 
@@ -42,7 +42,7 @@ pub trait Examiner: Sync {
 }
 
 /// An [`Examiner`] of any family, with claims going by name.
-pub trait Judge: Sync {
+pub trait Judge: Send + Sync {
     /// The names of the claims that apply to the game.
     fn claims(&self) -> Vec<&'static str>;
 

@@ -14,7 +14,7 @@ pub use assignment::{Assignment, Games};
 #[cfg(test)]
 pub use claim::assert_documented;
 pub use claim::{Blank, Claim, Presence, Term, Terms};
-pub use finding::{Finding, Verdict, plain_text};
+pub use finding::{Deviation, Finding, Verdict, plain_text};
 pub use grade::{Attempt, Gradebook, GradedSheet, Grader, Mark, points_text};
 pub use judge::{Examiner, Judge, Subject, once};
 pub use sheet::{Checked, CheckedSheet, Judged, Marking, Sheet, check, clipped, error_line};

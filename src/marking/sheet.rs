@@ -217,7 +217,7 @@ pub fn clipped(text: &str, most: usize) -> String {
 
 /// An error on one line of bounded length.
 pub fn error_line(error: &Error) -> String {
-    clipped(&error.to_string(), MAX_MESSAGE_CHARS)
+    clipped(&error.clone().for_command_line().to_string(), MAX_MESSAGE_CHARS)
 }
 
 fn serialize_errors<S: serde::Serializer>(errors: &[Error], serializer: S) -> Result<S::Ok, S::Error> {

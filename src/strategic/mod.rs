@@ -3,6 +3,7 @@
 pub mod claims;
 pub mod finite;
 pub mod load;
+pub mod preamble;
 pub mod real;
 pub mod symbolic;
 

@@ -22,7 +22,7 @@ use crate::region::Case;
 use crate::strategic::claims::{TABLE, Topic, dominance, vet};
 use crate::strategic::finite::check::FiniteJudge;
 use crate::strategic::finite::engine::Game;
-use crate::strategic::finite::engine::dominance::Dominance;
+
 use crate::strategic::symbolic::engine::{Elimination, Mixed, Model, Outcome};
 
 /// In a larger game, a claim about one profile does not wait to learn where all the payoffs are defined.

@@ -2,9 +2,8 @@ use super::*;
 use crate::diagnostic::Span;
 use crate::input::toml;
 use crate::load;
-use crate::marking::Judge;
-use crate::marking::Verdict;
 use crate::marking::Verdict::{Correct, Incomplete, Rounded, Undecided, Wrong};
+use crate::marking::{Judge, Verdict};
 
 const HAWK_DOVE: &str = include_str!("../../../../games/hawk-dove-regimes.toml");
 const INSPECTION: &str = include_str!("../../../../games/inspection.toml");
@@ -135,7 +134,7 @@ fn survivors_must_survive_for_all_values() {
     expect(&dilemma.replace(">=", ">"), "survivors = [[2], [2]]", Correct, "");
     expect(dilemma, "survivors = [[2], [2]]", Incomplete, "With t = 3, Player 1 also keeps 1");
     expect(dilemma, "survivors = [[1, 2], [1, 2]]", Wrong, "removes 1 in round 1, as 2 dominates it");
-    let setting = crate::input::toml::parse(&crate::diagnostic::Span::whole("sheet", "dominance = 'weak'")).unwrap();
+    let setting = toml::parse(&Span::whole("sheet", "dominance = 'weak'")).unwrap();
     let weak = Terms { given: vec![("dominance", setting.entries()[0].1.clone())], ..Terms::default() };
     let answer = |game, terms| with_judge(game, |judge, budget| judge.answer("survivors", terms, budget));
     assert_eq!(answer(dilemma, &weak).unwrap().unwrap(), r#"[["2"], ["2"]]"#);

@@ -1,0 +1,1 @@
+//! What answers with symbols start with.
