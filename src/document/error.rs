@@ -18,7 +18,8 @@ fn brief(text: &str) -> String {
 pub fn draw(error: &Error, colour: bool) -> String {
     let mut group = Group::with_title(Level::ERROR.primary_title(brief(error.message())));
     if let Some(span) = error.span() {
-        let (text, start) = (span.source.text.as_str(), span.range.start);
+        let text = span.source.text.as_str();
+        let start = span.range.start;
         let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
         let line_end = text[start..].find('\n').map_or(text.len(), |length| start + length);
         // Only the start of a very long stretch is marked and shown.

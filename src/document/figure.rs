@@ -132,7 +132,8 @@ impl Axis {
 
 /// The least of 1, 2 or 5 times a power of ten that covers `length` in twelve steps.
 fn round_step(length: &Rational) -> Rational {
-    let (least, ten) = (length / num::integer(12), num::integer(10));
+    let least = length / num::integer(12);
+    let ten = num::integer(10);
     let mut power = num::integer(1);
     if least <= num::integer(0) {
         return power;

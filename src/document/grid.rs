@@ -35,7 +35,9 @@ impl<'a> Grid<'a> {
 
     fn measure(table: &'a Table, tight: bool) -> Grid<'a> {
         let count = table.columns();
-        let (halves, widths, wrapped) = (vec![(0, 0); count], vec![0; count], vec![false; count]);
+        let halves = vec![(0, 0); count];
+        let widths = vec![0; count];
+        let wrapped = vec![false; count];
         let mut grid = Grid { table, tight, halves, widths, wrapped, folds: vec![(0..count).collect()] };
         for (column, cell) in table.rows.iter().flat_map(|row| row.iter().enumerate()) {
             let (run, before) = grid.run(cell, column, Pen::new(false));
@@ -110,7 +112,8 @@ impl<'a> Grid<'a> {
     fn run(&self, cell: &Cell, column: usize, pen: Pen) -> (Run, usize) {
         let pen = if cell.marked { pen.bold() } else { pen };
         let payoffs = self.table.alignment(column) == Align::Comma;
-        let (mut run, mut comma) = (Run::default(), None);
+        let mut run = Run::default();
+        let mut comma = None;
         run.push(if cell.marked { "[" } else { "" }, Default::default());
         for inline in &cell.line.0 {
             let mut text = shown(inline);

@@ -107,7 +107,7 @@ fn inlines(line: &Line) -> String {
     let inline = |inline: &Inline| match inline {
         Inline::Text(text) => tex::text(text),
         Inline::Strong(text) | Inline::Good(text) | Inline::Bad(text) => format!("\\textbf{{{}}}", tex::text(text)),
-        Inline::Math(text) => format!("\\({}\\)", formula(text)),
+        Inline::Math(text) | Inline::Typed(text) => format!("\\({}\\)", formula(text)),
         Inline::Starred(text) => format!("\\({{{}}}^*\\)", formula(text)),
         Inline::Code(text) => format!("\\texttt{{{}}}", tex::text(text)),
     };

@@ -72,7 +72,7 @@ fn inlines(line: &Line) -> String {
             let text = escaped(text);
             text.replacen(text.trim(), &format!("**{}**", text.trim()), 1)
         }
-        Inline::Math(text) => formula(text),
+        Inline::Math(text) | Inline::Typed(text) => formula(text),
         Inline::Starred(text) => formula(text) + "\\*",
         Inline::Code(text) if text.contains(['`', '|']) => escaped(text),
         Inline::Code(text) => format!("`{}`", printable(text)),

@@ -1,6 +1,7 @@
 //! One document model, and its drawers for text, Markdown, LaTeX, JSON, CSV and SVG.
 
 pub mod data;
+mod envelope;
 pub mod error;
 pub mod figure;
 mod grid;
@@ -17,8 +18,9 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 pub use data::{Csv, Streamed, write_json};
+pub use envelope::Envelope;
 pub(crate) use model::prose;
-pub use model::{Align, Block, Cell, Document, Inline, Line, Table, code, math, strong};
+pub use model::{Align, Block, Cell, Document, Inline, Line, Table, code, math, strong, typed};
 pub use phrases::{series, tuple};
 
 /// A result that can be shown in every format.

@@ -31,6 +31,8 @@ pub enum Inline {
     Strong(String),
     /// An ASCII formula, as in JSON.
     Math(String),
+    /// A formula that a terminal shows as one would type it.
+    Typed(String),
     /// A formula with a star, the mark of a best response.
     Starred(String),
     /// Something to type, such as a flag.
@@ -78,6 +80,10 @@ pub(crate) use prose;
 
 pub fn math(formula: impl ToString) -> Inline {
     Inline::Math(formula.to_string())
+}
+
+pub fn typed(formula: impl ToString) -> Inline {
+    Inline::Typed(formula.to_string())
 }
 
 pub fn strong(text: impl Into<String>) -> Inline {

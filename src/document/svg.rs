@@ -84,7 +84,8 @@ impl<'a> Frame<'a> {
             let share = (at - axis.low) / (axis.high - axis.low);
             INSET + (length - 2.0 * INSET) * if share.is_finite() { share } else { 0.5 }
         };
-        let (x, y) = (along(&self.chart.x, x, self.width), along(&self.chart.y, y, self.height));
+        let x = along(&self.chart.x, x, self.width);
+        let y = along(&self.chart.y, y, self.height);
         (rounded(self.left + x), rounded(self.bottom() - y))
     }
 
@@ -93,7 +94,8 @@ impl<'a> Frame<'a> {
     }
 
     fn axes(&self) -> Group {
-        let (chart, mut group) = (self.chart, Group::new());
+        let chart = self.chart;
+        let mut group = Group::new();
         let rule = |from: Point, to: Point| segment(from, to).set("stroke", "#e4e4e4");
         for (x, label) in spaced(&chart.x, |at| self.place((at, 0.0)).0, breadth) {
             group.append(rule((x, self.top), (x, self.bottom())));
@@ -115,8 +117,11 @@ impl<'a> Frame<'a> {
         let mut group = Group::new();
         let mut ink = if self.chart.labels.is_empty() { Vec::new() } else { self.inked_points() };
         for label in &self.chart.labels {
-            let ((x, y), width) = (self.place(label.at), breadth(&label.text));
-            let (right, left, centre) = (x + 12.0, x - 12.0 - width, x - width / 2.0);
+            let (x, y) = self.place(label.at);
+            let width = breadth(&label.text);
+            let right = x + 12.0;
+            let left = x - 12.0 - width;
+            let centre = x - width / 2.0;
             let sides = [(right, -11.0), (left, -11.0), (right, 22.0), (left, 22.0), (centre, -16.0), (centre, 27.0)];
             let cost = |&(x, y): &Point| {
                 let inside =

@@ -66,7 +66,7 @@ impl Pen {
             Inline::Starred(_) => tinted(AnsiColor::Cyan),
             Inline::Good(_) => tinted(AnsiColor::Green),
             Inline::Bad(_) => tinted(AnsiColor::Red),
-            Inline::Text(_) | Inline::Math(_) | Inline::Code(_) => self.base(),
+            Inline::Text(_) | Inline::Math(_) | Inline::Typed(_) | Inline::Code(_) => self.base(),
         }
     }
 
@@ -90,7 +90,8 @@ impl Pen {
     fn words(self, line: &Line, width: usize) -> Vec<(usize, Run)> {
         let mut words = vec![(0, Run::default())];
         for inline in &line.0 {
-            let (text, style) = (shown(inline), self.style(inline));
+            let text = shown(inline);
+            let style = self.style(inline);
             let is_math = matches!(inline, Inline::Math(_));
             let whole =
                 text.width() <= UNBROKEN && (is_math || matches!(inline, Inline::Code(_)) && text.width() <= width);
@@ -115,7 +116,8 @@ impl Pen {
 
 /// Inside brackets, leaves a line free to break only after a sign or a comma.
 fn with_products_tied(formula: &str) -> String {
-    let (mut depth, mut last) = (0, ' ');
+    let mut depth = 0;
+    let mut last = ' ';
     let tie = |c: char| {
         depth += i32::from(c == '(') - i32::from(c == ')');
         let is_tied = c == ' ' && depth > 0 && !"+-,=<>".contains(last);
@@ -130,9 +132,12 @@ pub fn shown(inline: &Inline) -> String {
     match inline {
         Inline::Math(formula) => juxtaposed(&printable(formula)),
         Inline::Starred(formula) => juxtaposed(&printable(formula)) + "*",
-        Inline::Text(text) | Inline::Strong(text) | Inline::Code(text) | Inline::Good(text) | Inline::Bad(text) => {
-            printable(text).into_owned()
-        }
+        Inline::Text(text)
+        | Inline::Typed(text)
+        | Inline::Strong(text)
+        | Inline::Code(text)
+        | Inline::Good(text)
+        | Inline::Bad(text) => printable(text).into_owned(),
     }
 }
 

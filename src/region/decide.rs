@@ -75,14 +75,15 @@ impl Space {
         }
         for var in 0..self.names().len() {
             let near = num::integer(point[var].floor());
-            // A large first symbol leaves room for whole values of those below it.
+            // The first symbol is often assumed to exceed the others, so a large value lets them be whole numbers too.
             let first = (var == 0 && self.symbol_count() > 1).then_some(12);
             let whole = first.into_iter().chain(1..=12).chain([0]).map(num::integer);
             let fractions = [(1, 2), (1, 4), (3, 4), (1, 3), (2, 3)].map(|(top, bottom)| num::ratio(top, bottom));
             for value in whole.chain(fractions).chain([&near + num::integer(1), near]) {
                 let fixed = region.and(&Condition::new(Poly::var(var) - Poly::from(value), Relation::Eq));
                 if let Some(simpler) = self.find(&fixed)? {
-                    (point, region) = (simpler, fixed);
+                    point = simpler;
+                    region = fixed;
                     break;
                 }
             }
@@ -221,7 +222,8 @@ impl Space {
             return self.combine(var, sides);
         };
         let poly = if relation.holds(Ordering::Less) { -poly } else { poly.clone() };
-        let (slope, strict) = (poly.leading_in(var), relation.is_strict());
+        let slope = poly.leading_in(var);
+        let strict = relation.is_strict();
         let side = Side { constant: poly.substitute(var, &Poly::zero()), slope, strict };
         first(SIGNS, |sign| {
             let rest = sides.rest.and(&with_sign(&side.slope, sign));
@@ -331,7 +333,8 @@ fn definition(root: Var, radicand: &Poly) -> Region {
 
 /// Prefers variables whose slopes are simple, then those that leave the fewest conditions behind.
 fn elimination_cost(region: &Region, var: Var) -> (usize, usize) {
-    let (mut complexity, mut counts) = (0, [0, 0]);
+    let mut complexity = 0;
+    let mut counts = [0, 0];
     for Condition { poly, relation } in region.conditions().iter().filter(|c| c.poly.contains(var)) {
         let slope = poly.leading_in(var);
         complexity = complexity.max(slope.total_degree() * slope.term_count());

@@ -130,7 +130,8 @@ impl<'a> Path<'a> {
     /// The square root of a value that is not negative here.
     pub fn sqrt(&mut self, value: &RatFn) -> Result<RatFn, Stop> {
         let square = value.numer() * value.denom();
-        let (mut inside, mut outside) = (Poly::from(square.content()), Poly::one());
+        let mut inside = Poly::from(square.content());
+        let mut outside = Poly::one();
         for (factor, power) in self.factors(&square)? {
             inside = inside * factor.pow(power % 2);
             outside = outside * factor.pow(power / 2);
@@ -148,12 +149,14 @@ impl<'a> Path<'a> {
     }
 
     fn irreducible(&mut self, condition: &Condition) -> Result<bool, Stop> {
-        let (space, poly) = (self.space, &condition.poly);
+        let space = self.space;
+        let poly = &condition.poly;
         let reduced = space.reduce(poly);
         if reduced != *poly {
             return self.satisfies(&Condition::new(reduced, condition.relation));
         }
-        let (unknowns, actions) = (space.unknowns_in(poly), space.actions_in(poly));
+        let unknowns = space.unknowns_in(poly);
+        let actions = space.actions_in(poly);
         let root = unknowns.last().filter(|&&var| var >= space.names().len() && actions.is_empty());
         let subject = actions.last().or(unknowns.first().filter(|_| unknowns.len() == 1));
         let quadratic = subject.and_then(|&var| Some((var, discriminant(poly, var)?)));
@@ -183,8 +186,8 @@ impl<'a> Path<'a> {
     fn sign_with_root(&mut self, poly: &Poly, root: Var) -> Result<Ordering, Stop> {
         let radicand = self.space.radical(root).map(|radical| radical.radicand).unwrap_or_default();
         let (a, b) = (poly.substitute(root, &Poly::zero()), poly.leading_in(root));
-        let (first, second) =
-            (self.poly_sign(&a)?, product(self.poly_sign(&b)?, self.poly_sign(&radicand)?.max(Ordering::Equal)));
+        let first = self.poly_sign(&a)?;
+        let second = product(self.poly_sign(&b)?, self.poly_sign(&radicand)?.max(Ordering::Equal));
         if product(first, second).is_ge() {
             return Ok(first.then(second));
         }
@@ -201,11 +204,13 @@ impl<'a> Path<'a> {
         if self.satisfies(&Condition::new(discriminant.clone(), Relation::Lt))? {
             return Ok(opening);
         }
-        // Four times the leading coefficient times the quadratic is slope^2 - discriminant.
-        let (slope, root) = (RatFn::from(poly.derivative(var)), self.sqrt(&discriminant.clone().into())?);
+        // For p = a*x^2 + b*x + c, 4*a*p = p'^2 - discriminant, which factors as a difference of squares.
+        let slope = RatFn::from(poly.derivative(var));
+        let root = self.sqrt(&discriminant.clone().into())?;
         Ok(product(opening, product(self.sign(&(&slope - &root))?, self.sign(&(&slope + &root))?)))
     }
 
+    /// The next answer: the recorded one while replaying, and after that what `ask` finds.
     fn recall(&mut self, ask: impl FnOnce(&mut Self) -> Result<Option<bool>, Stop>) -> Result<Option<bool>, Stop> {
         self.space.budget().spend(30)?;
         if self.replayed == self.branch.answers.len() {

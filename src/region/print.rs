@@ -142,7 +142,8 @@ impl Space {
     /// One fraction, or the sum of two where that is plainly shorter: `(a - c)^2/9 - f`.
     fn write(&self, value: &RatFn) -> String {
         let value = self.rationalized(value);
-        let (top, mut best) = (value.numer(), self.fraction(&value, true));
+        let top = value.numer();
+        let mut best = self.fraction(&value, true);
         let fewest = if value.denom().is_constant() { 2 } else { 3 };
         if !(fewest..=MAX_REGROUPED).contains(&top.term_count()) || top.total_degree() < 2 {
             return best;
@@ -172,7 +173,8 @@ impl Space {
         };
         let turnable = above.iter_mut().rfind(|(factor, power)| power % 2 == 1 && has_both_signs(factor));
         if let Some((factor, _)) = turnable.filter(|_| is_alone && scale.is_negative()) {
-            (*factor, scale) = (-&*factor, -scale);
+            *factor = -&*factor;
+            scale = -scale;
         }
         above.sort_by_key(|(factor, _)| factor.term_count());
         pair_conjugates(&mut below);
@@ -193,7 +195,8 @@ impl Space {
 
     /// The same value with no square of a root, and no root of a number in the denominator.
     fn rationalized(&self, value: &RatFn) -> RatFn {
-        let (mut top, mut bottom) = (self.reduce(value.numer()), self.reduce(value.denom()));
+        let mut top = self.reduce(value.numer());
+        let mut bottom = self.reduce(value.denom());
         while let Some(&root) = bottom.variables().last().filter(|_| self.unknowns_in(&bottom).is_empty()) {
             let conjugate = bottom.substitute(root, &-Poly::var(root));
             if self.sign_at(&conjugate, &self.origin()).is_eq() {
@@ -295,7 +298,8 @@ impl Space {
             left = Poly::from_terms(poly.terms().iter().filter(|(_, c)| c.is_positive()).cloned());
         }
         let scale = left.content();
-        let (subject, bound) = (left.scale(&scale.recip()), (&left - poly).scale(&scale.recip()));
+        let subject = left.scale(&scale.recip());
+        let bound = (&left - poly).scale(&scale.recip());
         let relation = oriented(scale.cmp(&Rational::default()));
         (
             last + self.names().len() * usize::from(last > 0),
@@ -330,7 +334,8 @@ impl Space {
 fn pair_conjugates(factors: &mut Vec<(Poly, u32)>) {
     let pairs = (0..factors.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
     let paired = pairs.into_iter().find_map(|(first, second)| {
-        let ((a, power), (b, other)) = (&factors[first], &factors[second]);
+        let (a, power) = &factors[first];
+        let (b, other) = &factors[second];
         let product = a * b;
         (power == other && [a, b, &product].iter().all(|poly| poly.term_count() == 2))
             .then_some((first, second, product))

@@ -300,7 +300,8 @@ impl Space {
 fn flat_sign(poly: &Poly, point: &[Real]) -> Option<Ordering> {
     let (mut top, mut bottom) = (Int::ZERO, Int::ONE);
     for (monomial, coefficient) in poly.terms() {
-        let (mut numer, mut denom) = (coefficient.numer().clone(), coefficient.denom().clone());
+        let mut numer = coefficient.numer().clone();
+        let mut denom = coefficient.denom().clone();
         if let Some(var) = monomial.len().checked_sub(1) {
             let value = point.get(var)?.as_rational()?;
             (numer, denom) = (numer * value.numer(), denom * value.denom());
@@ -316,7 +317,8 @@ fn clamped_root(value: &Real) -> Real {
 
 /// A number whose square divides `n`: the largest, unless `n` has a large repeated prime and is no square.
 fn square_part(n: &Int) -> Int {
-    let (mut rest, mut part) = (n.clone(), Int::ONE);
+    let mut rest = n.clone();
+    let mut part = Int::ONE;
     for divisor in (2..1000u32).map(Int::from) {
         let square = &divisor * &divisor;
         if square > rest {

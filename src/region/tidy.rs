@@ -102,7 +102,8 @@ impl Space {
             return self.factor_conditions(region, done);
         };
         let Some(value) = zero_of(equation, var) else { return Ok(Vec::new()) };
-        let (slope, rest) = (equation.leading_in(var), region.without(equation));
+        let slope = equation.leading_in(var);
+        let rest = region.without(equation);
         let lowest = &Poly::var(var) * value.denom() - value.numer();
         let regular = rest.substitute(var, &value).and(&Condition::new(lowest, Relation::Eq));
         let regular = regular.and(&Condition::new(slope.clone(), Relation::Ne));
@@ -139,9 +140,9 @@ impl Space {
         for condition in region.conditions() {
             let poly = &condition.poly;
             let subject = self.subject(poly).filter(|_| condition.relation == Relation::Eq);
-            if let Some(value) = subject.and_then(|var| Some((var, zero_of(poly, var)?))) {
-                // Its slope is known not to vanish, so a common factor may go.
-                simple.add(&Condition::new(&Poly::var(value.0) * value.1.denom() - value.1.numer(), Relation::Eq));
+            if let Some((var, value)) = subject.and_then(|var| Some((var, zero_of(poly, var)?))) {
+                // The coefficient of `var` is known to be nonzero here, so the equation can be put in lowest terms.
+                simple.add(&Condition::new(&Poly::var(var) * value.denom() - value.numer(), Relation::Eq));
             } else if self.is_flat(poly) {
                 simple.add(condition);
             } else {
@@ -180,7 +181,8 @@ impl Space {
         conditions.sort_by_key(complexity);
         for condition in conditions.iter().rev() {
             let rest = region.without(&condition.poly);
-            // Once `b*x = 1` is written `x = 1/b` it no longer says that `b != 0`, nor does `x < sqrt(b)` that `b >= 0`.
+            // `b*x = 1` is printed as `x = 1/b`, from which a reader would not infer `b != 0`; nor `b >= 0` from
+            // `x < sqrt(b)`. So such conditions do not count as implying others.
             let divides = |poly: &Poly| self.subject(poly).is_some_and(|var| !poly.leading_in(var).is_constant());
             let is_guard = !self.has_actions(&condition.poly);
             let others = rest.filter(|other| {

@@ -22,13 +22,13 @@ const MAX_SETBACKS: usize = 3;
 impl Space {
     /// A non-empty part of `region` that meets none of the others, if they do not cover it.
     pub fn outside(&self, region: &Region, others: &[Region]) -> Result<Option<Region>, Stop> {
-        let Some(point) = self.escape(region, &others.iter().collect::<Vec<_>>())? else { return Ok(None) };
+        let Some(point) = self.point_outside(region, &others.iter().collect::<Vec<_>>())? else { return Ok(None) };
         let broken = others.iter().filter_map(|other| other.conditions().iter().find(|c| !self.holds_at(c, &point)));
         Ok(Some(region.intersect(&broken.map(Condition::negate).collect())))
     }
 
     pub fn covers(&self, others: &[Region], region: &Region) -> Result<bool, Stop> {
-        Ok(self.escape(region, &others.iter().collect::<Vec<_>>())?.is_none())
+        Ok(self.point_outside(region, &others.iter().collect::<Vec<_>>())?.is_none())
     }
 
     /// A non-empty region inside the first union and outside the second, unless the second contains the first.
@@ -48,7 +48,8 @@ impl Space {
         })
     }
 
-    fn escape(&self, region: &Region, others: &[&Region]) -> Result<Option<Point>, Stop> {
+    /// A point of `region` that lies in none of the others.
+    fn point_outside(&self, region: &Region, others: &[&Region]) -> Result<Option<Point>, Stop> {
         let Some(point) = self.find(region)? else { return Ok(None) };
         self.budget().spend(50 * others.len() as u64)?;
         let mut holder = 0;
@@ -63,7 +64,7 @@ impl Space {
         let mut inside = region.clone();
         for condition in others[holder].conditions() {
             if inside.states(condition) != Some(true) {
-                if let Some(point) = self.escape(&inside.and(&condition.negate()), &remaining)? {
+                if let Some(point) = self.point_outside(&inside.and(&condition.negate()), &remaining)? {
                     return Ok(Some(point));
                 }
                 inside.add(condition);
@@ -131,9 +132,10 @@ impl Space {
         agreement: impl Fn(&T, &T) -> Option<Region>,
     ) -> Result<Vec<Case<T>>, Stop> {
         let is_flat = seeds.iter().flat_map(|seed| seed.region.conditions()).all(|c| self.is_flat(&c.poly));
-        let (mut grown, mut setbacks): (Vec<Case<T>>, _) = (Vec::new(), 0);
+        let mut grown: Vec<Case<T>> = Vec::new();
+        let mut setbacks = 0;
         for seed in seeds {
-            if self.escape(&seed.region, &grown.iter().map(|case| &case.region).collect::<Vec<_>>())?.is_none() {
+            if self.point_outside(&seed.region, &grown.iter().map(|case| &case.region).collect::<Vec<_>>())?.is_none() {
                 continue;
             }
             if setbacks == MAX_SETBACKS {
@@ -160,7 +162,7 @@ impl Space {
         }
         for index in (0..grown.len()).rev() {
             let others = grown.iter().enumerate().filter(|&(other, _)| other != index).map(|(_, case)| &case.region);
-            if self.escape(&grown[index].region, &others.collect::<Vec<_>>())?.is_none() {
+            if self.point_outside(&grown[index].region, &others.collect::<Vec<_>>())?.is_none() {
                 grown.remove(index);
             }
         }
@@ -174,7 +176,7 @@ impl Space {
         let mut open: Vec<Condition> = region.conditions().to_vec();
         open.retain(|condition| condition.relation != Relation::Eq);
         open.sort_by_key(|condition| Reverse(complexity(condition)));
-        // A condition that the others imply is kept for now, since it may be what stops the region later.
+        // A condition that the others imply is kept for now: once they are dropped, it may be the needed bound.
         let mut index = 0;
         while let Some(condition) = open.get(index).cloned() {
             let rest = region.without(&condition.poly);
@@ -187,15 +189,15 @@ impl Space {
             let border = rest.and(&Condition::new(condition.poly.clone(), Relation::Eq));
             let closed = Relation::allowing(|sign| sign.is_eq() || condition.relation.holds(sign));
             let opposite = rest.and(&Condition::new(condition.poly.clone(), condition.relation.flip()));
-            let weaker = if self.escape(&beyond, &union)?.is_none() {
+            let weaker = if self.point_outside(&beyond, &union)?.is_none() {
                 None
             } else if matches!(condition.relation, Relation::Lt | Relation::Gt)
-                && self.escape(&border, &union)?.is_none()
+                && self.point_outside(&border, &union)?.is_none()
             {
                 closed
             } else if matches!(condition.relation, Relation::Lt | Relation::Gt)
                 && !self.has_actions(&condition.poly)
-                && self.escape(&opposite, &union)?.is_none()
+                && self.point_outside(&opposite, &union)?.is_none()
             {
                 Some(Relation::Ne)
             } else {
@@ -217,7 +219,9 @@ impl Space {
         }
         candidates.sort();
         candidates.dedup();
-        let (solved, mut walls, mut points) = (self.solved(seed), seed.clone(), vec![point]);
+        let solved = self.solved(seed);
+        let mut walls = seed.clone();
+        let mut points = vec![point];
         for (poly, relation) in candidates {
             self.budget().spend(30 * points.len() as u64)?;
             let mut signs = points.iter().map(|point| self.sign_within(poly, point, self.budget()));
@@ -242,11 +246,12 @@ impl Space {
     fn trim<T>(&self, mut cases: Vec<Case<T>>, every_border: bool) -> Result<Vec<Case<T>>, Stop> {
         for index in 1..cases.len() {
             let (earlier, later) = cases.split_at_mut(index);
-            let (earlier, region) = (earlier.iter().map(|case| &case.region).collect::<Vec<_>>(), &mut later[0].region);
+            let earlier = earlier.iter().map(|case| &case.region).collect::<Vec<_>>();
+            let region = &mut later[0].region;
             for Condition { poly, relation } in region.conditions().to_vec() {
                 if matches!(relation, Relation::Le | Relation::Ge) && (every_border || !self.has_actions(&poly)) {
                     let border = super::with_sign(&poly, Ordering::Equal);
-                    if self.escape(&region.and(&border), &earlier)?.is_none() {
+                    if self.point_outside(&region.and(&border), &earlier)?.is_none() {
                         region.add(&border.negate());
                     }
                 }

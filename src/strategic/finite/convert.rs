@@ -26,7 +26,8 @@ pub fn write(game: &Game, about: &About, format: FileFormat, budget: &Budget) ->
     if game.players.len() != 2 && matches!(format, FileFormat::Csv | FileFormat::Lrs) {
         return Err(Error::input("this format holds only games of two players").with_help("convert to nfg or toml"));
     }
-    let (title, description) = (about.title.as_deref(), about.description.as_deref());
+    let title = about.title.as_deref();
+    let description = about.description.as_deref();
     let tabulated = Tabulated { game, shape: game.shape(), tables: game.tables(budget)?, title, description };
     Ok(match format {
         FileFormat::Toml => tabulated.toml(),

@@ -27,7 +27,8 @@ impl OwnPayoffs {
 
     /// From a table laid out as `Payoff::Table` is, in a game of this shape.
     pub fn from_table(table: &DMatrix<Rational>, shape: &[usize], player: usize) -> OwnPayoffs {
-        let (own, later) = (shape[player], shape[player + 1..].iter().product::<usize>());
+        let own = shape[player];
+        let later = shape[player + 1..].iter().product::<usize>();
         OwnPayoffs::from_fn(own, table.len() / own, |action, column| {
             let profile = (column / later * own + action) * later + column % later;
             &table[(profile / table.ncols(), profile % table.ncols())]
@@ -171,7 +172,8 @@ impl<'a> View<'a> {
                 best.for_each(|&i| best_against[i].push(j));
             }
         }
-        let (is_live, beliefs) = (vec![false; matrix.ncols()], vec![None; matrix.nrows()]);
+        let is_live = vec![false; matrix.ncols()];
+        let beliefs = vec![None; matrix.nrows()];
         View { matrix, dominance, columns: Vec::new(), is_live, best_against, beliefs, polyhedron: None, refuter: 0 }
     }
 
@@ -315,10 +317,12 @@ mod tests {
 
     #[test]
     fn ties_remove_only_what_mixtures_dominate() {
-        let (mut random, budget) = (fastrand::Rng::with_seed(1), Budget::default());
+        let mut random = fastrand::Rng::with_seed(1);
+        let budget = Budget::default();
         let mut by_ties = 0;
         for _ in 0..1500 {
-            let (shape, top) = ([random.usize(2..7), random.usize(2..5)], random.i32(1..4));
+            let shape = [random.usize(2..7), random.usize(2..5)];
+            let top = random.i32(1..4);
             let payoffs = [0, 1].map(|player| OwnPayoffs {
                 matrix: DMatrix::from_fn(shape[player], shape[1 - player], |_, _| random.i32(0..=top).into()),
                 scale: Int::ONE,

@@ -64,7 +64,8 @@ pub fn profile_index(shape: &[usize], profile: &[usize]) -> usize {
 pub fn profile_at(shape: &[usize], mut index: usize) -> Vec<usize> {
     let mut profile = vec![0; shape.len()];
     for (action, size) in profile.iter_mut().zip(shape).rev() {
-        (index, *action) = (index / size, index % size);
+        *action = index % size;
+        index /= size;
     }
     profile
 }

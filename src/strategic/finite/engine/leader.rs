@@ -27,14 +27,16 @@ impl Induction {
     pub fn of(game: &Game, leader: usize, budget: &Budget) -> Result<Induction> {
         let players = game.players.len();
         if players != 2 {
-            return Err(Error::input(format!("--leader needs a game of two players, and this one has {players}")));
+            return Err(Error::input("only a game of two players can have a leader")
+                .with_program_message(format!("--leader needs a game of two players, and this one has {players}")));
         }
         if leader > 1 {
             return Err(Error::input("the leader must be player 1 or player 2"));
         }
         let mut responses = Vec::new();
         for_each_response(game, 1 - leader, budget, |response| responses.push(response))?;
-        let (mut reader, mut branches) = (Reader::new(game, leader, budget), Vec::new());
+        let mut reader = Reader::new(game, leader, budget);
+        let mut branches = Vec::new();
         for mut response in responses {
             let reply = |&action: &usize| {
                 response.against[1 - leader] = action;

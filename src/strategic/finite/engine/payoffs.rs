@@ -48,7 +48,9 @@ impl<'a> Reader<'a> {
             Payoff::Formula(formula) => Some(formula.evaluator(budget)),
             Payoff::Table(_) | Payoff::Cells(_) => None,
         };
-        let (profile, values, words) = (Vec::new(), Vec::new(), Vec::new());
+        let profile = Vec::new();
+        let values = Vec::new();
+        let words = Vec::new();
         Reader {
             game,
             player,
@@ -79,8 +81,10 @@ impl<'a> Reader<'a> {
 
     /// As [`Reader::against`] for several profiles, one after another in `profiles`, if everything is a machine word.
     pub fn words_against(&mut self, profiles: &[usize], actions: &WordActions, payoffs: &mut Vec<i64>) -> Option<()> {
-        let (evaluator, players) = (self.evaluator.as_mut()?, self.shape.len());
-        let (own, player) = (&actions.0[self.player], self.player);
+        let evaluator = self.evaluator.as_mut()?;
+        let players = self.shape.len();
+        let own = &actions.0[self.player];
+        let player = self.player;
         payoffs.clear();
         // Each run has either several profiles with all of the player's actions, or one profile with some of them.
         for profiles in profiles.chunks(players * (ROWS / own.len()).max(1)) {
@@ -158,7 +162,8 @@ impl<'a> Reader<'a> {
         if error.kind() != ErrorKind::Input {
             return error;
         }
-        let (name, actions) = (&self.game.players[self.player].name, self.game.actions_at(&self.profile));
+        let name = &self.game.players[self.player].name;
+        let actions = self.game.actions_at(&self.profile);
         error.with_help(format!("the payoff of {name} is undefined at the profile {}", Value::List(actions.into())))
     }
 }
@@ -174,15 +179,18 @@ impl Game {
     }
 
     fn tabulate(&self, player: usize, budget: &Budget) -> Result<DMatrix<Rational>> {
-        let (count, limit) = (self.profile_count(budget)?, budget.limits().profiles / TABLE_SHARE);
+        let count = self.profile_count(budget)?;
+        let limit = budget.limits().profiles / TABLE_SHARE;
         if count.saturating_mul(self.players.len()) > limit {
             let what = format!("this needs all {count} profiles in memory, and at most {limit} payoffs may be held");
             return Err(Error::limit(what)
                 .with_program_help("that is a fifth of the `profiles` limit; raise it with --limit profiles=N"));
         }
-        let (shape, mut reader) = (self.shape(), Reader::new(self, player, budget));
+        let shape = self.shape();
+        let mut reader = Reader::new(self, player, budget);
         let mut table = DMatrix::from_element(shape[0], count / shape[0], Rational::default());
-        let (mut profile, columns) = (vec![0; shape.len()], table.ncols());
+        let mut profile = vec![0; shape.len()];
+        let columns = table.ncols();
         for index in 0..count {
             let payoff = reader.at(&profile)?;
             let irrational = || Error::unsupported(format!("this needs rational payoffs, and one is {payoff}"));

@@ -43,9 +43,11 @@ fn for_each_run<T: Send>(
 ) -> Result<()> {
     let mut others = game.shape();
     let own = std::mem::replace(&mut others[player], 1);
-    let (total, step) = (game.profile_count(budget)? / own, TASK.div_ceil(own));
+    let total = game.profile_count(budget)? / own;
+    let step = TASK.div_ceil(own);
     let task = |range: Range<usize>| {
-        let (mut profile, mut run) = (profile_at(&others, range.start), Vec::with_capacity(range.len() * others.len()));
+        let mut profile = profile_at(&others, range.start);
+        let mut run = Vec::with_capacity(range.len() * others.len());
         budget.spend(range.len() as u64)?;
         for _ in range {
             if is_wanted(&profile) {
@@ -56,7 +58,8 @@ fn for_each_run<T: Send>(
         work(&run, &mut Reader::new(game, player, budget))
     };
     for start in (0..total).step_by(step * BATCH) {
-        let (done, all) = (player * total + start, game.players.len() * total);
+        let done = player * total + start;
+        let all = game.players.len() * total;
         budget.report("profiles", (done * own) as u64, Some((all * own) as u64));
         let tasks = (start..total).step_by(step).take(BATCH).map(|from| from..total.min(from + step));
         parallel::map(tasks.collect(), task).into_iter().try_for_each(|result| result.map(&mut visit))?;
@@ -94,7 +97,8 @@ impl<'a> BestProfiles<'a> {
             stride: shape[player + 1..].iter().product(),
             found: Vec::with_capacity(profiles.len()),
         };
-        let (mut small, mut exact) = (Vec::with_capacity(profiles.len() * shape[player]), Vec::new());
+        let mut small = Vec::with_capacity(profiles.len() * shape[player]);
+        let mut exact = Vec::new();
         if words.and_then(|actions| reader.words_against(run, actions, &mut small)).is_some() {
             profiles.zip(small.chunks(shape[player])).for_each(|(against, payoffs)| best.add(against, payoffs));
             return Ok(best);
@@ -107,7 +111,9 @@ impl<'a> BestProfiles<'a> {
     }
 
     fn add<T: Ord>(&mut self, against: &[usize], payoffs: &[T]) {
-        let (base, before, most) = (profile_index(self.shape, against), self.found.len(), payoffs.iter().max());
+        let base = profile_index(self.shape, against);
+        let before = self.found.len();
+        let most = payoffs.iter().max();
         let best = payoffs.iter().enumerate().filter(|&(_, payoff)| Some(payoff) == most);
         self.found.extend(best.map(|(action, _)| (base + action * self.stride, true)));
         if let [(_, is_tied)] = &mut self.found[before..] {
@@ -130,11 +136,15 @@ impl PureEquilibria {
     /// Each player in turn strikes out profiles. A payoff that might be undefined is read even at those already
     /// struck out, so that the error is never overlooked.
     pub fn of(game: &Game, budget: &Budget) -> Result<PureEquilibria> {
-        let (shape, count) = (game.shape(), game.profile_count(budget)?);
-        let (mut members, mut tied, mut stopped) = (Bits::new(count), Bits::new(count), None);
+        let shape = game.shape();
+        let count = game.profile_count(budget)?;
+        let mut members = Bits::new(count);
+        let mut tied = Bits::new(count);
+        let mut stopped = None;
         let words = WordActions::of(game);
         for player in 0..shape.len() {
-            let (mut kept, stride) = (Bits::new(count), shape[player + 1..].iter().product());
+            let mut kept = Bits::new(count);
+            let stride = shape[player + 1..].iter().product();
             let may_skip = player > 0 && is_total(game, player, &budget.with_quota(count as u64));
             let is_wanted = |against: &[usize]| {
                 let mut indices = (profile_index(&shape, against)..).step_by(stride).take(shape[player]);

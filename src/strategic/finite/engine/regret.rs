@@ -61,7 +61,8 @@ fn for_each_prospect(
     budget: &Budget,
     mut visit: impl FnMut(&[Value], &Real) -> Result<()>,
 ) -> Result<()> {
-    let (mut reader, mut payoffs) = (Reader::new(game, player, budget), Vec::new());
+    let mut reader = Reader::new(game, player, budget);
+    let mut payoffs = Vec::new();
     let mut read = |against: &[usize], chance: &Real| {
         reader.against(against, &mut payoffs)?;
         visit(&payoffs, chance)
@@ -100,8 +101,10 @@ pub fn verify(game: &Game, profile: &[Mix], budget: &Budget) -> Result<Option<Ve
 
 /// The mean of `payoffs[k]`, where `k` counts the others who each choose something with probability `p`.
 pub fn binomial_mean(payoffs: &[Rational], p: &Real) -> Real {
-    let (others, q) = (payoffs.len() - 1, &Real::from(1) - p);
-    let (mut mean, mut power) = (Real::from(0), Real::from(1));
+    let others = payoffs.len() - 1;
+    let q = &Real::from(1) - p;
+    let mut mean = Real::from(0);
+    let mut power = Real::from(1);
     for (k, payoff) in payoffs.iter().enumerate() {
         mean = &(&mean * &q) + &(&power * &Real::from(payoff * binomial(others, k)));
         power = &power * p;
@@ -218,7 +221,8 @@ impl Answerer {
             bottom if bottom == total => Some(total),
             bottom => Some(total.lcm(&bottom)).filter(|&total| total <= i32::MAX.into()),
         })?;
-        let (mut values, mut left) = (vec![0_i64; self.actions], total);
+        let mut values = vec![0_i64; self.actions];
+        let mut left = total;
         for (action, p) in opponent {
             let weight = small(p).map(|(top, bottom)| if bottom == total { top } else { top * (total / bottom) })?;
             left = Some(left - weight).filter(|&left| left >= 0)?;

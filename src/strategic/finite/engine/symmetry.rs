@@ -67,7 +67,9 @@ impl Game {
         if !is_small || self.players.iter().any(|player| player.actions != self.players[0].actions) {
             return Ok(false);
         }
-        let (shape, mut readers, mut seen) = (self.shape(), self.readers(budget), FxHashMap::default());
+        let shape = self.shape();
+        let mut readers = self.readers(budget);
+        let mut seen = FxHashMap::default();
         let mut profile = vec![0; shape.len()];
         loop {
             let mut sorted = profile.clone();
@@ -87,7 +89,9 @@ impl Game {
 
 /// How many profiles of the others there are when their order is ignored.
 pub fn multiset_count(game: &Game, budget: &Budget) -> Result<usize> {
-    let (others, actions, limit) = (game.players.len() - 1, game.players[0].actions.len(), budget.limits().profiles);
+    let others = game.players.len() - 1;
+    let actions = game.players[0].actions.len();
+    let limit = budget.limits().profiles;
     let count = ToPrimitive::to_usize(&binomial(others + actions - 1, others));
     let too_many = || {
         Error::past_limit("the game has too many action profiles, even ignoring the players' order", "profiles", limit)
@@ -105,8 +109,10 @@ pub fn next_multiset(actions: usize, multiset: &mut [usize]) -> bool {
 
 /// Hands over the first player's best responses to each profile in which the others' actions do not fall.
 pub fn for_each_multiset(game: &Game, budget: &Budget, mut visit: impl FnMut(Response) -> Result<()>) -> Result<()> {
-    let (total, actions) = (multiset_count(game, budget)?, game.players[0].actions.len());
-    let (mut reader, mut payoffs) = (Reader::new(game, 0, budget), Vec::new());
+    let total = multiset_count(game, budget)?;
+    let actions = game.players[0].actions.len();
+    let mut reader = Reader::new(game, 0, budget);
+    let mut payoffs = Vec::new();
     let mut profile = vec![0; game.players.len()];
     for done in 0..total {
         if done % 1024 == 0 {
@@ -120,9 +126,10 @@ pub fn for_each_multiset(game: &Game, budget: &Budget, mut visit: impl FnMut(Res
 
 /// Hands over the pure equilibria of a symmetric game, a group at a time.
 pub fn for_each_group(game: &Game, budget: &Budget, mut visit: impl FnMut(Group) -> Result<()>) -> Result<()> {
-    let (mut reader, mut payoffs) = (Reader::new(game, 0, budget), Vec::new());
+    let mut reader = Reader::new(game, 0, budget);
+    let mut payoffs = Vec::new();
     for_each_multiset(game, budget, |response| {
-        // Each group is met once: when the first player has its least action.
+        // To meet each group only once, take the profile in which the first player has the group's lowest action.
         let least = response.against.get(1).copied().unwrap_or(usize::MAX);
         for &own in response.actions.iter().take_while(|&&own| own <= least) {
             let sorted = [&[own], &response.against[1..]].concat();

@@ -15,8 +15,12 @@ fn game(text: &str) -> Game {
 
 /// A formula with many ties, sometimes scaled past a machine word or into fractions.
 fn random_game(rng: &mut fastrand::Rng, players: usize, symmetric: bool) -> Game {
-    let (a, b, modulus, last) = (rng.u8(1..9), rng.u8(0..9), rng.u8(2..6), rng.u8(0..4));
-    let (twist, scale) = (if symmetric { "0" } else { "i * x1" }, ["1", "2^62", "1/3"][rng.usize(..3)]);
+    let a = rng.u8(1..9);
+    let b = rng.u8(0..9);
+    let modulus = rng.u8(2..6);
+    let last = rng.u8(0..4);
+    let twist = if symmetric { "0" } else { "i * x1" };
+    let scale = ["1", "2^62", "1/3"][rng.usize(..3)];
     let payoff = format!("(({a} * me * sum(others) + {b} * max(everyone) + {twist}) % {modulus}) * {scale}");
     game(&format!("players = {players}\nactions = '0..{last}'\npayoff = '{payoff}'"))
 }
@@ -57,7 +61,8 @@ fn pure_equilibria_match_the_definition() {
 fn groups_stand_for_exactly_the_equilibria() {
     let mut rng = fastrand::Rng::with_seed(2);
     for round in 0..120 {
-        let (game, mut found) = (random_game(&mut rng, 2 + round % 3, true), Vec::new());
+        let game = random_game(&mut rng, 2 + round % 3, true);
+        let mut found = Vec::new();
         assert!(game.is_symmetric_by_formula());
         for_each_group(&game, &Budget::default(), |group| {
             assert_eq!(group.size(), group.profiles().count().into());
@@ -88,7 +93,8 @@ fn an_undefined_payoff_names_its_profile() {
 fn leader_outcomes_are_those_of_some_reply_function() {
     let mut rng = fastrand::Rng::with_seed(3);
     for round in 0..80 {
-        let (game, leader) = (random_game(&mut rng, 2, false), round % 2);
+        let game = random_game(&mut rng, 2, false);
+        let leader = round % 2;
         let size = game.shape()[0];
         let earns =
             |player, first, reply| payoff(&game, player, &if leader == 0 { [first, reply] } else { [reply, first] });
@@ -115,9 +121,11 @@ fn as_mix(strategy: &[(usize, Rational)]) -> Mix {
 
 #[test]
 fn the_integer_check_agrees_with_the_plain_one() {
-    let (mut rng, budget) = (fastrand::Rng::with_seed(4), Budget::default());
+    let mut rng = fastrand::Rng::with_seed(4);
+    let budget = Budget::default();
     for round in 0..120 {
-        let (game, player) = (random_game(&mut rng, 2, false), round % 2);
+        let game = random_game(&mut rng, 2, false);
+        let player = round % 2;
         let strategy = random_strategy(&mut rng, game.shape()[0], [3, 1 << 30, 1 << 60][round % 3]);
         let answerer = Answerer::new(&game.tables(&budget).unwrap()[player], player);
         let answer = answerer.answer(&strategy, &budget).unwrap().unwrap();
@@ -131,7 +139,8 @@ fn the_integer_check_agrees_with_the_plain_one() {
 
 #[test]
 fn expected_payoffs_by_counts_agree_with_those_by_profiles() {
-    let (mut rng, budget) = (fastrand::Rng::with_seed(5), Budget::default());
+    let mut rng = fastrand::Rng::with_seed(5);
+    let budget = Budget::default();
     for round in 0..30 {
         let symmetric = random_game(&mut rng, 4, true);
         let mut tabulated = symmetric.clone();
@@ -161,7 +170,8 @@ fn only_payoffs_that_cannot_fail_are_proved_total() {
 fn skipping_profiles_loses_no_equilibrium_and_hides_no_error() {
     let game = |payoff: &str| game(&format!("players = 4\nactions = '1..9'\npayoff = '{payoff}'"));
     let found = |payoff| PureEquilibria::of(&game(payoff), &Budget::default()).map(|all| Vec::from_iter(all.iter()));
-    let (skipping, thorough) = ("me * (21 - sum(everyone) - i)", "floor(me) * (21 - sum(everyone) - i)");
+    let skipping = "me * (21 - sum(everyone) - i)";
+    let thorough = "floor(me) * (21 - sum(everyone) - i)";
     assert!(super::totality::is_total(&game(skipping), 3, &Budget::default().with_quota(9_u64.pow(4))));
     assert_eq!(found(skipping).unwrap(), found(thorough).unwrap());
     assert!(found("if i = 4 then 1/(x1 - 1) else me").is_err());

@@ -9,11 +9,14 @@ use serde_json::{Value as Json, json};
 
 use crate::algebra::Real;
 use crate::document::data::{Verbatim, strings};
-use crate::document::{Csv, Streamed, write_json};
+use crate::document::{Csv, Envelope, Streamed};
 use crate::strategic::finite::engine::regret::Mix;
 use crate::strategic::finite::engine::symmetry::{Group, Part};
 use crate::strategic::finite::report::{Continuum, Mixed, PureEquilibrium, Roster, Solution};
 use crate::{num, parallel};
+
+/// The `kind` in JSON, with or without symbols.
+pub const KIND: &str = "finite";
 
 #[derive(serde::Serialize)]
 pub struct Player<'a> {
@@ -38,8 +41,12 @@ impl<'a> PureEntry<'a> {
     }
 }
 
+pub fn envelope(gap: Option<&str>) -> Envelope {
+    Envelope::new(KIND, gap.map(str::to_owned))
+}
+
 pub fn solution_json(solution: &Solution, out: &mut dyn Write) -> io::Result<()> {
-    write_json(out, &Fields(solution))
+    envelope(solution.gap()).write(out, &Fields(solution))
 }
 
 struct Fields<'a>(&'a Solution);
@@ -48,11 +55,6 @@ impl Serialize for Fields<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Solution { roster, pure, mixed, symmetric, value, left_out, .. } = self.0;
         let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("kind", "finite")?;
-        map.serialize_entry("complete", &self.0.gap().is_none())?;
-        if let Some(reason) = self.0.gap() {
-            map.serialize_entry("reason", reason)?;
-        }
         map.serialize_entry("players", &players(roster))?;
         map.serialize_entry("pure", &Streamed(|| pure.listed.iter().map(|found| PureEntry::new(roster, found))))?;
         if !pure.is_listed_in_full() {
@@ -66,12 +68,12 @@ impl Serialize for Fields<'_> {
             None => ["mixed", "sets"].iter().try_for_each(|key| map.serialize_entry(key, &()))?,
         }
         if let Some(reason) = left_out {
-            map.serialize_entry("mixed_left_out", reason)?;
+            map.serialize_entry("mixed_left_out", &reason.to_string())?;
         }
         if let Some(symmetric) = symmetric {
             let point = |(mix, payoff): &(Mix, Real)| {
-                let (strategy, decimal) =
-                    (strings(dense(mix, 2)), dense(mix, 2).map(|p| p.to_f64()).collect::<Vec<_>>());
+                let strategy = strings(dense(mix, 2));
+                let decimal: Vec<f64> = dense(mix, 2).map(|p| p.to_f64()).collect();
                 json!({"strategy": strategy, "decimal": decimal, "payoff": payoff.to_string()})
             };
             let all = || {
@@ -128,12 +130,16 @@ struct Printed {
 
 impl Printed {
     fn new(strategies: &[Mix], actions: usize) -> Printed {
-        let (mut printed, mut decimals) = (Printed::default(), Vec::new());
+        let mut printed = Printed::default();
+        let mut decimals = Vec::new();
         printed.text.reserve(strategies.len().saturating_mul(16 * actions).min(1 << 24));
         // Neighbouring probabilities are often equal, and printing costs far more than comparing.
-        let (mut last, mut exact, mut decimal) = (None, String::new(), String::new());
+        let mut last = None;
+        let mut exact = String::new();
+        let mut decimal = String::new();
         for mix in strategies {
-            let (text, mut support) = (&mut printed.text, mix.iter().peekable());
+            let text = &mut printed.text;
+            let mut support = mix.iter().peekable();
             let start = text.len();
             for action in 0..actions {
                 let Some((_, p)) = support.next_if(|entry| entry.0 == action) else {
@@ -143,8 +149,9 @@ impl Printed {
                 };
                 if last != Some(p) {
                     // A printed number holds nothing that JSON must escape.
-                    (last, exact, decimal) =
-                        (Some(p), format!(" \"{}\",", Exact(p)), format!(" {},", json!(p.to_f64())));
+                    exact = format!(" \"{}\",", Exact(p));
+                    decimal = format!(" {},", json!(p.to_f64()));
+                    last = Some(p);
                 }
                 text.extend_from_slice(exact.as_bytes());
                 decimals.extend_from_slice(decimal.as_bytes());
@@ -153,7 +160,10 @@ impl Printed {
             text.append(&mut decimals);
             let end = text.len();
             // The first space and the last comma of each array become its brackets.
-            (text[start], text[middle - 1], text[middle], text[end - 1]) = (b'[', b']', b'[', b']');
+            for (first, last) in [(start, middle - 1), (middle, end - 1)] {
+                text[first] = b'[';
+                text[last] = b']';
+            }
             printed.bounds.push([start, middle, end]);
         }
         printed
@@ -208,8 +218,12 @@ fn mixed_fields<M: SerializeMap>(map: &mut M, roster: &Roster, mixed: &Mixed) ->
 }
 
 fn group_json(roster: &Roster, group: &Group) -> Json {
-    let part = |part: &Part| json!({"action": roster.label(0, part.action), "players": part.players, "payoff": part.payoff.to_string()});
-    json!({"parts": group.parts.iter().map(part).collect::<Vec<_>>(), "profiles": group.size().to_string(), "strict": group.strict})
+    let part = |part: &Part| {
+        let action = roster.label(0, part.action);
+        json!({"action": action, "players": part.players, "payoff": part.payoff.to_string()})
+    };
+    let parts: Json = group.parts.iter().map(part).collect();
+    json!({"parts": parts, "profiles": group.size().to_string(), "strict": group.strict})
 }
 
 /// A row for each pure equilibrium, or where mixed ones were found, for each action in play in each equilibrium.

@@ -4,13 +4,16 @@ use std::io::{self, Write};
 
 use super::data::{self, PureEntry};
 use super::{SHOWN, add_overflow, counted, payoffs};
-use crate::document::{Align, Cell, Csv, Document, Line, Table, math, prose, write_json};
+use crate::document::{Align, Cell, Csv, Document, Line, Table, math, prose};
 use crate::formula::Value;
-use crate::strategic::finite::report::{PureEquilibrium, Sequential};
+use crate::strategic::finite::report::Sequential;
 
 pub fn document(game: &Sequential) -> Document {
-    let (roster, induction, mut document) = (&game.roster, &game.induction, Document::default());
-    let (leader, follower) = (&roster.names[induction.leader], &roster.names[1 - induction.leader]);
+    let roster = &game.roster;
+    let induction = &game.induction;
+    let mut document = Document::default();
+    let leader = &roster.names[induction.leader];
+    let follower = &roster.names[1 - induction.leader];
     document.paragraph(format!("{leader} moves first; {follower} sees the move and replies."));
     if game.explain {
         document.heading("Backward induction");
@@ -29,7 +32,7 @@ pub fn document(game: &Sequential) -> Document {
     document.heading(counted(count, "subgame-perfect outcome", "subgame-perfect outcomes"));
     let mut table =
         Table::new([&roster.names[0], &roster.names[1], "Payoffs"]).aligned([Align::Left, Align::Left, Align::Comma]);
-    for outcome in outcomes(game).take(SHOWN) {
+    for outcome in game.outcomes().take(SHOWN) {
         table.row(roster.labels_at(&outcome.profile).into_iter().map(Line::from).chain([payoffs(&outcome.payoffs)]));
     }
     document.table(table);
@@ -50,7 +53,8 @@ pub fn document(game: &Sequential) -> Document {
 
 /// The follower's best replies to each action, with the leader's choices marked.
 fn branches(game: &Sequential) -> Table {
-    let (roster, leader) = (&game.roster, game.induction.leader);
+    let roster = &game.roster;
+    let leader = game.induction.leader;
     let header = [roster.names[leader].clone(), "Best replies".into(), format!("{} gets", roster.names[leader])];
     let mut table = Table::new(header).aligned([Align::Left, Align::Left, Align::Right]).keyed(1);
     for (action, branch) in game.induction.branches.iter().enumerate().take(SHOWN) {
@@ -69,24 +73,9 @@ fn branches(game: &Sequential) -> Table {
     table
 }
 
-/// An outcome is strict if it is the only one.
-fn outcomes(game: &Sequential) -> impl Iterator<Item = PureEquilibrium> {
-    let induction = &game.induction;
-    let strict = induction.outcomes().nth(1).is_none();
-    induction.outcomes().map(move |(action, reply, payoff)| {
-        let mut profile = vec![action, reply];
-        let mut payoffs = vec![payoff.clone(), induction.branches[action].follower_payoff.clone()];
-        profile.rotate_left(induction.leader);
-        payoffs.rotate_left(induction.leader);
-        PureEquilibrium { profile, payoffs, strict }
-    })
-}
-
 pub fn json(game: &Sequential, out: &mut dyn Write) -> io::Result<()> {
-    let pure: Vec<_> = outcomes(game).map(|outcome| PureEntry::new(&game.roster, &outcome)).collect();
+    let pure: Vec<_> = game.outcomes().map(|outcome| PureEntry::new(&game.roster, &outcome)).collect();
     let json = serde_json::json!({
-        "kind": "finite",
-        "complete": true,
         "players": data::players(&game.roster),
         "leader": game.induction.leader + 1,
         "ties_matter": game.induction.ties_matter(),
@@ -94,9 +83,9 @@ pub fn json(game: &Sequential, out: &mut dyn Write) -> io::Result<()> {
         "mixed": null,
         "sets": null,
     });
-    write_json(out, &json)
+    data::envelope(None).write(out, &json)
 }
 
 pub fn csv(game: &Sequential, csv: &mut Csv) -> io::Result<()> {
-    data::pure_csv(&game.roster, outcomes(game), csv)
+    data::pure_csv(&game.roster, game.outcomes(), csv)
 }

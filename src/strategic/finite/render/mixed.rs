@@ -103,9 +103,11 @@ fn in_any_order(roster: &Roster, mixed: &Mixed, (point, orders): (&Point, usize)
     players.sort_by_key(|&(mix, _)| (mix.len() == 1, mix));
     let parts: Vec<_> = players.chunk_by(|a, b| a.0 == b.0).collect();
     let clause = |(k, part): (usize, &&[(&Mix, &Real)])| {
-        let (who, (mix, payoff)) = (who(k, parts.len(), part.len(), players.len()), part[0]);
+        let who = who(k, parts.len(), part.len(), players.len());
+        let (mix, payoff) = part[0];
         let (s, each) = if part.len() == 1 { ("s", "") } else { ("", " each") };
-        let (strategy, comma) = (sets::in_words(roster, 0, mix, numbers), if mix.len() > 1 { "," } else { "" });
+        let strategy = sets::in_words(roster, 0, mix, numbers);
+        let comma = if mix.len() > 1 { "," } else { "" };
         prose![format!("{who} play{s} "), strategy, format!("{comma} and expect{s} "), numbers.show(payoff), each]
     };
     let ending = if orders > 1 { format!(" ({orders} equilibria).") } else { ".".into() };
@@ -124,7 +126,8 @@ fn table(roster: &Roster, mixed: &Mixed, points: &[&Point], numbers: &mut Number
                 true => vec![listed(roster, player, mix, numbers)],
                 false => mix.iter().map(|part| share(roster, player, part, numbers)).collect(),
             };
-            let (mut name, mut payoff) = (Line::from(&roster.names[player]), numbers.show(&point.payoffs[player]));
+            let mut name = Line::from(&roster.names[player]);
+            let mut payoff = numbers.show(&point.payoffs[player]);
             for line in strategy {
                 table.row([take(&mut number), take(&mut name), line, take(&mut payoff)].into_iter().skip(skipped));
             }

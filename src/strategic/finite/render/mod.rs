@@ -12,11 +12,11 @@ mod working;
 
 use std::io::{self, Write};
 
-pub use self::data::players;
+pub use self::data::{KIND, players};
 use self::numbers::Numbers;
 use crate::document::{Csv, Document, Line, Render, code, math, prose, strong};
 use crate::kind::Search;
-use crate::strategic::finite::report::{NOT_QUICK, Solution, Solved};
+use crate::strategic::finite::report::{LeftOut, Solution, Solved};
 
 /// The most rows of one list in a document.
 const SHOWN: usize = 200;
@@ -52,7 +52,9 @@ impl Render for Solved {
 }
 
 fn document(solution: &Solution) -> Document {
-    let (mut document, mut numbers, roster) = (Document::default(), Numbers::default(), &solution.roster);
+    let mut document = Document::default();
+    let mut numbers = Numbers::default();
+    let roster = &solution.roster;
     if let Some(steps) = &solution.working {
         working::add(&mut document, roster, steps);
     }
@@ -77,7 +79,7 @@ fn document(solution: &Solution) -> Document {
     if let Some(reason) = &solution.left_out {
         let which = if solution.symmetric.is_some() { "Other mixed" } else { "Mixed" };
         let mut line = Line::from(format!("{which} equilibria were left out, because {reason}."));
-        if reason == NOT_QUICK {
+        if *reason == LeftOut::NotQuick {
             line.push(prose![" Ask for all with ", code("--mixed"), ", or for one with ", code("--one"), "."]);
         }
         document.paragraph(line);

@@ -57,7 +57,8 @@ fn hull(roster: &Roster, player: usize, corners: &[&Mix], numbers: &mut Numbers)
                 (_, true) => prose!["of at least ", numbers.show(&low)],
                 _ => prose!["from ", numbers.show(&low), " to ", numbers.show(&high)],
             };
-            let (first, second) = (roster.label(player, first), roster.label(player, second));
+            let first = roster.label(player, first);
+            let second = roster.label(player, second);
             prose!["plays ", first, " with any probability ", range, ", and otherwise ", second]
         }
         _ => {

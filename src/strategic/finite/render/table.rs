@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{SHOWN, add_overflow, csv_gap, data, incomplete};
-use crate::document::{Align, Cell, Csv, Document, Inline, Line, Render, Streamed, Table, math, write_json};
+use crate::document::{Align, Cell, Csv, Document, Inline, Line, Render, Streamed, Table, math};
 use crate::formula::Value;
 use crate::strategic::finite::engine::{Response, profile_at, profile_index};
 use crate::strategic::finite::report::{Responses, Roster};
@@ -14,7 +14,7 @@ use crate::strategic::finite::report::{Responses, Roster};
 const NAMED: usize = 24;
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct ResponseJson<'a> {
     against: Vec<&'a str>,
     actions: Vec<&'a str>,
     payoff: String,
@@ -51,26 +51,20 @@ impl Render for Responses {
         }
         #[derive(Serialize)]
         struct Json<'a, F> {
-            kind: &'a str,
-            complete: bool,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            reason: Option<&'a str>,
             players: Vec<data::Player<'a>>,
             #[serde(skip_serializing_if = "std::ops::Not::not")]
             unordered: bool,
             best_responses: Vec<F>,
         }
-        let rows =
-            |player: usize| Streamed(move || self.rows[player].iter().map(move |r| row(&self.roster, player, r)));
+        let rows = |player: usize| {
+            Streamed(move || self.rows[player].iter().map(move |r| response_json(&self.roster, player, r)))
+        };
         let json = Json {
-            kind: "finite",
-            complete: self.is_complete(),
-            reason: self.gap.as_deref(),
             players: data::players(&self.roster),
             unordered: self.unordered,
             best_responses: (0..self.rows.len()).map(|k| Function { player: k + 1, rows: rows(k) }).collect(),
         };
-        write_json(out, &json)
+        data::envelope(self.gap.as_deref()).write(out, &json)
     }
 
     /// A row for each best response, with the whole profile.
@@ -79,7 +73,8 @@ impl Render for Responses {
         csv.row(["responder"].into_iter().chain(names).chain(["payoff"]))?;
         for (player, rows) in self.rows.iter().enumerate() {
             for response in rows {
-                let (mut labels, payoff) = (self.roster.labels_at(&response.against), response.payoff.to_string());
+                let mut labels = self.roster.labels_at(&response.against);
+                let payoff = response.payoff.to_string();
                 for &action in &response.actions {
                     labels[player] = self.roster.label(player, action);
                     csv.row([self.roster.names[player].as_str()].iter().chain(&labels).chain([&payoff.as_str()]))?;
@@ -94,17 +89,19 @@ impl Render for Responses {
     }
 }
 
-fn row<'a>(roster: &'a Roster, player: usize, response: &Response) -> Row<'a> {
+fn response_json<'a>(roster: &'a Roster, player: usize, response: &Response) -> ResponseJson<'a> {
     let mut against = roster.labels_at(&response.against);
     against.remove(player);
     let actions = response.actions.iter().map(|&action| roster.label(player, action)).collect();
-    Row { against, actions, payoff: response.payoff.to_string() }
+    ResponseJson { against, actions, payoff: response.payoff.to_string() }
 }
 
 /// A matrix for each profile of the third and later players.
 pub fn add_matrices(document: &mut Document, responses: &Responses) {
-    let (Some(cells), roster) = (&responses.cells, &responses.roster) else { return };
-    let (shape, names) = (roster.shape(), &roster.names);
+    let Some(cells) = &responses.cells else { return };
+    let roster = &responses.roster;
+    let shape = roster.shape();
+    let names = &roster.names;
     let columns = names.get(1).map_or(String::new(), |name| format!(" and {name} the column"));
     let key = "A star marks a best response, and brackets mark an equilibrium.";
     document.paragraph(format!("{} chooses the row{columns}. {key}", names[0]));
@@ -138,7 +135,8 @@ fn cell(responses: &Responses, profile: &[usize], payoffs: &[Value]) -> Cell {
 
 /// One player's best responses. In a symmetric game of three or more, only the counts of the others' actions matter.
 pub fn add_function(document: &mut Document, responses: &Responses, player: usize) {
-    let (roster, rows) = (&responses.roster, &responses.rows[player]);
+    let roster = &responses.roster;
+    let rows = &responses.rows[player];
     let others: Vec<usize> = (0..roster.names.len()).filter(|&other| other != player).collect();
     let by_counts = responses.symmetric && others.len() > 1;
     let alike = |a: &Response, b: &Response| others.len() == 1 && a.actions == b.actions && a.payoff == b.payoff;

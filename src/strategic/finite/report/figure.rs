@@ -57,7 +57,8 @@ fn grid(game: &Game, budget: &Budget) -> Result<Chart> {
 
 /// An axis, and where each action lies on it: to scale if there are many and all are numbers.
 fn action_axis(game: &Game, player: usize) -> (Axis, Vec<f64>) {
-    let (title, actions) = (format!("Action of {}", game.players[player].name), &game.players[player].actions);
+    let title = format!("Action of {}", game.players[player].name);
+    let actions = &game.players[player].actions;
     let numbers: Option<Vec<Rational>> = actions.iter().map(|action| action.to_rational()).collect();
     if let Some(numbers) = numbers.filter(|numbers| numbers.len() > 16)
         && let (Some(low), Some(high)) = (numbers.iter().min(), numbers.iter().max())
@@ -70,7 +71,8 @@ fn action_axis(game: &Game, player: usize) -> (Axis, Vec<f64>) {
 
 /// The probability of each player's first action, with both best-response correspondences.
 fn unit_square(game: &Game, budget: &Budget) -> Result<Chart> {
-    let (tables, mixed) = (game.tables(budget)?, Mixed::all(game, budget)?);
+    let tables = game.tables(budget)?;
+    let mixed = Mixed::all(game, budget)?;
     budget.spend(0)?;
     let mut axes = [0, 1].map(|player| {
         let title = format!("Probability that {} plays {}", game.players[player].name, game.players[player].actions[0]);
@@ -94,7 +96,8 @@ fn unit_square(game: &Game, budget: &Budget) -> Result<Chart> {
     let corner = |x: usize, y: usize| (first(&mixed.strategies[0][x]), first(&mixed.strategies[1][y]));
     let place = |(p, q): &(Real, Real)| (p.to_f64(), q.to_f64());
     let set = |[xs, ys]: &[Vec<usize>; 2]| {
-        let (from, to) = (place(&corner(xs[0], ys[0])), place(&corner(xs[xs.len() - 1], ys[ys.len() - 1])));
+        let from = place(&corner(xs[0], ys[0]));
+        let to = place(&corner(xs[xs.len() - 1], ys[ys.len() - 1]));
         if xs.len() > 1 && ys.len() > 1 { rectangle(from, to) } else { curve(vec![from, to]) }
     };
     let corners: Vec<_> = mixed.points.iter().map(|point| corner(point.strategies[0], point.strategies[1])).collect();
@@ -117,7 +120,8 @@ fn response_path(gain: [Rational; 2]) -> (Vec<Point>, Option<Rational>) {
         return (vec![(side(&gain[0]), 0.0), (side(&gain[0]), 1.0)], None);
     }
     let switch = &gain[0] / (&gain[0] - &gain[1]);
-    let (at, before) = (num::to_f64(&switch), side(&(&gain[0] - &gain[1])));
+    let at = num::to_f64(&switch);
+    let before = side(&(&gain[0] - &gain[1]));
     (vec![(before, 0.0), (before, at), (1.0 - before, at), (1.0 - before, 1.0)], Some(switch))
 }
 

@@ -100,7 +100,8 @@ impl Mixed {
 
     /// For a symmetric game: of the mixed equilibria that differ only in the players' order, the first and how many.
     pub fn up_to_order(&self) -> Vec<(&Point, usize)> {
-        let (mut places, mut families) = (FxHashMap::default(), Vec::new());
+        let mut places = FxHashMap::default();
+        let mut families = Vec::new();
         for point in self.points.iter().filter(|point| !self.is_pure(point)) {
             let mut strategies: Vec<&Mix> = self.profile(point).collect();
             strategies.sort();
@@ -251,7 +252,8 @@ fn one_of_many(game: &Game, budget: &Budget) -> Result<Vec<Mix>> {
     if let Some((mix, _)) = Symmetric::of(game, budget)?.and_then(|found| found.equilibria.into_iter().next()) {
         return Ok(vec![mix; game.players.len()]);
     }
-    let (tables, mut quota) = (flat_tables(game, budget)?, Budget::SECOND / 16);
+    let tables = flat_tables(game, budget)?;
+    let mut quota = Budget::SECOND / 16;
     loop {
         let found = multiplayer::equilibria(&game.shape(), &tables, &budget.with_quota(quota));
         let points = found.points.iter().map(|point| &point.profile);

@@ -8,6 +8,8 @@ mod roster;
 mod table;
 mod working;
 
+use std::fmt;
+
 pub use figure::figure;
 pub use mixed::{Continuum, Mixed, Point, Symmetric};
 pub use pure::{Pure, PureEquilibrium};
@@ -27,8 +29,23 @@ use crate::strategic::finite::engine::leader::Induction;
 const QUICK: u64 = 2 * Budget::SECOND;
 const QUICK_PROFILES: usize = 250_000;
 
-/// The one reason for leaving mixed equilibria out that insisting overcomes.
-pub const NOT_QUICK: &str = "finding them all is not quick";
+/// Why plain `solve` left the mixed equilibria out.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum LeftOut {
+    /// A longer search would find them.
+    NotQuick,
+    /// No search would, for this reason.
+    OutOfReach(String),
+}
+
+impl fmt::Display for LeftOut {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            LeftOut::NotQuick => "finding them all is not quick",
+            LeftOut::OutOfReach(reason) => reason,
+        })
+    }
+}
 
 /// What `solve` found.
 #[derive(Debug, Clone)]
@@ -44,8 +61,7 @@ pub struct Solution {
     pub pure: Pure,
     /// `None` if they were not searched for, or were left out.
     pub mixed: Option<Mixed>,
-    /// Why plain `solve` left the mixed equilibria out.
-    pub left_out: Option<String>,
+    pub left_out: Option<LeftOut>,
     /// In a symmetric game of two actions whose mixed equilibria are not all known.
     pub symmetric: Option<Symmetric>,
     /// Player 1's, in a constant-sum game of two players.
@@ -59,6 +75,21 @@ pub struct Sequential {
     pub roster: Roster,
     pub induction: Induction,
     pub explain: bool,
+}
+
+impl Sequential {
+    /// An outcome is strict if it is the only one.
+    pub fn outcomes(&self) -> impl Iterator<Item = PureEquilibrium> {
+        let induction = &self.induction;
+        let strict = induction.outcomes().nth(1).is_none();
+        induction.outcomes().map(move |(action, reply, payoff)| {
+            let mut profile = vec![action, reply];
+            let mut payoffs = vec![payoff.clone(), induction.branches[action].follower_payoff.clone()];
+            profile.rotate_left(induction.leader);
+            payoffs.rotate_left(induction.leader);
+            PureEquilibrium { profile, payoffs, strict }
+        })
+    }
 }
 
 pub fn solve(game: &Game, options: &SolveOptions, budget: &Budget) -> Result<Solved> {
@@ -78,7 +109,11 @@ pub fn solve(game: &Game, options: &SolveOptions, budget: &Budget) -> Result<Sol
 pub fn require_pure(search: Search) -> Result<()> {
     match search {
         Search::Mixed | Search::One => {
-            Err(Error::input("--leader lists every outcome in pure actions, so it takes neither --mixed nor --one"))
+            let message = "with a leader, every outcome in pure actions is listed, \
+                           so the search cannot be for mixed equilibria or for one";
+            Err(Error::input(message).with_program_message(
+                "--leader lists every outcome in pure actions, so it takes neither --mixed nor --one",
+            ))
         }
         _ => Ok(()),
     }
@@ -86,7 +121,8 @@ pub fn require_pure(search: Search) -> Result<()> {
 
 impl Solution {
     pub fn of(game: &Game, search: Search, budget: &Budget) -> Result<Solution> {
-        let (roster, pure) = (Roster::of(game), Pure::of(game, budget)?);
+        let roster = Roster::of(game);
+        let pure = Pure::of(game, budget)?;
         let mut solution =
             Solution { roster, search, pure, mixed: None, left_out: None, symmetric: None, value: None, working: None };
         if search == Search::One || solution.pure.gap.is_none() {
@@ -126,9 +162,11 @@ impl Solution {
         let found = if is_small { Some(Mixed::all(game, &quick)?) } else { None };
         match found {
             Some(mixed) if mixed.gap.is_none() || budget.spend(0).is_err() => self.mixed = Some(mixed),
-            Some(mixed) if mixed.points.is_empty() && quick.spend(0).is_ok() => self.left_out = mixed.gap,
+            Some(mixed) if mixed.points.is_empty() && quick.spend(0).is_ok() => {
+                self.left_out = mixed.gap.map(LeftOut::OutOfReach)
+            }
             // What a search holds when its quota ends depends on the threads, so none of it is shown.
-            _ => self.left_out = Some(NOT_QUICK.into()),
+            _ => self.left_out = Some(LeftOut::NotQuick),
         }
         Ok(())
     }
@@ -167,5 +205,5 @@ fn gap_from(error: Error) -> Result<String> {
     if error.kind() == ErrorKind::Input {
         return Err(error);
     }
-    Ok(error.help().iter().fold(error.message().to_owned(), |text, help| format!("{text}; {help}")))
+    Ok(error.reason())
 }

@@ -46,7 +46,8 @@ impl Pure {
     fn by_profiles(&mut self, game: &Game, budget: &Budget) -> Result<()> {
         let found = PureEquilibria::of(game, budget)?;
         self.count = found.count().into();
-        let (grace, most) = (with_grace(budget), capacity(game, budget));
+        let grace = with_grace(budget);
+        let most = capacity(game, budget);
         let mut readers = game.readers(&grace);
         let listing = found.iter().take(most).try_for_each(|(profile, strict)| {
             let payoffs = readers.iter_mut().map(|reader| reader.at(&profile)).collect::<Result<_>>()?;
@@ -61,7 +62,8 @@ impl Pure {
     }
 
     fn by_counts(&mut self, game: &Game, budget: &Budget) -> Result<()> {
-        let (mut groups, most) = (Vec::new(), capacity(game, budget));
+        let mut groups = Vec::new();
+        let most = capacity(game, budget);
         let result = for_each_group(game, budget, |group| {
             self.count += group.size();
             groups.push(group);

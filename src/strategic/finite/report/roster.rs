@@ -55,7 +55,8 @@ impl Roster {
         let number = |action: usize| self.numbers[player][action].as_ref();
         let step =
             |pair: &[usize]| Some(number(*pair.get(1)?)? - number(pair[0])?).filter(|step| *step > num::integer(0));
-        let (mut runs, mut rest) = (Vec::new(), actions);
+        let mut runs = Vec::new();
+        let mut rest = actions;
         while let Some(&first) = rest.first() {
             let stride = step(rest);
             let length = 1 + rest.windows(2).take_while(|pair| stride.is_some() && step(pair) == stride).count();

@@ -27,7 +27,8 @@ pub struct Responses {
 }
 
 pub fn table(game: &Game, budget: &Budget) -> Result<Responses> {
-    let (shape, limit) = (game.shape(), budget.limits().list);
+    let shape = game.shape();
+    let limit = budget.limits().list;
     let symmetric = shape.len() > 1 && optional(game.is_symmetric(budget))? == Some(true);
     let fits = |rows: usize| match rows.saturating_mul(shape.len()) / 8 {
         size if size.max(rows) <= limit => Ok(()),
@@ -40,7 +41,8 @@ pub fn table(game: &Game, budget: &Budget) -> Result<Responses> {
     } else {
         in_full?
     }
-    let (roster, rows) = (Roster::of(game), vec![Vec::new(); if unordered { 1 } else { shape.len() }]);
+    let roster = Roster::of(game);
+    let rows = vec![Vec::new(); if unordered { 1 } else { shape.len() }];
     let mut responses = Responses { roster, rows, symmetric, unordered, cells: None, gap: None };
     match responses.fill(game, budget) {
         Err(error) if error.stop().is_some() => responses.gap = Some(gap_from(error)?),
@@ -60,7 +62,8 @@ impl Responses {
         for (player, rows) in self.rows.iter_mut().enumerate() {
             for_each_response(game, player, budget, |response| rows.push(response))?;
         }
-        let (shape, count) = (game.shape(), game.profile_count(budget)?);
+        let shape = game.shape();
+        let count = game.profile_count(budget)?;
         if count <= MAX_CELLS && shape.iter().skip(2).product::<usize>() <= MAX_MATRICES {
             let mut readers = game.readers(budget);
             let cell = |index| readers.iter_mut().map(|reader| reader.at(&profile_at(&shape, index))).collect();
@@ -71,8 +74,10 @@ impl Responses {
 
     /// Whether the player's action in the profile is a best response. The table must be whole.
     pub fn is_best(&self, player: usize, profile: &[usize]) -> bool {
-        let (mut shape, mut others) = (self.roster.shape(), profile.to_vec());
-        (shape[player], others[player]) = (1, 0);
+        let mut shape = self.roster.shape();
+        let mut others = profile.to_vec();
+        shape[player] = 1;
+        others[player] = 0;
         self.rows[player][profile_index(&shape, &others)].actions.binary_search(&profile[player]).is_ok()
     }
 

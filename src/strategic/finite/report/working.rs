@@ -101,7 +101,8 @@ fn equations(
     let shape = game.shape();
     let earning = |player: usize, action: usize| {
         let sizes: Vec<usize> = (0..shape.len()).map(|k| if k == player { 1 } else { profile[k].len() }).collect();
-        let (mut choice, mut sum) = (vec![0; sizes.len()], constant(0));
+        let mut choice = vec![0; sizes.len()];
+        let mut sum = constant(0);
         loop {
             let mut actions: Vec<usize> = profile.iter().zip(&choice).map(|(mix, &k)| mix[k].0).collect();
             actions[player] = action;
@@ -130,7 +131,8 @@ fn equations(
 
 /// Names the probabilities with a letter for each player. Each player's last one is what the others leave.
 fn unknowns(profile: &[Mix]) -> (Vec<String>, Vec<Vec<Poly>>) {
-    let (mut names, mut probabilities) = (Vec::new(), Vec::new());
+    let mut names = Vec::new();
+    let mut probabilities = Vec::new();
     for (mix, letter) in profile.iter().zip("pqrsuvwxyzabcdef".chars()) {
         let mut own: Vec<Poly> = (1..mix.len()).map(|k| Poly::var(names.len() + k - 1)).collect();
         own.push(own.iter().fold(constant(1), |rest, p| &rest - p));

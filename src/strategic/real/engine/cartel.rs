@@ -19,9 +19,11 @@ pub struct Cartel {
 
 /// Maximises the sum over one action at a time. A profile is optimal when each action is so given the earlier ones.
 pub fn cartel(model: &Model) -> Result<Cartel> {
-    let (game, space) = (model.game, &model.space);
+    let game = model.game;
+    let space = &model.space;
     let mut function = sum_of_payoffs(model)?;
-    let (mut stages, mut unbounded) = (Vec::new(), Vec::new());
+    let mut stages = Vec::new();
+    let mut unbounded = Vec::new();
     for player in (0..game.players.len()).rev() {
         let var = game.action(player);
         let earlier = (0..player).fold(Region::default(), |region, other| region.intersect(&game.allowed(other)));
@@ -95,7 +97,8 @@ impl Trigger {
     }
 
     fn agreement(&self, other: &Trigger) -> Option<Region> {
-        let (own, others) = (self.formulas(), other.formulas());
+        let own = self.formulas();
+        let others = other.formulas();
         let is_alike = own.iter().map(Option::is_some).eq(others.iter().map(Option::is_some));
         is_alike.then(|| Space::agreement(own.into_iter().flatten().zip(others.into_iter().flatten())))
     }

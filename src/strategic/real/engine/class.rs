@@ -2,14 +2,32 @@
 
 use super::Game;
 use crate::algebra::RatFn;
-use crate::diagnostic::{Error, Result, Span};
+use crate::diagnostic::{Error, ErrorKind, Result, Span};
 use crate::num::{self, Rational};
 use crate::region::{Inspector, Space};
 
 /// A term of higher degree than this is refused at once, without waiting to see whether it cancels.
 const CANCELLING_DEGREE: usize = 6;
 
-const DIVISION: &str = "this term divides by an action";
+/// How a term falls outside the class.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Fault {
+    Division,
+    Degree,
+    Condition,
+    Root,
+}
+
+impl Fault {
+    fn message(self) -> &'static str {
+        match self {
+            Fault::Division => "this term divides by an action",
+            Fault::Degree => "this term has degree three or more in the actions",
+            Fault::Condition => "this condition is not linear in the actions",
+            Fault::Root => "this term is the square root of an action",
+        }
+    }
+}
 
 /// Watches one evaluation of a payoff for terms outside the class.
 pub struct Guard<'a> {
@@ -17,32 +35,46 @@ pub struct Guard<'a> {
     space: &'a Space,
     player: usize,
     /// The first such term. It is at fault only if nothing cancels it later, as in `x/(x + y)*(x + y)`.
-    suspect: Option<(&'static str, Span)>,
+    suspect: Option<(Fault, Span)>,
+    /// Whether the guard itself ended the evaluation.
+    has_refused: bool,
 }
 
 impl<'a> Guard<'a> {
     pub fn new(game: &'a Game, space: &'a Space, player: usize) -> Guard<'a> {
-        Guard { game, space, player, suspect: None }
+        Guard { game, space, player, suspect: None, has_refused: false }
     }
 
     /// Checks the payoff's value.
-    pub fn accept(&self, value: &RatFn, span: &Span) -> Result<()> {
+    pub fn accept(&mut self, value: &RatFn, span: &Span) -> Result<()> {
         self.fault(value).map_or(Ok(()), |fault| Err(self.blame(fault, span)))
     }
 
-    fn fault(&self, value: &RatFn) -> Option<&'static str> {
+    /// Adds advice to an error of the evaluation, if it is the evaluator that could not handle a term.
+    pub fn explain(&self, error: Error) -> Error {
+        let needs_advice = error.kind() == ErrorKind::Unsupported && !self.has_refused;
+        if needs_advice { with_advice(self.game, self.player, error) } else { error }
+    }
+
+    fn fault(&self, value: &RatFn) -> Option<Fault> {
         if self.space.has_actions(value.denom()) {
-            Some(DIVISION)
+            Some(Fault::Division)
         } else {
-            (self.space.action_degree(value.numer()) > 2).then_some("this term has degree three or more in the actions")
+            (self.space.action_degree(value.numer()) > 2).then_some(Fault::Degree)
         }
     }
 
-    fn blame(&self, fault: &str, span: &Span) -> Error {
-        let (fault, span) = self.suspect.as_ref().map_or((fault, span), |(fault, span)| (fault, span));
-        let error = refusal(self.game, self.player, Error::unsupported(fault).at(span));
+    /// Refuses the first term outside the class, which may be an earlier one than this.
+    fn blame(&mut self, fault: Fault, span: &Span) -> Error {
+        let (fault, span) = self.suspect.clone().unwrap_or_else(|| (fault, span.clone()));
+        self.refuse(fault, &span)
+    }
+
+    fn refuse(&mut self, fault: Fault, span: &Span) -> Error {
+        self.has_refused = true;
+        let error = with_advice(self.game, self.player, Error::unsupported(fault.message()).at(span));
         match fault {
-            DIVISION => error.with_help("if the divisor can be 0 there, give that case a value with `if`"),
+            Fault::Division => error.with_help("if the divisor can be 0 there, give that case a value with `if`"),
             _ => error,
         }
     }
@@ -59,10 +91,10 @@ impl Inspector for Guard<'_> {
     fn condition(&mut self, difference: &RatFn, span: &Span) -> Result<()> {
         for poly in [difference.numer(), difference.denom()] {
             for (factor, _) in self.space.factors(poly)?.iter() {
-                // A quadratic in one action is two linear conditions with square roots in them.
+                // A quadratic in one action factors into two linear conditions, with square roots in their constants.
                 let allowed = if self.space.actions_in(factor).len() == 1 { 2 } else { 1 };
                 if self.space.action_degree(factor) > allowed {
-                    return Err(self.blame("this condition is not linear in the actions", span));
+                    return Err(self.blame(Fault::Condition, span));
                 }
             }
         }
@@ -71,28 +103,25 @@ impl Inspector for Guard<'_> {
 
     fn root(&mut self, radicand: &RatFn, span: &Span) -> Result<()> {
         if self.space.has_actions(radicand.numer()) || self.space.has_actions(radicand.denom()) {
-            return Err(refusal(
-                self.game,
-                self.player,
-                Error::unsupported("this term is the square root of an action").at(span),
-            ));
+            return Err(self.refuse(Fault::Root, span));
         }
         Ok(())
     }
 }
 
 /// Adds to an error what can be solved, and the line that would make the game finite.
-pub fn refusal(game: &Game, player: usize, error: Error) -> Error {
-    if !error.help().iter().all(|help| !help.contains("actions = ")) {
-        return error;
+fn with_advice(game: &Game, player: usize, error: Error) -> Error {
+    let error = error.with_help(
+        "real actions are solved exactly when payoffs are at most quadratic in them, with linear conditions",
+    );
+    let finite = format!("for a finite version, replace `interval` with `actions = \"{}\"`", grid(game, player));
+    if game.symbols.names.is_empty() {
+        return error.with_help(finite);
     }
-    let symbols = if game.symbols.names.is_empty() { "" } else { ", and fix the symbols with --set" };
-    error
-        .with_help("real actions are solved exactly when payoffs are at most quadratic in them, with linear conditions")
-        .with_help(format!(
-            "for a finite version, replace `interval` with `actions = \"{}\"`{symbols}",
-            grid(game, player)
-        ))
+    error.with_help_or_program_help(
+        format!("{finite}, and give each symbol a value"),
+        format!("{finite}, and fix the symbols with --set"),
+    )
 }
 
 /// Up to a hundred round steps across the player's interval.

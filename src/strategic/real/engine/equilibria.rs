@@ -45,7 +45,8 @@ pub fn equilibria(model: &Model, found: &mut Vec<Region>) -> Result<()> {
 }
 
 pub(super) fn search(model: &Model, easy_graph: u64, found: &mut Vec<Region>) -> Result<()> {
-    let (game, is_symmetric) = (model.game, model.game.is_symmetric());
+    let game = model.game;
+    let is_symmetric = model.game.is_symmetric();
     let may_defer = !is_symmetric && !game.symbols.names.is_empty();
     let (mut graphs, mut deferred): (Vec<Vec<Region>>, Vec<usize>) = Default::default();
     for player in 0..game.players.len() {
@@ -77,10 +78,13 @@ pub(super) fn search(model: &Model, easy_graph: u64, found: &mut Vec<Region>) ->
 /// Being best on its own cell is a linear condition, and often leaves a single profile. Rivals on other cells then raise
 /// questions about the symbols alone.
 fn best_within(model: &Model, player: usize, region: &Region, found: &mut Vec<Region>) -> Result<()> {
-    let (space, var) = (&model.space, model.game.action(player));
+    let space = &model.space;
+    let var = model.game.action(player);
     let projection =
         |region: &Region| Ok::<_, Stop>(space.project(region, var)?.unwrap_or_else(|| model.domain.clone()));
-    let (against, mut local, mut candidates) = (model.against(player), Vec::new(), Vec::new());
+    let against = model.against(player);
+    let mut local = Vec::new();
+    let mut candidates = Vec::new();
     for start in projection(region)? {
         for cell in model.payoffs[player].chunks(1) {
             let peaks = maximize(&against, &start, cell, var)?;
@@ -117,14 +121,16 @@ fn response_graph(model: &Model, player: usize, starts: &[Region], budget: &Budg
 /// An equilibrium with each action in its own range. Narrow ranges meet few cells, so this is quick even in a game
 /// too large to solve.
 pub fn equilibrium_within(setting: &Setting, ranges: &[Region]) -> Result<Option<Point>> {
-    let (game, space) = (setting.game, &setting.space);
+    let game = setting.game;
+    let space = &setting.space;
     let near = |except: Option<usize>| {
         let kept = ranges.iter().enumerate().filter(|&(player, _)| Some(player) != except);
         kept.fold(game.feasible(except), |near, (_, range)| near.intersect(range))
     };
     let mut graphs = Vec::new();
     for (player, range) in ranges.iter().enumerate() {
-        let (others, var) = (near(Some(player)), game.action(player));
+        let others = near(Some(player));
+        let var = game.action(player);
         let function = setting.own_payoff(player, &game.unknown_profile(), &others)?;
         let mut graph = Vec::new();
         for best in maximize(space, &others, &function, var)? {

@@ -25,8 +25,10 @@ pub struct Sequential {
 
 /// `responses` are the follower's. Where one is missing there is no subgame-perfect equilibrium.
 pub fn sequential(model: &Model, leader: usize, responses: &[Case<Response>]) -> Result<Sequential> {
-    let (game, space) = (model.game, &model.space);
-    let (own, reply) = (game.action(leader), game.action(1 - leader));
+    let game = model.game;
+    let space = &model.space;
+    let own = game.action(leader);
+    let reply = game.action(1 - leader);
     let replies = graph(responses, reply);
     let unanswered = responses.iter().filter(|case| case.value.set().is_empty());
     let unanswered: Vec<Region> = unanswered.map(|case| case.region.intersect(&game.allowed(leader))).collect();
@@ -55,7 +57,8 @@ pub fn sequential(model: &Model, leader: usize, responses: &[Case<Response>]) ->
             good_enough.extend(above(payoff, &region.intersect(tie), Relation::Ge, value.value()));
         }
     }
-    // Where no reply is the worst, every reply pays the leader more than the bound.
+    // If the follower's best responses to some action form an open set, the leader's payoff from them may have an
+    // infimum that none attains. That action then always pays more than the infimum, so an outcome must do so too.
     let mut beyond_bounds = Vec::new();
     let bounds = assured_where(|worst| worst.set().is_empty());
     for Case { region, value } in maximize(space, &Region::default(), &bounds, own)? {
@@ -69,7 +72,7 @@ pub fn sequential(model: &Model, leader: usize, responses: &[Case<Response>]) ->
     Ok(Sequential { ties_matter: meet(space, &outcomes, &tied)?, outcomes, assured, best })
 }
 
-/// For each action of the leader, the most that a best response can take from the leader.
+/// For each action of the leader, the best responses that pay the leader least, found by maximising the negated payoff.
 fn worst_replies(model: &Model, leader: usize, replies: &[Region]) -> Result<Vec<Case<Best>>> {
     let allowed = model.game.allowed(leader);
     let mut losses = Vec::new();

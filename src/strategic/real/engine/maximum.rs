@@ -138,7 +138,7 @@ fn highest(path: &mut Path, cells: &[Case<Quadratic>], var: Var) -> Result<Best,
             return Ok(unbounded.clone());
         }
     }
-    // A value that is only approached counts only if it beats every one that is reached.
+    // A supremum that is not attained matters only if it exceeds every attained value.
     peaks.sort_by_key(|peak| peak.set().is_empty());
     let mut best = Best::Nothing;
     for peak in peaks {

@@ -2,10 +2,10 @@
 
 use std::ops::Deref;
 
-use super::class::{Guard, refusal};
+use super::class::Guard;
 use super::{Best, Game, maximize};
 use crate::algebra::{Condition, RatFn, Relation};
-use crate::diagnostic::{Error, ErrorKind, Result, Span};
+use crate::diagnostic::{Error, Result, Span};
 use crate::limits::Budget;
 use crate::region::{Case, Domain, Evaluation, Path, Region, Space, chained};
 
@@ -70,7 +70,8 @@ impl<'a> Setting<'a> {
         if parts.is_empty() {
             return Err(Error::input(format!("{complaint} for all allowed values of the symbols")).at(span));
         }
-        (self.space, self.domain) = (self.space.within(&self.implicit), parts);
+        self.space = self.space.within(&self.implicit);
+        self.domain = parts;
         Ok(())
     }
 
@@ -83,10 +84,7 @@ impl<'a> Setting<'a> {
     fn evaluate(&self, path: &mut Path, player: usize, profile: &[RatFn]) -> Result<Result<RatFn, (Condition, Span)>> {
         let payoff = &self.game.players[player].payoff;
         let mut guard = Guard::new(self.game, &self.space, player);
-        let evaluation = path.evaluate(payoff, profile, &mut guard).map_err(|error| match error.kind() {
-            ErrorKind::Unsupported => refusal(self.game, player, error),
-            _ => error,
-        })?;
+        let evaluation = path.evaluate(payoff, profile, &mut guard).map_err(|error| guard.explain(error))?;
         match evaluation {
             Evaluation::Value(value) => {
                 let value = self.space.term(&value, payoff.span())?;
@@ -139,8 +137,10 @@ impl<'a> Setting<'a> {
 impl<'a> Model<'a> {
     pub fn new(game: &'a Game, budget: &Budget) -> Result<Model<'a>> {
         let mut setting = Setting::new(game, budget)?;
-        let (profile, feasible) = (game.unknown_profile(), game.feasible(None));
-        let (mut payoffs, mut gaps) = (Vec::new(), Vec::new());
+        let profile = game.unknown_profile();
+        let feasible = game.feasible(None);
+        let mut payoffs = Vec::new();
+        let mut gaps = Vec::new();
         for player in 0..game.players.len() {
             budget.report("payoffs", player as u64, Some(game.players.len() as u64));
             let mut cells = Vec::new();

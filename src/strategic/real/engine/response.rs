@@ -102,7 +102,7 @@ fn responses_where(
             cases.extend(keep(&value).then_some(Case { region, value }));
         }
     }
-    // An interior solution goes before a corner, so that their common border is its.
+    // Earlier cases keep shared borders when cases are merged, so interior solutions are put before corners.
     let size = |response: &Response| response.formulas().iter().map(|f| f.variables().len()).sum::<usize>();
     cases.sort_by_cached_key(|case| Reverse(size(&case.value)));
     let mut cases = space.merge(cases, Response::agreement)?;

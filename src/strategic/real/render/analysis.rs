@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::outcomes::Noun;
+use super::profiles::Noun;
 use super::{proviso, tuple, when};
-use crate::document::{self, Csv, Document, Line, Render, Table, math, prose};
+use crate::document::{Csv, Document, Line, Render, Table, math, prose};
 use crate::strategic::real::report::{Agreement, Analysis, Cooperation, Preamble, Stake, When};
 
 const OPTIMUM: Noun = Noun { one: "profile with the greatest sum", many: "profiles with the greatest sum" };
@@ -57,7 +57,7 @@ impl Render for Analysis {
             _ => None,
         });
         let cartel = json!({"total": total, "profiles": self.optima.json()});
-        document::write_json(out, &self.preamble.json([("cartel", cartel), ("grim_trigger", triggers.collect())]))
+        self.preamble.write_json(out, None, vec![("cartel", cartel), ("grim_trigger", triggers.collect())])
     }
 
     fn write_csv(&self, csv: &mut Csv) -> io::Result<()> {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::{conditions, when};
-use crate::document::{self, Csv, Document, Line, Render, Table, math, prose};
+use crate::document::{Csv, Document, Line, Render, Table, math, prose};
 use crate::strategic::real::report::{Correspondence, Preamble, Reply, ResponseTable, Run};
 
 impl Render for ResponseTable {
@@ -19,7 +19,7 @@ impl Render for ResponseTable {
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let all = self.correspondences.iter().map(|correspondence| correspondence.json(&self.preamble));
-        document::write_json(out, &self.preamble.json([("best_responses", all.collect())]))
+        self.preamble.write_json(out, None, vec![("best_responses", all.collect())])
     }
 
     fn write_csv(&self, csv: &mut Csv) -> io::Result<()> {

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::outcomes::Noun;
+use super::profiles::Noun;
 use super::{conditions, proviso};
-use crate::document::{self, Csv, Document, Render, Table, math, prose};
+use crate::document::{Csv, Document, Render, Table, math, prose};
 use crate::strategic::real::report::{Leadership, Solution};
 
 const EQUILIBRIUM: Noun = Noun { one: "pure equilibrium", many: "pure equilibria" };
@@ -27,7 +27,7 @@ impl Render for Solution {
         if let Some(leadership) = &self.leadership {
             fields.extend([("leader", json!(leadership.leader + 1)), ("ties_matter", json!(leadership.ties_matter))]);
         }
-        document::write_json(out, &self.preamble.json(fields))
+        self.preamble.write_json(out, None, fields)
     }
 
     fn write_csv(&self, csv: &mut Csv) -> io::Result<()> {

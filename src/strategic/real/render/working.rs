@@ -77,8 +77,8 @@ impl Step {
                         "; otherwise the best is at the nearer end"
                     ],
                 };
-                let (condition, solution) =
-                    (math(format!("{} = 0", self.slope)), math(format!("{variable} = {vertex}")));
+                let condition = math(format!("{} = 0", self.slope));
+                let solution = math(format!("{variable} = {vertex}"));
                 prose![
                     " The first-order condition ",
                     condition,

@@ -1,7 +1,7 @@
 //! `analyze`: the cartel, and the patience that it takes to keep it.
 
-use super::outcomes::{narrow, split, value_on};
-use super::{Outcomes, Preamble, When};
+use super::profiles::{narrow, split, value_on};
+use super::{Preamble, Profiles, When};
 use crate::algebra::{Condition, RatFn, Relation};
 use crate::diagnostic::Result;
 use crate::limits::Budget;
@@ -16,7 +16,7 @@ pub struct Analysis {
     pub preamble: Preamble,
     /// The least upper bound of the sum of payoffs; `None` where there is none.
     pub total: Vec<When<Option<String>>>,
-    pub optima: Outcomes,
+    pub optima: Profiles,
     pub cooperation: Vec<When<Cooperation>>,
 }
 
@@ -61,9 +61,9 @@ pub struct Stake {
 
 pub fn analyze(game: &Game, budget: &Budget) -> Result<Analysis> {
     let mut analysis = Analysis {
-        preamble: Preamble::new(game),
+        preamble: Preamble::of(game),
         total: Vec::new(),
-        optima: Outcomes::default(),
+        optima: Profiles::default(),
         cooperation: Vec::new(),
     };
     let result = Model::new(game, budget).and_then(|model| analysis.fill(&model));
@@ -74,10 +74,10 @@ pub fn analyze(game: &Game, budget: &Budget) -> Result<Analysis> {
 impl Analysis {
     fn fill(&mut self, model: &Model) -> Result<()> {
         let space = &model.space;
-        self.preamble.note_assumptions(model);
+        self.preamble.note_implicit(&model.space, &model.implicit);
         let cartel = engine::cartel(model)?;
         let shown = by_payoffs(model, &cartel.optima)?;
-        self.optima = Outcomes::list(model, &shown)?;
+        self.optima = Profiles::list(model, &shown)?;
         for Case { region, value } in &cartel.total {
             self.total
                 .push(When { when: space.clauses(region), value: value.as_ref().map(|total| space.formula(total)) });
@@ -103,7 +103,8 @@ impl Analysis {
 
 /// Where no one agreement serves a whole regime, cuts it where the optima come to include equal actions, or shrink.
 fn by_agreements(model: &Model, regime: Region, optima: &[Region]) -> Result<Vec<Region>> {
-    let (space, optima) = (&model.space, narrow(&model.space, optima.iter(), &regime)?);
+    let space = &model.space;
+    let optima = narrow(&model.space, optima.iter(), &regime)?;
     if space.symbol_count() == 0 || agreed_profile(model, &space.within(&regime), &optima)?.is_some() {
         return Ok(vec![regime]);
     }
@@ -124,7 +125,8 @@ fn equal_actions(model: &Model) -> Region {
 
 /// The optima, cut where a payoff jumps, as when one firm takes the whole market or two share it.
 fn by_payoffs(model: &Model, optima: &[Region]) -> Result<Vec<Region>> {
-    let (space, players) = (&model.space, &model.game.players);
+    let space = &model.space;
+    let players = &model.game.players;
     let mut cases = Vec::new();
     for piece in optima.iter().map(|region| Piece::new(model.game, space, region.clone())) {
         let payoffs = |path: &mut Path| -> Result<Vec<Option<RatFn>>> {
@@ -170,7 +172,8 @@ fn cooperation(
         return only(Cooperation::NoPunishment);
     }
     punishments.sort_by_key(|(_, piece)| piece.is_none());
-    let (mut answers, mut settled) = (Vec::new(), Vec::new());
+    let mut answers = Vec::new();
+    let mut settled = Vec::new();
     for (payoffs, piece) in punishments {
         for Case { region, value } in engine::grim_trigger(model, &agreed, &payoffs, regime)? {
             let space = model.space.within(&region);

@@ -17,7 +17,8 @@ pub fn figure(game: &Game, budget: &Budget) -> Result<Chart> {
             .with_program_help(format!("give each one with --set, as in --set {symbol}=1")));
     }
     let model = Model::new(game, budget)?;
-    let (space, feasible) = (&model.space, game.feasible(None));
+    let space = &model.space;
+    let feasible = game.feasible(None);
     let responses = [engine::existing_responses(&model, 0)?, engine::existing_responses(&model, 1)?];
     let mut sets = Vec::new();
     for (player, cases) in responses.iter().enumerate() {
@@ -60,7 +61,8 @@ fn range(game: &Game, player: usize, landmarks: &[Point]) -> (Rational, Rational
     let interval = &game.players[player].interval;
     let [low, high] = [&interval.low, &interval.high].map(|end| end.as_ref().and_then(|end| end.value.as_constant()));
     let values = || landmarks.iter().map(|point| point[player].approximate(40)).chain(low.clone()).chain(high.clone());
-    let (least, most) = (values().min().unwrap_or_default(), values().max().unwrap_or_default());
+    let least = values().min().unwrap_or_default();
+    let most = values().max().unwrap_or_default();
     let margin = if least < most {
         (&most - &least) / num::integer(4)
     } else {
@@ -123,7 +125,8 @@ struct View<'a> {
 
 impl View<'_> {
     fn draw(&self, chart: &mut Chart, name: String, tone: Tone, set: &[Region]) {
-        let (mut shapes, mut open_edges) = (Vec::new(), Vec::new());
+        let mut shapes = Vec::new();
+        let mut open_edges = Vec::new();
         for region in set {
             match &corners(self.space, &region.intersect(&self.window))[..] {
                 [] => {}

@@ -51,9 +51,9 @@ pub enum Run {
 
 /// Every player's best responses.
 pub fn table(game: &Game, budget: &Budget) -> Result<ResponseTable> {
-    let mut table = ResponseTable { preamble: Preamble::new(game), correspondences: Vec::new() };
+    let mut table = ResponseTable { preamble: Preamble::of(game), correspondences: Vec::new() };
     let result = Model::new(game, budget).and_then(|model| {
-        table.preamble.note_assumptions(&model);
+        table.preamble.note_implicit(&model.space, &model.implicit);
         for player in 0..game.players.len() {
             let cases = engine::best_responses(&model, player)?;
             table.correspondences.push(Correspondence::new(&model, player, &cases)?);

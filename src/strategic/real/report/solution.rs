@@ -1,6 +1,6 @@
 //! `solve`: every pure equilibrium, or every subgame-perfect outcome when one player leads.
 
-use super::{Correspondence, Outcomes, Preamble, When, Working};
+use super::{Correspondence, Preamble, Profiles, When, Working};
 use crate::diagnostic::{Error, Result};
 use crate::kind::{Search, SolveOptions};
 use crate::limits::Budget;
@@ -10,7 +10,7 @@ use crate::strategic::real::engine::{self, Best, Game, Model, Sequential};
 #[derive(Debug, Clone)]
 pub struct Solution {
     pub preamble: Preamble,
-    pub equilibria: Outcomes,
+    pub equilibria: Profiles,
     pub leadership: Option<Leadership>,
     /// The best responses, where they help to read the answer.
     pub responses: Vec<Correspondence>,
@@ -37,19 +37,22 @@ pub fn solve(game: &Game, options: &SolveOptions, budget: &Budget) -> Result<Sol
             .with_help("or replace `interval` with a finite set, such as `actions = \"0..10 by 1/2\"`"));
     }
     match options.leader {
-        Some(_) if game.players.len() != 2 => return Err(Error::input("--leader needs a game of two players")),
+        Some(_) if game.players.len() != 2 => {
+            return Err(Error::input("only a game of two players can have a leader")
+                .with_program_message("--leader needs a game of two players"));
+        }
         Some(2..) => return Err(Error::input("the leader must be player 1 or 2")),
         _ => {}
     }
     let mut solution = Solution {
-        preamble: Preamble::new(game),
-        equilibria: Outcomes::default(),
+        preamble: Preamble::of(game),
+        equilibria: Profiles::default(),
         leadership: options.leader.map(|leader| Leadership { leader, ..Leadership::default() }),
         responses: Vec::new(),
         working: None,
     };
     let result = Model::new(game, budget).and_then(|model| {
-        solution.preamble.note_assumptions(&model);
+        solution.preamble.note_implicit(&model.space, &model.implicit);
         match options.leader {
             Some(leader) => solution.in_turn(&model, leader, options.explain),
             None => solution.at_once(&model, options.explain),
@@ -109,11 +112,11 @@ impl Solution {
 
     /// Writes out what was found. If the work was stopped, as much of it as a moment more allows.
     fn record(&mut self, model: &Model, found: &[Region], searched: Result<()>) -> Result<()> {
-        match searched.and_then(|()| Outcomes::list(model, found)) {
+        match searched.and_then(|()| Profiles::list(model, found)) {
             Ok(outcomes) => self.equilibria = outcomes,
             Err(error) => {
                 let setting = model.fork(&Budget::default().with_quota(Budget::SECOND / 10));
-                let listed = found.chunks(1).map_while(|region| Outcomes::list(&setting, region).ok());
+                let listed = found.chunks(1).map_while(|region| Profiles::list(&setting, region).ok());
                 self.equilibria.all = listed.flat_map(|outcomes| outcomes.all).collect();
                 return Err(error);
             }

@@ -122,13 +122,15 @@ fn derivation(
 }
 
 fn step(model: &Model, player: usize, cell: &Case<RatFn>) -> Result<Step> {
-    let (var, allowed) = (model.game.action(player), model.game.allowed(player));
+    let var = model.game.action(player);
+    let allowed = model.game.allowed(player);
     let space = model.space.within(&model.game.feasible(None));
     let slope = cell.value.derivative(var);
     let shape = if cell.region.equalities().any(|poly| poly.contains(var)) {
         Shape::Point
     } else if let Some(vertex) = vertex(&cell.value, var) {
-        let (others, curvature) = (model.against(player), slope.derivative(var));
+        let others = model.against(player);
+        let curvature = slope.derivative(var);
         let defined = Condition::new(vertex.denom().clone(), Relation::Ne);
         let inside = others.simplify(vec![cell.region.intersect(&allowed).substitute(var, &vertex).and(&defined)])?;
         Shape::Curved {
@@ -155,8 +157,10 @@ fn constant_sign(space: &Space, region: &Region, value: &RatFn) -> Result<Option
 
 /// The profile at which every slope is zero, where each player has just one first-order condition.
 fn interior(model: &Model, equilibria: &[Region]) -> Result<Option<Interior>> {
-    let (game, space) = (model.game, &model.space);
-    let (mut system, mut equations) = (Region::default(), Vec::new());
+    let game = model.game;
+    let space = &model.space;
+    let mut system = Region::default();
+    let mut equations = Vec::new();
     for (player, cells) in model.payoffs.iter().enumerate() {
         let var = game.action(player);
         let open = cells.iter().filter(|cell| !cell.region.equalities().any(|poly| poly.contains(var)));
@@ -186,7 +190,8 @@ fn interior(model: &Model, equilibria: &[Region]) -> Result<Option<Interior>> {
 }
 
 fn standing(model: &Model, player: usize, piece: &Piece) -> Result<Standing> {
-    let (space, var) = (&model.space, model.game.action(player));
+    let space = &model.space;
+    let var = model.game.action(player);
     for cell in model.payoffs[player].iter().filter(|cell| !cell.region.equalities().any(|poly| poly.contains(var))) {
         if !space.covers(std::slice::from_ref(&cell.region), &piece.region)? {
             continue;

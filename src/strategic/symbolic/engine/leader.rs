@@ -1,6 +1,6 @@
 //! Two players who move in turn, by cases of the symbols.
 
-use super::{Model, Outcome, Reply};
+use super::{Model, PureEquilibrium, Reply};
 use crate::algebra::{RatFn, Relation};
 use crate::diagnostic::Result;
 use crate::region::{Case, Path, Region};
@@ -12,13 +12,14 @@ impl Model<'_> {
     pub fn for_each_led_outcome(
         &self,
         leader: usize,
-        mut visit: impl FnMut(Outcome) -> Result<()>,
+        mut visit: impl FnMut(PureEquilibrium) -> Result<()>,
     ) -> Result<Vec<Region>> {
         let replies = self.situations(1 - leader).map(|profile| self.replies(1 - leader, &profile));
         let replies = replies.collect::<Result<Vec<_>>>()?;
         let mut ties = Vec::new();
         for profile in self.profiles()? {
-            let (own, reply) = (&replies[profile[leader]], profile[1 - leader]);
+            let own = &replies[profile[leader]];
+            let reply = profile[1 - leader];
             if !own.iter().any(|case| case.value.actions.contains(&reply)) {
                 continue;
             }

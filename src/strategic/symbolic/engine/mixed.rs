@@ -212,7 +212,8 @@ impl Model<'_> {
         };
         for profile in self.profiles()? {
             let differs = |path: &mut Path| {
-                let (own, first) = (sum(path, &profile)?, sum(path, &[0, 0])?);
+                let own = sum(path, &profile)?;
+                let first = sum(path, &[0, 0])?;
                 Ok(path.compare(&own, &first)?.is_ne())
             };
             if !self.select(differs)?.is_empty() {

@@ -11,7 +11,7 @@ use crate::strategic::finite::engine::symmetry::{Group, Part};
 
 /// A profile, and its payoffs on the disjoint regions where it stands.
 #[derive(Debug, Clone)]
-pub struct Outcome {
+pub struct PureEquilibrium {
     pub profile: Vec<usize>,
     pub cases: Vec<Case<Vec<RatFn>>>,
 }
@@ -23,7 +23,7 @@ pub struct Reply {
     pub payoff: RatFn,
 }
 
-impl Outcome {
+impl PureEquilibrium {
     pub fn regions(&self) -> impl Iterator<Item = Region> {
         self.cases.iter().map(|case| case.region.clone())
     }
@@ -31,7 +31,7 @@ impl Outcome {
 
 impl Model<'_> {
     /// Hands over each profile that is an equilibrium for some values of the symbols.
-    pub fn for_each_equilibrium(&self, mut visit: impl FnMut(Outcome) -> Result<()>) -> Result<()> {
+    pub fn for_each_equilibrium(&self, mut visit: impl FnMut(PureEquilibrium) -> Result<()>) -> Result<()> {
         for (done, profile) in (0..).zip(self.profiles()?) {
             self.budget().report("profiles", done, None);
             self.outcome(&profile, |path| self.is_equilibrium(path, &profile, Relation::Ge))?
@@ -45,10 +45,10 @@ impl Model<'_> {
         &self,
         profile: &[usize],
         stands: impl Fn(&mut Path) -> Result<bool>,
-    ) -> Result<Option<Outcome>> {
+    ) -> Result<Option<PureEquilibrium>> {
         let payoffs = |path: &mut Path| stands(path)?.then(|| self.payoffs(path, profile)).transpose();
         let cases = self.cases(payoffs, |a, b| Some(Space::agreement(a.iter().zip(b))))?;
-        Ok((!cases.is_empty()).then(|| Outcome { profile: profile.to_vec(), cases }))
+        Ok((!cases.is_empty()).then(|| PureEquilibrium { profile: profile.to_vec(), cases }))
     }
 
     /// Whether the profile is a strict equilibrium throughout the region.
@@ -89,7 +89,8 @@ impl Model<'_> {
         action: usize,
         profile: &[usize],
     ) -> Result<Option<Reply>> {
-        let (payoff, mut actions) = (self.payoff_from(path, player, action, profile)?, vec![action]);
+        let payoff = self.payoff_from(path, player, action, profile)?;
+        let mut actions = vec![action];
         for other in (1..self.shape[player]).flat_map(|distance| self.neighbours(player, action, distance)) {
             let rival = self.payoff_from(path, player, other, profile)?;
             match path.compare(&payoff, &rival)? {

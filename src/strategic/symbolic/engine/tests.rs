@@ -66,9 +66,9 @@ impl Sample {
     }
 
     /// The profiles listed at a point, once for each case that holds there, after checking their payoffs.
-    fn listed(&self, model: &Model, outcomes: &[Outcome], at: (i64, i64), point: &[Real]) -> Vec<Vec<usize>> {
+    fn listed(&self, model: &Model, outcomes: &[PureEquilibrium], at: (i64, i64), point: &[Real]) -> Vec<Vec<usize>> {
         let mut listed = Vec::new();
-        for Outcome { profile, cases } in outcomes {
+        for PureEquilibrium { profile, cases } in outcomes {
             for case in cases.iter().filter(|case| model.space.contains(&case.region, point)) {
                 for (player, payoff) in case.value.iter().enumerate() {
                     assert_eq!(model.space.value_at(payoff, point), Some(self.payoff(player, profile, at).into()));
@@ -80,7 +80,7 @@ impl Sample {
     }
 }
 
-fn keep(outcomes: &mut Vec<Outcome>) -> impl FnMut(Outcome) -> Result<()> {
+fn keep(outcomes: &mut Vec<PureEquilibrium>) -> impl FnMut(PureEquilibrium) -> Result<()> {
     |outcome| {
         outcomes.push(outcome);
         Ok(())
@@ -92,7 +92,8 @@ fn pure_equilibria_and_best_responses_match_brute_force() {
     let mut random = fastrand::Rng::with_seed(1);
     for shape in [&[2, 2][..], &[3, 3], &[2, 2, 2]].repeat(12) {
         let sample = Sample::new(shape, &mut random);
-        let (model, mut outcomes) = (Model::new(&sample.game, &Budget::default()).unwrap(), Vec::new());
+        let model = Model::new(&sample.game, &Budget::default()).unwrap();
+        let mut outcomes = Vec::new();
         model.for_each_equilibrium(keep(&mut outcomes)).unwrap();
         let corner = vec![0; shape.len()];
         let replies = model.replies(1, &corner).unwrap();
@@ -111,7 +112,8 @@ fn pure_equilibria_and_best_responses_match_brute_force() {
 
 #[test]
 fn mixed_equilibria_match_the_solver_for_numbers() {
-    let (mut random, budget) = (fastrand::Rng::with_seed(2), Budget::default());
+    let mut random = fastrand::Rng::with_seed(2);
+    let budget = Budget::default();
     for shape in [[2, 2], [2, 2], [2, 2], [1, 2], [3, 2]].repeat(8) {
         let sample = Sample::new(&shape, &mut random);
         let model = Model::new(&sample.game, &budget).unwrap();
@@ -147,7 +149,8 @@ fn led_outcomes_match_trying_every_plan_of_the_follower() {
     let mut random = fastrand::Rng::with_seed(3);
     for _ in 0..15 {
         let sample = Sample::new(&[3, 2], &mut random);
-        let (model, mut outcomes) = (Model::new(&sample.game, &Budget::default()).unwrap(), Vec::new());
+        let model = Model::new(&sample.game, &Budget::default()).unwrap();
+        let mut outcomes = Vec::new();
         model.for_each_led_outcome(0, keep(&mut outcomes)).unwrap();
         for (a, b, point) in settings() {
             let mut expected = BTreeSet::new();

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::alternatives;
 use crate::document::{Csv, Document, Line, Render, code, prose, strong};
 use crate::strategic::finite::engine::dominance::Dominance;
-use crate::strategic::real::render::when;
+use crate::strategic::preamble::when;
 use crate::strategic::symbolic::engine::{Elimination, Removal};
 use crate::strategic::symbolic::report::{Analysis, Courses};
 
@@ -50,8 +50,7 @@ impl Render for Analysis {
             (kind.key().to_owned(), json!(courses.as_ref().map(cases)))
         };
         let by_kind: Map<_, _> = self.eliminations.iter().map(entry).collect();
-        let gap = self.preamble.stopped.map_or(GAP.to_owned(), |stop| stop.to_string());
-        self.preamble.write_json(out, Some(gap), vec![("dominance_cases", by_kind.into())])
+        self.preamble.write_json(out, Some(GAP), vec![("dominance_cases", by_kind.into())])
     }
 
     fn write_csv(&self, csv: &mut Csv) -> io::Result<()> {
@@ -60,7 +59,7 @@ impl Render for Analysis {
             for (options, course) in courses.iter().flatten() {
                 let options: Vec<String> = options.iter().map(|clauses| when(clauses).join(" and ")).collect();
                 for &Removal { round, player, action, by } in &course.removals {
-                    let [action, by] = [action, by].map(|action| self.preamble.roster.label(player, action));
+                    let [action, by] = [action, by].map(|action| self.preamble.players.label(player, action));
                     csv.row([
                         kind.key(),
                         &options.join(" or "),
@@ -89,7 +88,7 @@ impl Analysis {
                 _ => prose!["If ", alternatives(options), ", ", verdict],
             });
             let step = |&Removal { round, player, action, by }: &Removal| {
-                let [action, by] = [action, by].map(|action| self.preamble.roster.label(player, action));
+                let [action, by] = [action, by].map(|action| self.preamble.players.label(player, action));
                 format!("Round {round}: {} removes {action}, as {by} dominates it.", self.preamble.name(player))
             };
             let kept = self.survivors(course).into_iter().enumerate();
@@ -105,7 +104,7 @@ impl Analysis {
 
     fn survivors(&self, course: &Elimination) -> Vec<Vec<&str>> {
         let labels = |(player, own): (usize, &Vec<usize>)| {
-            own.iter().map(|&it| self.preamble.roster.label(player, it)).collect()
+            own.iter().map(|&it| self.preamble.players.label(player, it)).collect()
         };
         course.survivors.iter().enumerate().map(labels).collect()
     }
@@ -113,7 +112,7 @@ impl Analysis {
     fn course_json(&self, when: Vec<String>, course: &Elimination) -> Value {
         let round = |removals: &[Removal]| {
             let mut gone = vec![Vec::new(); course.survivors.len()];
-            removals.iter().for_each(|it| gone[it.player].push(self.preamble.roster.label(it.player, it.action)));
+            removals.iter().for_each(|it| gone[it.player].push(self.preamble.players.label(it.player, it.action)));
             gone
         };
         let rounds: Vec<_> = course.removals.chunk_by(|a, b| a.round == b.round).map(round).collect();

@@ -2,46 +2,43 @@
 
 use std::io::{self, Write};
 
-use serde_json::{Map, Value, json};
+use itertools::Itertools;
+use serde_json::{Value, json};
 
-use crate::document::{self, Csv};
+use crate::document::{Csv, Line, prose};
 use crate::region::Clause;
 use crate::strategic::finite::engine::symmetry::Part;
-use crate::strategic::real::render::when;
-use crate::strategic::symbolic::report::{Mixture, Preamble, PureEntry, Regime, ResponseRow, ResponseTable, Solution};
+use crate::strategic::finite::{self, report::Roster};
+use crate::strategic::preamble::{Players, when};
+use crate::strategic::symbolic::report::{Mixture, PureEntry, Regime, ResponseRow, ResponseTable, Solution};
 
 /// Past this many profiles, a symmetric game's equilibria are listed once for all their rearrangements.
 const LISTED_PROFILES: usize = 100_000;
 
-impl Preamble {
-    /// The fields that every result has, then its own.
-    pub(super) fn write_json(
-        &self,
-        out: &mut dyn Write,
-        gap: Option<String>,
-        fields: Vec<(&str, Value)>,
-    ) -> io::Result<()> {
-        let mut all = vec![("kind", json!("finite")), ("complete", json!(gap.is_none()))];
-        all.extend(gap.map(|reason| ("reason", json!(reason))));
-        all.push(("players", json!(crate::strategic::finite::render::players(&self.roster))));
-        all.extend((!self.implicit.is_empty()).then(|| ("also_assumed", json!(when(&self.implicit)))));
-        let object: Map<_, _> = all.into_iter().chain(fields).map(|(key, value)| (key.to_owned(), value)).collect();
-        document::write_json(out, &object)
+impl Players for Roster {
+    const KIND: &'static str = finite::render::KIND;
+
+    fn json(&self) -> Value {
+        json!(finite::render::players(self))
+    }
+
+    fn also_assumed(conditions: Line) -> Line {
+        prose!["Every payoff has a value only if ", conditions, ", so assume that."]
     }
 }
 
 impl Solution {
-    fn is_grouped(&self) -> bool {
+    pub fn is_grouped(&self) -> bool {
         self.preamble.symmetric && self.profile_count().is_none_or(|count| count > LISTED_PROFILES)
     }
 
     /// The labels and payoffs of every pure equilibrium to be listed, with the entry it comes from.
-    fn listed(&self) -> impl Iterator<Item = (Vec<&str>, Vec<&str>, &PureEntry)> {
+    pub fn listed(&self) -> impl Iterator<Item = (Vec<&str>, Vec<&str>, &PureEntry)> {
         let grouped = self.is_grouped();
         self.pure.iter().flat_map(move |entry| {
             let Some(group) = entry.group.as_ref().filter(|_| !grouped) else {
                 return vec![(
-                    self.preamble.roster.labels_at(&entry.profile),
+                    self.preamble.players.labels_at(&entry.profile),
                     entry.payoffs.iter().map(String::as_str).collect(),
                     entry,
                 )];
@@ -49,7 +46,7 @@ impl Solution {
             let payoff = |action: &usize| entry.payoff_of(*action);
             group
                 .profiles()
-                .map(|profile| (self.preamble.roster.labels_at(&profile), profile.iter().map(payoff).collect(), entry))
+                .map(|profile| (self.preamble.players.labels_at(&profile), profile.iter().map(payoff).collect(), entry))
                 .collect()
         })
     }
@@ -67,11 +64,9 @@ impl Solution {
         });
         let mut fields = vec![("pure", pure.collect()), ("mixed", json!(mixed)), ("sets", Value::Null)];
         fields.extend(self.is_grouped().then(|| ("more_pure", json!(true))));
-        fields.extend(
-            self.preamble
-                .symmetric
-                .then(|| ("pure_groups", self.pure.iter().filter_map(|entry| self.group(entry)).collect())),
-        );
+        if self.preamble.symmetric {
+            fields.push(("pure_groups", self.pure.iter().filter_map(|entry| self.group(entry)).collect()));
+        }
         if let Some(mixed) = &self.mixed {
             fields.push(("regimes", mixed.regimes.iter().map(Regime::json).collect()));
             fields.extend(mixed.value.as_ref().map(|(_, formula)| ("value", json!(formula))));
@@ -82,23 +77,23 @@ impl Solution {
                 ("ties_matter", json!(!leadership.ties.is_empty())),
             ]);
         }
-        let too_large =
-            || "mixed equilibria with symbols need two players with two undominated actions each".to_owned();
-        let gap = self.preamble.stopped.map(|stop| stop.to_string()).or_else(|| self.lacks_mixed().then(too_large));
-        self.preamble.write_json(out, gap, fields)
+        let too_large = "mixed equilibria with symbols need two players with two undominated actions each";
+        self.preamble.write_json(out, self.lacks_mixed().then_some(too_large), fields)
     }
 
     fn group(&self, entry: &PureEntry) -> Option<Value> {
         let group = entry.group.as_ref()?;
-        let part = |part: &Part| json!({"action": self.preamble.roster.label(0, part.action), "players": part.players, "payoff": entry.payoff_of(part.action)});
+        let part = |part: &Part| {
+            let action = self.preamble.players.label(0, part.action);
+            json!({"action": action, "players": part.players, "payoff": entry.payoff_of(part.action)})
+        };
         let parts: Value = group.parts.iter().map(part).collect();
-        Some(
-            json!({"parts": parts, "profiles": group.size().to_string(), "strict": entry.strict, "when": when(&entry.when)}),
-        )
+        let profiles = group.size().to_string();
+        Some(json!({"parts": parts, "profiles": profiles, "strict": entry.strict, "when": when(&entry.when)}))
     }
 
     pub(super) fn csv(&self, csv: &mut Csv) -> io::Result<()> {
-        let roster = &self.preamble.roster;
+        let roster = &self.preamble.players;
         let payoffs = roster.names.iter().map(|name| format!("payoff of {name}"));
         let ending = payoffs.chain(["when".to_owned()]);
         let Some(mixed) = &self.mixed else {
@@ -119,13 +114,7 @@ impl Solution {
 impl Regime {
     fn json(&self) -> Value {
         let corners = |set: &[usize], player: usize| {
-            let mut corners = Vec::new();
-            for strategy in set.iter().map(|&place| &self.extremes[place].profile[player]) {
-                if !corners.contains(&strategy) {
-                    corners.push(strategy);
-                }
-            }
-            corners
+            set.iter().map(|&place| &self.extremes[place].profile[player]).unique().collect_vec()
         };
         let sets: Vec<_> = self.sets.iter().map(|set| [corners(set, 0), corners(set, 1)]).collect();
         json!({"when": when(&self.when), "sets": sets})
@@ -134,21 +123,22 @@ impl Regime {
 
 impl ResponseTable {
     fn actions(&self, player: usize, row: &ResponseRow) -> Vec<&str> {
-        row.actions.iter().map(|&action| self.preamble.roster.label(player, action)).collect()
+        row.actions.iter().map(|&action| self.preamble.players.label(player, action)).collect()
     }
 
     pub(super) fn json(&self, out: &mut dyn Write) -> io::Result<()> {
         let tables = self.responses.iter().map(|responses| {
             let player = responses.player;
             let rows = responses.rows.iter().map(|row| {
-                let (against, actions) = (self.preamble.against(player, &row.against), self.actions(player, row));
+                let against = self.preamble.against(player, &row.against);
+                let actions = self.actions(player, row);
                 json!({"against": against, "actions": actions, "payoff": row.payoff, "when": when(&row.when)})
             });
             json!({"player": player + 1, "rows": rows.collect::<Value>()})
         });
         let mut fields = vec![("best_responses", tables.collect())];
         fields.extend(self.preamble.symmetric.then(|| ("up_to_order", json!(true))));
-        self.preamble.write_json(out, self.preamble.stopped.map(|stop| stop.to_string()), fields)
+        self.preamble.write_json(out, None, fields)
     }
 
     pub(super) fn csv(&self, csv: &mut Csv) -> io::Result<()> {
@@ -156,7 +146,8 @@ impl ResponseTable {
         for responses in &self.responses {
             let player = responses.player;
             for row in &responses.rows {
-                let (against, actions) = (self.preamble.against(player, &row.against), self.actions(player, row));
+                let against = self.preamble.against(player, &row.against);
+                let actions = self.actions(player, row);
                 let conditions = when(&row.when).join(" and ");
                 csv.row([
                     self.preamble.name(player),

@@ -6,14 +6,14 @@ mod responses;
 mod solution;
 mod working;
 
-use crate::document::{Document, Line, math, prose, strong, tuple};
-use crate::strategic::real::render::conditions;
+use crate::document::{Line, prose, tuple};
+use crate::strategic::preamble::{self, conditions};
 use crate::strategic::symbolic::report::{Preamble, When};
 
 /// "a > 0, or b > 0 and c > 0".
 fn alternatives(options: &[When]) -> Line {
     let is_short = options.iter().all(|when| when.len() < 2);
-    crate::strategic::real::render::alternatives(options, if is_short { " or " } else { ", or " })
+    preamble::alternatives(options, if is_short { " or " } else { ", or " })
 }
 
 /// "always", "never", or "if" and the conditions.
@@ -26,40 +26,18 @@ fn circumstances(options: &[When]) -> Line {
 }
 
 impl Preamble {
-    fn opening(&self) -> Document {
-        let mut document = Document::default();
-        if !self.assumptions.is_empty() {
-            document.paragraph(prose!["Assume ", Line::series(self.assumptions.iter().map(math), "and"), "."]);
-        }
-        if !self.implicit.is_empty() {
-            document.paragraph(prose![
-                "Every payoff has a value only if ",
-                conditions(&self.implicit),
-                ", so assume that."
-            ]);
-        }
-        document
-    }
-
-    fn close(&self, mut document: Document, missing: &str) -> Document {
-        if let Some(stop) = self.stopped {
-            document.paragraph(prose![strong("Incomplete:"), format!(" {stop}, so {missing}.")]);
-        }
-        document
-    }
-
     fn name(&self, player: usize) -> &str {
-        &self.roster.names[player]
+        &self.players.names[player]
     }
 
     /// "(Hawk, Dove)", or in a symmetric game "1 player chooses Help, 4 players choose Wait".
     fn profile(&self, profile: &[usize]) -> String {
-        if self.symmetric { self.multiset(profile) } else { tuple(self.roster.labels_at(profile)) }
+        if self.symmetric { self.multiset(profile) } else { tuple(self.players.labels_at(profile)) }
     }
 
     /// How many choose each action, given the actions in rising order.
     fn multiset(&self, actions: &[usize]) -> String {
-        let run = |run: &[usize]| match (run.len(), self.roster.label(0, run[0])) {
+        let run = |run: &[usize]| match (run.len(), self.players.label(0, run[0])) {
             (count, label) if count == actions.len() => format!("all choose {label}"),
             (1, label) => format!("1 player chooses {label}"),
             (count, label) => format!("{count} players choose {label}"),
@@ -69,7 +47,7 @@ impl Preamble {
 
     /// The others' labels in a profile.
     fn against(&self, player: usize, profile: &[usize]) -> Vec<&str> {
-        let mut labels = self.roster.labels_at(profile);
+        let mut labels = self.players.labels_at(profile);
         labels.remove(player);
         labels
     }

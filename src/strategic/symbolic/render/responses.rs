@@ -31,7 +31,10 @@ impl Render for ResponseTable {
 
 impl ResponseTable {
     fn write_matrix(&self, document: &mut Document) {
-        let ([rows, columns], false) = (&self.preamble.roster.labels[..], self.matrix.is_empty()) else { return };
+        let [rows, columns] = &self.preamble.players.labels[..] else { return };
+        if self.matrix.is_empty() {
+            return;
+        }
         let header = [String::new()].into_iter().chain(columns.iter().cloned());
         let mut table = Table::new(header).aligned([Align::Left, Align::Centre]).keyed(1);
         let entry = |cell: &MatrixCell| {
@@ -72,7 +75,7 @@ impl Responses {
             };
             for row in rows {
                 let actions =
-                    Line::series(row.actions.iter().map(|&action| preamble.roster.label(player, action)), "or");
+                    Line::series(row.actions.iter().map(|&action| preamble.players.label(player, action)), "or");
                 table.row([
                     std::mem::take(&mut against).into(),
                     actions,

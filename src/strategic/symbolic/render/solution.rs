@@ -116,7 +116,7 @@ impl Solution {
             let suffix = if group.parts.len() == 1 {
                 " each".into()
             } else {
-                format!(" for {}", self.preamble.roster.label(0, part.action))
+                format!(" for {}", self.preamble.players.label(0, part.action))
             };
             prose![math(entry.payoff_of(part.action)), suffix]
         });
@@ -201,7 +201,7 @@ impl MixedEquilibria {
     fn behaviour(&self, preamble: &Preamble, player: usize, corners: &[&Mixture]) -> Line {
         let own = &self.actions[player];
         let [first, second] = [own[0], own[own.len() - 1]];
-        let label = |action| preamble.roster.label(player, action);
+        let label = |action| preamble.players.label(player, action);
         let chance = |corner: &Mixture, action: usize| math(&corner.profile[player][action]);
         let played = corners.iter().find_map(|corner| corner.action(player));
         match (played, corners.iter().find(|corner| corner.action(player).is_none())) {

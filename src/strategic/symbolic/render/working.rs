@@ -24,7 +24,7 @@ impl Working {
         let mut table = Table::new(["Action", "Reply", "When", "Payoff"]);
         for (profile, payoff, when) in &self.prospects {
             let [action, reply] =
-                [leader, 1 - leader].map(|player| Line::from(preamble.roster.label(player, profile[player])));
+                [leader, 1 - leader].map(|player| Line::from(preamble.players.label(player, profile[player])));
             table.row([action, reply, conditions(when), math(payoff).into()]);
         }
         document.table(table);
@@ -49,7 +49,7 @@ impl ProfileCheck {
         };
         document.paragraph(prose![subject, verdict, ending]);
         document.bullets(self.deviations.iter().map(|(player, action, stay, switch)| {
-            let [from, to] = [self.profile[*player], *action].map(|action| preamble.roster.label(*player, action));
+            let [from, to] = [self.profile[*player], *action].map(|action| preamble.players.label(*player, action));
             let who = if preamble.symmetric { "a player" } else { preamble.name(*player) };
             let inequality = format!("{} >= {}", operand(stay, &[" then "]), operand(switch, &[" then "]));
             prose![math(inequality), format!(", or {who} would switch from {from} to {to}")]
@@ -59,13 +59,15 @@ impl ProfileCheck {
 
 impl Indifference {
     fn write(&self, document: &mut Document, preamble: &Preamble) {
-        let (player, other, unknown) = (self.player, 1 - self.player, &self.unknown);
-        let [first, second] = [0, 1].map(|place| preamble.roster.label(player, self.actions[player][place]));
+        let player = self.player;
+        let other = 1 - self.player;
+        let unknown = &self.unknown;
+        let [first, second] = [0, 1].map(|place| preamble.players.label(player, self.actions[player][place]));
         document.paragraph(prose![
             format!(
                 "Let {} play {} with probability ",
                 preamble.name(other),
-                preamble.roster.label(other, self.actions[other][0])
+                preamble.players.label(other, self.actions[other][0])
             ),
             math(unknown),
             format!(". Then {} is indifferent between {first} and {second} when", preamble.name(player))

@@ -22,7 +22,7 @@ pub struct Analysis {
 }
 
 pub fn analyze(game: &Game, budget: &Budget) -> Result<Analysis> {
-    let mut analysis = Analysis { preamble: Preamble::new(game), eliminations: Vec::new() };
+    let mut analysis = Analysis { preamble: Preamble::of(game), eliminations: Vec::new() };
     let result = Model::new(game, budget).and_then(|model| {
         analysis.preamble.note(&model);
         for kind in Dominance::ALL {

@@ -11,46 +11,25 @@ pub use solution::{Leadership, MixedEquilibria, Mixture, PureEntry, Regime, Solu
 pub use working::{Indifference, ProfileCheck, Working};
 
 use crate::algebra::RatFn;
-use crate::diagnostic::Result;
-use crate::limits::Stop;
 use crate::region::{Clause, Region};
 use crate::strategic::finite::engine::Game;
 use crate::strategic::finite::report::Roster;
+use crate::strategic::preamble;
 use crate::strategic::symbolic::engine::Model;
 
 /// A list of conditions that must all hold.
 pub type When = Vec<Clause>;
 
-/// What every answer starts with.
-#[derive(Debug, Clone, Default)]
-pub struct Preamble {
-    pub roster: Roster,
-    /// The file's assumptions, as written.
-    pub assumptions: Vec<String>,
-    /// What had to be assumed besides, for every payoff to have a value.
-    pub implicit: When,
-    /// Whether one profile stands for all its rearrangements.
-    pub symmetric: bool,
-    /// Why the answer is incomplete, if the budget ended the work.
-    pub stopped: Option<Stop>,
-}
+pub type Preamble = preamble::Preamble<Roster>;
 
 impl Preamble {
-    fn new(game: &Game) -> Preamble {
-        let written =
-            game.symbols.assume.iter().map(|formula| formula.span().text().trim_matches(['"', '\'']).to_owned());
-        Preamble { roster: Roster::of(game), assumptions: written.collect(), ..Preamble::default() }
+    fn of(game: &Game) -> Preamble {
+        Preamble::new(Roster::of(game), &game.symbols)
     }
 
     fn note(&mut self, model: &Model) {
-        self.implicit = model.space.with_context(Region::default()).clauses(&model.implicit);
+        self.note_implicit(&model.space, &model.implicit);
         self.symmetric = model.symmetric;
-    }
-
-    /// Notes that the budget ended the work, and passes on any other error.
-    fn absorb(&mut self, result: Result<()>) -> Result<()> {
-        self.stopped = result.as_ref().err().and_then(|error| error.stop());
-        if self.stopped.is_some() { Ok(()) } else { result }
     }
 }
 

@@ -45,7 +45,7 @@ pub struct ResponseRow {
 }
 
 pub fn table(game: &Game, budget: &Budget) -> Result<ResponseTable> {
-    let mut table = ResponseTable { preamble: Preamble::new(game), matrix: Vec::new(), responses: Vec::new() };
+    let mut table = ResponseTable { preamble: Preamble::of(game), matrix: Vec::new(), responses: Vec::new() };
     let result = Model::new(game, budget).and_then(|model| {
         let is_small = game.profile_count(budget).is_ok_and(|count| count <= SPELLED_OUT);
         table.fill(&Model { symmetric: model.symmetric && !is_small, ..model })

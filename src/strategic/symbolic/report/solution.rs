@@ -12,7 +12,7 @@ use crate::region::{Case, Region};
 use crate::strategic::finite::engine::Game;
 use crate::strategic::finite::engine::symmetry::Group;
 use crate::strategic::finite::report::require_pure;
-use crate::strategic::symbolic::engine::{Extreme, Mixed, Model, Outcome, TwoByTwo};
+use crate::strategic::symbolic::engine::{Extreme, Mixed, Model, PureEquilibrium, TwoByTwo};
 
 /// The work that may go into what was not insisted on.
 const EXTRA_WORK: u64 = 2 * Budget::SECOND;
@@ -82,7 +82,8 @@ pub struct Leadership {
 pub fn solve(game: &Game, options: &SolveOptions, budget: &Budget) -> Result<Solution> {
     let players = game.players.len();
     if options.leader.is_some() && players != 2 {
-        return Err(Error::input(format!("--leader needs a game of two players, and this one has {players}")));
+        return Err(Error::input("only a game of two players can have a leader")
+            .with_program_message(format!("--leader needs a game of two players, and this one has {players}")));
     }
     if options.leader.is_some_and(|leader| leader > 1) {
         return Err(Error::input("the leader must be player 1 or player 2"));
@@ -90,7 +91,7 @@ pub fn solve(game: &Game, options: &SolveOptions, budget: &Budget) -> Result<Sol
     if options.leader.is_some() {
         require_pure(options.search)?;
     }
-    let mut solution = Solution { preamble: Preamble::new(game), search: options.search, ..Solution::default() };
+    let mut solution = Solution { preamble: Preamble::of(game), search: options.search, ..Solution::default() };
     let result = Model::new(game, budget).and_then(|model| {
         solution.preamble.note(&model);
         match options.leader {
@@ -125,7 +126,7 @@ impl Solution {
             outcomes.push(outcome);
             Ok(())
         })?;
-        let covered: Vec<Region> = outcomes.iter().flat_map(Outcome::regions).collect();
+        let covered: Vec<Region> = outcomes.iter().flat_map(PureEquilibrium::regions).collect();
         let barren = |model: &Model| Ok(model.elsewhere(&covered)?);
         let barren =
             if self.search == Search::One { barren(model)? } else { if_quick(model, barren)?.unwrap_or_default() };
@@ -153,7 +154,7 @@ impl Solution {
         Ok(())
     }
 
-    fn add(&mut self, model: &Model, Outcome { profile, cases }: &Outcome) -> Result<()> {
+    fn add(&mut self, model: &Model, PureEquilibrium { profile, cases }: &PureEquilibrium) -> Result<()> {
         for Case { region, value } in cases {
             let group = model.group(profile, value);
             self.pure.push(PureEntry {

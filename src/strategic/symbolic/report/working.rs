@@ -4,7 +4,7 @@ use super::{When, alternatives};
 use crate::algebra::{RatFn, Relation};
 use crate::diagnostic::Result;
 use crate::region::{Path, Region};
-use crate::strategic::symbolic::engine::{Model, Outcome, TwoByTwo};
+use crate::strategic::symbolic::engine::{Model, PureEquilibrium, TwoByTwo};
 
 /// Longer working is cut after this many profiles.
 const SHOWN_PROFILES: usize = 16;
@@ -51,7 +51,7 @@ pub struct Indifference {
 }
 
 impl Working {
-    pub(super) fn at_once(model: &Model, outcomes: &[Outcome], core: Option<&TwoByTwo>) -> Result<Working> {
+    pub(super) fn at_once(model: &Model, outcomes: &[PureEquilibrium], core: Option<&TwoByTwo>) -> Result<Working> {
         let mut profiles: Vec<_> = model.profiles()?.take(SHOWN_PROFILES + 1).collect();
         let exhaustive = profiles.len() <= SHOWN_PROFILES;
         if !exhaustive {

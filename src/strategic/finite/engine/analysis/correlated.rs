@@ -56,7 +56,8 @@ pub fn best_correlated(game: &NormalForm, actions: &[Vec<usize>], budget: &Budge
         return Err(Stop::Quota);
     }
     let totals: Vec<Int> = profiles.iter().map(|&profile| game.scaled_total(profile)).collect();
-    let (mut watched, mut fine) = (Vec::<Deviation>::new(), Int::from(8));
+    let mut watched = Vec::<Deviation>::new();
+    let mut fine = Int::from(8);
     loop {
         if (1 + watched.len()) * profiles.len() > MOST_COEFFICIENTS {
             return Err(Stop::Quota);
@@ -91,7 +92,8 @@ struct Deviation {
 
 impl Deviation {
     fn gain(&self, game: &NormalForm, profile: usize) -> Int {
-        let (matrix, (action, column)) = (&game.own[self.player].matrix, game.cell(self.player, profile));
+        let matrix = &game.own[self.player].matrix;
+        let (action, column) = game.cell(self.player, profile);
         if action == self.told { &matrix[(self.taken, column)] - &matrix[(action, column)] } else { Int::ZERO }
     }
 }

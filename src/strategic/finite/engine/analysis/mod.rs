@@ -31,7 +31,8 @@ pub struct NormalForm {
 
 impl NormalForm {
     pub fn of(game: &Game, budget: &Budget) -> Result<NormalForm> {
-        let (shape, mut own) = (game.shape(), Vec::new());
+        let shape = game.shape();
+        let mut own = Vec::new();
         for (player, table) in game.tables(budget)?.into_iter().enumerate() {
             budget.spend(5 * table.len() as u64)?;
             own.push(OwnPayoffs::from_table(&table, &shape, player));
@@ -57,7 +58,8 @@ impl NormalForm {
 
     /// The row and column of a profile, numbered as by `profile_index`, in a player's own matrix.
     fn cell(&self, player: usize, profile: usize) -> (usize, usize) {
-        let (stride, size) = (self.strides[player], self.shape[player]);
+        let stride = self.strides[player];
+        let size = self.shape[player];
         (profile / stride % size, profile / stride / size * stride + profile % stride)
     }
 

@@ -25,7 +25,7 @@ pub fn pareto_efficient(game: &NormalForm, budget: &Budget) -> Result<Vec<usize>
             let better = frontier.iter().position(|other| other.iter().zip(&own).all(|(theirs, mine)| theirs >= mine));
             meter.spend((4 + own.len() + better.unwrap_or(frontier.len())) as u64)?;
             match better {
-                // What improves on one profile tends to improve on the next.
+                // A profile that dominates this one is likely to dominate the next too.
                 Some(at) => frontier.swap(at, at / 2),
                 None => {
                     efficient.push(profile);

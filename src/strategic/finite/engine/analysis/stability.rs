@@ -54,7 +54,8 @@ fn stability(a: &DMatrix<Int>, x: &Strategy, budget: &Budget) -> Result<Stabilit
     let (weights, total) = clear_denominators(x.support.iter().map(|(_, probability)| probability));
     let against_x = |i: usize| played.iter().zip(&weights).map(|(&j, weight)| &a[(i, j)] * weight).sum::<Int>();
     let x_against = |j: usize| played.iter().zip(&weights).map(|(&i, weight)| &a[(i, j)] * weight).sum::<Int>();
-    let (anchor, level) = (played[0], against_x(played[0]));
+    let anchor = played[0];
+    let level = against_x(played[0]);
     let unplayed = (0..a.nrows()).filter(|action| !played.contains(action) && against_x(*action) == level);
     let best: Vec<usize> = played.iter().copied().chain(unplayed).collect();
     if best.len() == 1 {
@@ -102,7 +103,8 @@ fn is_strictly_copositive(form: &DMatrix<Rational>, budget: &Budget) -> Result<b
     if minimize_out(form.select_rows(&doubtful).select_columns(&doubtful), doubtful.len(), budget)?.is_some() {
         return Ok(true);
     }
-    let (shape, mut chosen) = (vec![2; doubtful.len()], vec![0; doubtful.len()]);
+    let shape = vec![2; doubtful.len()];
+    let mut chosen = vec![0; doubtful.len()];
     while next_profile(&shape, &mut chosen) {
         budget.spend(1000)?;
         let subset: Vec<usize> = doubtful.iter().zip(&chosen).filter(|&(_, &bit)| bit == 1).map(|(&i, _)| i).collect();

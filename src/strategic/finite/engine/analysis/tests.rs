@@ -23,7 +23,8 @@ impl Sample {
         (0..250).map(move |_| {
             let players = [1, 2, 2, 2, 3][random.usize(..5)];
             let shape: Vec<usize> = (0..players).map(|_| random.usize(1..=7 - players - players / 3)).collect();
-            let (size, top) = (shape.iter().product(), random.u8(1..9));
+            let size = shape.iter().product();
+            let top = random.u8(1..9);
             let table = |player: usize| (0..size).map(|_| ratio(random.u8(0..=top), player + 1)).collect();
             Sample { payoffs: (0..players).map(table).collect(), shape }
         })
@@ -112,7 +113,8 @@ fn a_dominant_action_is_the_one_left_by_a_round_of_weak_dominance() {
             let left = |dominance| -> Vec<usize> {
                 (0..sample.shape[player]).filter(|&a| !sample.is_dominated(&everything, player, a, dominance)).collect()
             };
-            let (weak, strictly) = (left(Dominance::Weak), left(Dominance::StrictPure).len() == 1);
+            let weak = left(Dominance::Weak);
+            let strictly = left(Dominance::StrictPure).len() == 1;
             assert_eq!(dominant_action(own), (weak.len() == 1).then_some(Dominant { action: weak[0], strictly }));
         }
     }
@@ -121,7 +123,8 @@ fn a_dominant_action_is_the_one_left_by_a_round_of_weak_dominance() {
 #[test]
 fn efficient_profiles_are_those_that_nothing_improves() {
     for sample in Sample::all() {
-        let (tables, all) = (&sample.payoffs, 0..sample.payoffs[0].len());
+        let tables = &sample.payoffs;
+        let all = 0..sample.payoffs[0].len();
         let improves = |a: usize, b: usize| tables.iter().all(|u| u[a] >= u[b]) && tables.iter().any(|u| u[a] > u[b]);
         let expected: Vec<usize> = all.clone().filter(|&b| !all.clone().any(|a| improves(a, b))).collect();
         assert_eq!(pareto_efficient(&sample.game(), &Budget::default()), Ok(expected));
@@ -132,7 +135,8 @@ fn efficient_profiles_are_those_that_nothing_improves() {
 fn the_best_correlated_equilibrium_matches_the_full_program() {
     let budget = Budget::default();
     for sample in Sample::all() {
-        let (game, size) = (sample.game(), sample.payoffs[0].len());
+        let game = sample.game();
+        let size = sample.payoffs[0].len();
         let survivors = eliminate(&game.own, Dominance::Strict, &budget).unwrap().survivors;
         let found = best_correlated(&game, &survivors, &budget).unwrap();
         let mut program = Program::non_negative(size);

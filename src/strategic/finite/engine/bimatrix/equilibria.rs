@@ -30,7 +30,8 @@ pub(super) struct Leaves {
 
 impl Equilibria {
     pub(super) fn new(all: Vec<Leaves>, stopped: Option<Stop>) -> Equilibria {
-        let (mut corners, mut sizes) = ([Vec::new(), Vec::new()], Vec::new());
+        let mut corners = [Vec::new(), Vec::new()];
+        let mut sizes = Vec::new();
         for leaves in all {
             corners.iter_mut().zip(leaves.corners).for_each(|(list, more)| list.extend(more));
             sizes.extend(leaves.sizes);
@@ -43,7 +44,8 @@ impl Equilibria {
             (distinct(xs), distinct(ys))
         };
         let mut found = Equilibria { strategies: [xs, ys], pairs: Vec::new(), stopped };
-        let (mut pairs, mut rest) = (Vec::new(), [&x_places[..], &y_places[..]]);
+        let mut pairs = Vec::new();
+        let mut rest = [&x_places[..], &y_places[..]];
         for size in sizes {
             let [xs, ys] = [0, 1].map(|side| rest[side].split_off(..size[side]).unwrap_or_default());
             pairs.extend(xs.iter().flat_map(|&x| ys.iter().map(move |&y| [x, y])).map(|pair| found.rank(pair)));
@@ -60,7 +62,8 @@ impl Equilibria {
 
 /// The distinct strategies in order, and the place among them of each one given.
 fn distinct(mut all: Vec<Strategy>) -> (Vec<Strategy>, Vec<usize>) {
-    // One word settles most comparisons: the size of the support, then which of the first actions it lacks.
+    // A key of one machine word settles most comparisons. It holds the size of the support, then which of the
+    // first actions are unplayed.
     let key = |strategy: &Strategy| {
         let early = strategy.support.iter().take_while(|(action, _)| *action < 64);
         let lacking = early.fold(u64::MAX, |mask, (action, _)| mask ^ 1 << (63 - action));
@@ -68,13 +71,15 @@ fn distinct(mut all: Vec<Strategy>) -> (Vec<Strategy>, Vec<usize>) {
     };
     let mut order: Vec<(u128, usize)> = all.iter().map(key).zip(0..).collect();
     order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| all[a.1].cmp(&all[b.1])));
-    let (mut kept, mut places) = (Vec::with_capacity(all.len()), vec![0; all.len()]);
+    let mut kept = Vec::with_capacity(all.len());
+    let mut places = vec![0; all.len()];
     let mut last_key = 0;
     for (key, at) in order {
         if key != last_key || kept.last() != Some(&all[at]) {
             kept.push(Strategy { actions: all[at].actions, support: std::mem::take(&mut all[at].support) });
         }
-        (places[at], last_key) = (kept.len() - 1, key);
+        places[at] = kept.len() - 1;
+        last_key = key;
     }
     (kept, places)
 }

@@ -40,12 +40,14 @@ fn follow(
     for _ in 0..cap {
         let Some(left) = enter(player, entering)? else { break };
         // An action's weight in its owner's polytope pairs with its slack in the other.
-        let (own, others) = (polytopes[player].columns(), polytopes[player].rows());
+        let own = polytopes[player].columns();
+        let others = polytopes[player].rows();
         let partner = if left < own { left + others } else { left - own };
         if (player, left) == start || (1 - player, partner) == start {
             return Ok(true);
         }
-        (player, entering) = (1 - player, partner);
+        player = 1 - player;
+        entering = partner;
     }
     Ok(false)
 }

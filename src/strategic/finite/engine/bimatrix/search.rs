@@ -149,14 +149,16 @@ impl<S: Side> Brancher<S> {
             meter.spend(8 + node.marks.labels() as u64 / 2)?;
             stale.for_each(|side| node.sides[side].estimate(&mut self.values[side]));
             let (at, first) = self.choose(&node.marks);
-            let (label, second) = (node.marks.open[at], 1 - first);
+            let label = node.marks.open[at];
+            let second = 1 - first;
             let mut possible = [false; 2];
             for side in [first, second] {
                 // Once the first child is built, its parent face is needed only where the label is positive.
                 if side == second && possible[first] && !node.sides[first].loosen(label[first], meter)? {
                     break;
                 }
-                let (child, marks) = (&mut self.children[side], node.marks.side(side));
+                let child = &mut self.children[side];
+                let marks = node.marks.side(side);
                 match node.sides[side].tighten_into(label[side], child, contexts[side], marks, meter)? {
                     Feasibility::Unsure => return Ok(Step::Unsure),
                     outcome => possible[side] = outcome == Feasibility::Feasible,
@@ -176,17 +178,20 @@ impl<S: Side> Brancher<S> {
 
     /// The place of the open label that is furthest from tight on both sides, and the side whose branch takes the ties.
     fn choose(&self, marks: &Marks) -> (usize, usize) {
-        let (mut best, mut widest) = (0, -1.0);
+        let mut best = 0;
+        let mut widest = -1.0;
         for (at, &label) in marks.open.iter().enumerate() {
             let owner = marks.owner(label);
-            let (weight, slack) = (self.values[owner][label[owner]], self.values[1 - owner][label[1 - owner]]);
+            let weight = self.values[owner][label[owner]];
+            let slack = self.values[1 - owner][label[1 - owner]];
             // Among unplayed actions, the one that is furthest from a best response is the likeliest to be ruled out.
             let gap = (weight + 0.02) * (slack + 1e-12);
             (best, widest) = if gap > widest { (at, gap) } else { (best, widest) };
         }
         // Where a label is tight already it may be tight throughout, and then there is no second branch.
         let label = marks.open[best];
-        let (owner, is_zero) = (marks.owner(label), |side: usize| self.values[side][label[side]] == 0.0);
+        let owner = marks.owner(label);
+        let is_zero = |side: usize| self.values[side][label[side]] == 0.0;
         (best, if is_zero(owner) && !is_zero(1 - owner) { owner } else { 1 - owner })
     }
 

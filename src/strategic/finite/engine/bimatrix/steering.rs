@@ -54,7 +54,9 @@ impl Rounded {
     fn refutes(&self, multipliers: &[i32], variable: usize, marks: &[Mark]) -> bool {
         let is_tight = |other: usize, mark: &Mark| (other == variable) | (*mark == Mark::Tight);
         let (weights, slacks) = marks.split_at(self.entries.ncols());
-        let (mut gains, mut losses, mut holds) = (0, 0, true);
+        let mut gains = 0;
+        let mut losses = 0;
+        let mut holds = true;
         for ((slack, mark), &multiplier) in (weights.len()..).zip(slacks).zip(multipliers) {
             gains += i64::from(multiplier.max(0));
             losses -= i64::from(multiplier.min(0));
@@ -74,7 +76,7 @@ impl Rounded {
         let variable = sketch.basic()[row];
         let largest = sketch.terms(row).fold(1.0, |top, (_, rate)| if rate.abs() > top { rate.abs() } else { top });
         let scale = f64::from(i32::MAX) / (largest * self.entries.nrows() as f64);
-        // Weights get a multiplier too, which nothing reads: that is quicker than telling them from slacks.
+        // Only the multipliers of slacks are read, but computing one for every variable is quicker than choosing.
         multipliers.clear();
         multipliers.resize(marks.len(), 0);
         for (other, rate) in sketch.terms(row) {

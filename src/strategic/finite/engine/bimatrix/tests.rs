@@ -210,7 +210,8 @@ fn neither_the_answer_nor_the_work_depends_on_the_threads() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| extreme_equilibria(&a, &b, &Budget::default().with_quota(quota)))
     };
-    let (mut short, mut enough) = (0, 1 << 22);
+    let mut short = 0;
+    let mut enough = 1 << 22;
     while short + 1 < enough {
         let middle = (short + enough) / 2;
         *if run(1, middle).stopped.is_some() { &mut short } else { &mut enough } = middle;

@@ -73,7 +73,8 @@ pub struct Tree<'a> {
 impl<'a> Tree<'a> {
     pub fn new(payoffs: &[OwnPayoffs; 2], actions: &'a [Vec<usize>], budget: &'a Budget) -> Self {
         let matrices = [0, 1].map(|side| simplified(&payoffs[1 - side].matrix, &actions[1 - side], &actions[side]));
-        let (shape, rounded) = (payoffs[0].matrix.shape().into(), matrices.each_ref().map(Rounded::new));
+        let shape = payoffs[0].matrix.shape().into();
+        let rounded = matrices.each_ref().map(Rounded::new);
         Tree { shape, actions, matrices, rounded, stored: AtomicUsize::new(0), budget }
     }
 
@@ -100,7 +101,8 @@ impl<'a> Tree<'a> {
         let mut top = Worker::new(root, self.budget);
         let stopped = self.work(&mut top, |waiting| (waiting.len() < SUBTREES).then(|| waiting.pop_front())?).err();
         let tasks = if stopped.is_none() { Vec::from(top.waiting) } else { Vec::new() };
-        let (finished, total) = (AtomicU64::new(0), tasks.len() as u64);
+        let finished = AtomicU64::new(0);
+        let total = tasks.len() as u64;
         self.budget.report("branches", 0, Some(total));
         let results = parallel::map(tasks, |task| {
             let mut worker = Worker::new(task, self.budget);
@@ -200,11 +202,13 @@ impl<'a> Tree<'a> {
         corners: &mut Vec<Strategy>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let (marks, actions) = (marks.side(side), &self.actions[side]);
+        let marks = marks.side(side);
+        let actions = &self.actions[side];
         let required = marks.iter().filter(|&&mark| mark == Mark::Positive).count();
         let mut numbers = 0;
         for_each_vertex(face, capacity(self.budget), meter, |vertex, meter| {
-            let (mut met, mut played) = (0, 0);
+            let mut met = 0;
+            let mut played = 0;
             for (variable, _) in vertex.positive() {
                 met += usize::from(marks[variable] == Mark::Positive);
                 played += usize::from(variable < actions.len());

@@ -133,7 +133,8 @@ impl Logic<'_> {
     /// Conditions that make `poly` at least zero, stating separately each factor that has one sign `within` the piece.
     fn by_factors(&self, poly: &Poly, within: &[Condition]) -> Result<Vec<Condition>, Stop> {
         let factored = poly.factor(self.budget)?;
-        let (mut rest, mut conditions) = (Poly::from(factored.constant), Vec::new());
+        let mut rest = Poly::from(factored.constant);
+        let mut conditions = Vec::new();
         for (factor, power) in &factored.factors {
             let mut steady = None;
             for signed in [factor.clone(), -factor].into_iter().filter(|_| factored.factors.len() > 1) {

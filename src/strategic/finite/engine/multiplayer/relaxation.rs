@@ -93,7 +93,8 @@ fn has_distribution(sizes: &[usize], gains: &[Gain], positive: bool, budget: &Bu
         program.constrain(&vec![integer(1); profiles], Comparison::Eq, &integer(1));
     }
     for gain in gains.iter().filter(|gain| gain.tight || gain.values.iter().any(Signed::is_positive)) {
-        let (size, stride) = (sizes[gain.player], sizes[gain.player + 1..].iter().product::<usize>());
+        let size = sizes[gain.player];
+        let stride = sizes[gain.player + 1..].iter().product::<usize>();
         // Positive weights can be scaled to be at least 1, so the variables are their excess over 1.
         let bound = if positive { -gain.values.iter().sum::<Rational>() } else { Rational::zero() };
         for own in 0..size {

@@ -23,7 +23,9 @@ impl<'a> Tables<'a> {
     /// The place in the tables of each profile of a support, with `player`, if given, at action 0.
     fn cells(&self, support: &Support, player: Option<usize>) -> Vec<usize> {
         let sizes: Vec<_> = (0..support.len()).map(|p| if Some(p) == player { 1 } else { support[p].len() }).collect();
-        let (mut places, mut profile, mut cells) = (vec![0; sizes.len()], vec![0; sizes.len()], Vec::new());
+        let mut places = vec![0; sizes.len()];
+        let mut profile = vec![0; sizes.len()];
+        let mut cells = Vec::new();
         loop {
             (0..sizes.len()).filter(|&p| Some(p) != player).for_each(|p| profile[p] = support[p][places[p]]);
             cells.push(profile_index(self.shape, &profile));
@@ -40,7 +42,8 @@ impl<'a> Tables<'a> {
         action: usize,
         cells: &'c [usize],
     ) -> impl Iterator<Item = &'a Rational> + use<'a, 'c> {
-        let (table, shift) = (&self.payoffs[player], action * self.shape[player + 1..].iter().product::<usize>());
+        let table = &self.payoffs[player];
+        let shift = action * self.shape[player + 1..].iter().product::<usize>();
         cells.iter().map(move |cell| &table[cell + shift])
     }
 

@@ -49,7 +49,9 @@ pub fn symmetric_equilibria(
 
 /// The mean of `values[k]` when `k` is binomial. The coefficient of `p^j` is `C(n, j)` times the `j`-th difference.
 fn binomial_mean(values: &[Rational], budget: &Budget) -> Result<Poly, Stop> {
-    let (mut differences, mut binomial, mut terms) = (values.to_vec(), integer(1), Vec::new());
+    let mut differences = values.to_vec();
+    let mut binomial = integer(1);
+    let mut terms = Vec::new();
     for power in 0..values.len() {
         budget.spend(50 * differences.len() as u64)?;
         terms.push((vec![power as u32], &differences[0] * &binomial));

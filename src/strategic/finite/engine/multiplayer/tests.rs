@@ -33,7 +33,8 @@ impl Sample {
                     others.fold(Real::from(payoff.clone()), |term, other| term * &profile[other][actions[other]]);
                 values[actions[player]] = term + &values[actions[player]];
             }
-            let (own, best) = (&profile[player], values.iter().max());
+            let own = &profile[player];
+            let best = values.iter().max();
             own.iter().fold(zero.clone(), |sum, p| sum + p) == Real::from(1)
                 && own.iter().zip(&values).all(|(p, value)| p.is_zero() || (*p > zero && Some(value) == best))
         })
@@ -50,7 +51,8 @@ impl Sample {
 
     /// Checks a two-action game's answer at every profile with probabilities in steps of `1/steps`.
     fn compare_on_grid(&self, steps: usize) {
-        let (found, grid) = (self.solve(), vec![steps + 1; self.shape.len()]);
+        let found = self.solve();
+        let grid = vec![steps + 1; self.shape.len()];
         for cell in 0..grid.iter().product() {
             let strategy = |k| vec![Real::from(ratio(k, steps)), Real::from(ratio(steps - k, steps))];
             let profile: Vec<_> = profile_at(&grid, cell).into_iter().map(strategy).collect();

@@ -15,8 +15,6 @@ use crate::strategic::finite::report::analysis::Analysis;
 /// A part that was left out is null, and named in `left_out`.
 #[derive(Serialize)]
 pub struct Json<'a> {
-    kind: &'static str,
-    complete: bool,
     left_out: Vec<&'static str>,
     players: Vec<Player<'a>>,
     dominant: Vec<Option<Dominant>>,
@@ -112,8 +110,6 @@ pub fn json(analysis: &Analysis) -> Json<'_> {
         stable.map(|(strategy, _)| strings(strategy.probabilities())).collect()
     });
     Json {
-        kind: "finite",
-        complete: left_out.is_empty(),
         left_out,
         players: game.players.iter().map(|p| Player { name: &p.name, actions: strings(&p.actions) }).collect(),
         dominant: dominant.collect(),
@@ -156,7 +152,8 @@ fn dominance_rows(analysis: &Analysis, csv: &mut Csv) -> io::Result<()> {
         let Ok(elimination) = elimination else { continue };
         for (number, round) in (1_usize..).zip(&elimination.rounds) {
             for Removal { player, action, by, .. } in round {
-                let (name, action) = (&game.players[*player].name, game.players[*player].actions[*action].to_string());
+                let name = &game.players[*player].name;
+                let action = game.players[*player].actions[*action].to_string();
                 csv.row([&format!("{kind} removal"), &number.to_string(), name, &action, &mixture(game, *player, by)])?;
             }
         }

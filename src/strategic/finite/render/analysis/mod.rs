@@ -8,7 +8,7 @@ use std::io::{self, Write};
 
 pub use dominance::{remaining, rounds};
 
-use crate::document::{Csv, Document, Line, Render, math, prose};
+use crate::document::{Csv, Document, Envelope, Line, Render, math, prose};
 use crate::formula::Value;
 use crate::limits::Stop;
 use crate::num::Rational;
@@ -35,7 +35,7 @@ impl Render for Analysis {
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        crate::document::write_json(out, &data::json(self))
+        Envelope::without_reason(super::KIND, self.left_out().is_empty()).write(out, &data::json(self))
     }
 
     fn write_csv(&self, csv: &mut Csv) -> io::Result<()> {

@@ -92,7 +92,8 @@ fn random_games_agree_with_the_pointwise_checker() {
     let mut equilibria = 0;
     for seed in seeds(40) {
         let (players, depth) = if seed % 5 == 0 { (3, 1) } else { (2, 2) };
-        let (sample, s) = (Sample::random(seed, players, false, depth), integer(0));
+        let sample = Sample::random(seed, players, false, depth);
+        let s = integer(0);
         let solved = solve(&sample.text(Some(&s)));
         let special = landmarks(&solved.space, &[solved.graphs.concat(), solved.equilibria.clone()].concat());
         let points = grid(&sample, players).into_iter().chain(special);
@@ -148,7 +149,8 @@ fn a_graph_that_is_put_off_gives_the_same_equilibria() {
 fn no_profile_beats_the_cartel() {
     let mut optima = 0;
     for seed in seeds(30) {
-        let (sample, s) = (Sample::random(seed, 2, false, 1), integer(0));
+        let sample = Sample::random(seed, 2, false, 1);
+        let s = integer(0);
         let game = game(&sample.text(Some(&s)));
         let model = Model::new(&game, &Budget::default()).unwrap();
         let cartel = cartel(&model).unwrap();
@@ -169,11 +171,13 @@ fn no_profile_beats_the_cartel() {
 fn a_leader_has_no_action_that_pays_more_whatever_the_reply() {
     let mut outcomes = 0;
     for seed in seeds(40) {
-        let (sample, s) = (Sample::random(seed, 2, false, 1), integer(0));
+        let sample = Sample::random(seed, 2, false, 1);
+        let s = integer(0);
         let game = game(&sample.text(Some(&s)));
         let model = Model::new(&game, &Budget::default()).unwrap();
         let responses = best_responses(&model, 1).unwrap();
-        let (space, replies) = (model.space.within(&game.feasible(None)), graph(&responses, 1));
+        let space = model.space.within(&game.feasible(None));
+        let replies = graph(&responses, 1);
         for region in sequential(&model, 0, &responses).unwrap().outcomes {
             let Some(outcome) = rational(&space.find(&region).unwrap().unwrap()) else { continue };
             assert!(sample.is_best(1, &s, &outcome), "seed {seed}");

@@ -52,7 +52,8 @@ impl Payoff {
         if depth == 0 || rng.u32(..4) == 0 {
             return Payoff::Quadratic([(); 3].map(|()| Linear::random(rng, players, symbolic)));
         }
-        let (test, relation) = (Linear::random(rng, players, symbolic), ["<", "<=", "<", "<=", "="][rng.usize(..5)]);
+        let test = Linear::random(rng, players, symbolic);
+        let relation = ["<", "<=", "<", "<=", "="][rng.usize(..5)];
         let [yes, no] = [(); 2].map(|()| Box::new(Payoff::random(rng, players, symbolic, depth - 1)));
         Payoff::If(test, relation, yes, no)
     }
@@ -95,7 +96,8 @@ impl Sample {
 
     /// The game file, with `s` left as a symbol unless it has a value.
     pub fn text(&self, s: Option<&Rational>) -> String {
-        let (low, high) = (if self.open[0] { '(' } else { '[' }, if self.open[1] { ')' } else { ']' });
+        let low = if self.open[0] { '(' } else { '[' };
+        let high = if self.open[1] { ')' } else { ']' };
         let symbol =
             s.map_or("symbols = ['s']\nassume = ['-2 <= s <= 2']".into(), |s| format!("parameters = {{ s = '{s}' }}"));
         let players: Vec<_> =
@@ -130,7 +132,8 @@ impl Sample {
         for pair in breaks.windows(2) {
             // Between two breaks the payoff is the parabola through three inner points, at t = -1, 0 and 1.
             let [left, middle, right] = [1, 2, 3].map(|k| payoff(&(&pair[0] + (&pair[1] - &pair[0]) * ratio(k, 4))));
-            let (a, b) = ((&left + &right) / integer(2) - &middle, (right - left) / integer(2));
+            let a = (&left + &right) / integer(2) - &middle;
+            let b = (right - left) / integer(2);
             let vertex = (!a.is_zero()).then(|| -&b / (&a * integer(2))).filter(|t| t.abs() < integer(2));
             values.extend([integer(-2), integer(2)].into_iter().chain(vertex).map(|t| (&a * &t + &b) * t + &middle));
         }

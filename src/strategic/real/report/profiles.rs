@@ -11,7 +11,7 @@ use crate::strategic::real::engine::{Piece, Setting};
 const MAX_REGIMES: usize = 12;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Outcome {
+pub struct Profile {
     /// An entry that is free is the player's own variable.
     pub profile: Vec<String>,
     pub when: Vec<Clause>,
@@ -27,21 +27,21 @@ pub struct Outcome {
 pub struct Regime {
     /// Any one of these lists of conditions.
     pub when: Vec<Vec<Clause>>,
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<Profile>,
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Outcomes {
+pub struct Profiles {
     /// Each outcome once, with all its conditions.
-    pub all: Vec<Outcome>,
+    pub all: Vec<Profile>,
     /// The same by disjoint cases of the symbols. Empty if there is just one case, or there are too many.
     pub regimes: Vec<Regime>,
 }
 
-impl Outcomes {
+impl Profiles {
     /// Describes tidy regions.
-    pub(super) fn list(setting: &Setting, regions: &[Region]) -> Result<Outcomes> {
-        Ok(Outcomes { all: describe_all(setting, &setting.space, regions)?, regimes: Vec::new() })
+    pub(super) fn list(setting: &Setting, regions: &[Region]) -> Result<Profiles> {
+        Ok(Profiles { all: describe_all(setting, &setting.space, regions)?, regimes: Vec::new() })
     }
 
     /// Adds the regimes of the same regions.
@@ -49,7 +49,8 @@ impl Outcomes {
         let Some(cases) = split(setting, regions)?.filter(|cases| (2..=MAX_REGIMES).contains(&cases.len())) else {
             return Ok(());
         };
-        let (space, mut groups) = (&setting.space, Vec::<(Vec<Region>, Vec<Outcome>)>::new());
+        let space = &setting.space;
+        let mut groups = Vec::<(Vec<Region>, Vec<Profile>)>::new();
         for case in cases {
             let members = narrow(space, case.value.iter().map(|&place| &regions[place]), &case.region)?;
             let outcomes = describe_all(setting, &space.within(&case.region), &members)?;
@@ -87,7 +88,7 @@ pub(super) fn narrow<'a>(
     space.within(regime).simplify(regions.map(|region| region.intersect(regime)).collect())
 }
 
-fn describe_all(setting: &Setting, space: &Space, regions: &[Region]) -> Result<Vec<Outcome>> {
+fn describe_all(setting: &Setting, space: &Space, regions: &[Region]) -> Result<Vec<Profile>> {
     let piece =
         |region: &Region| Case { region: region.clone(), value: Piece::new(setting.game, space, region.clone()) };
     let mut pieces: Vec<_> = regions.iter().map(piece).collect();
@@ -98,7 +99,7 @@ fn describe_all(setting: &Setting, space: &Space, regions: &[Region]) -> Result<
     pieces.iter().map(|piece| describe(setting, space, &piece.value)).collect()
 }
 
-pub(super) fn describe(setting: &Setting, space: &Space, piece: &Piece) -> Result<Outcome> {
+pub(super) fn describe(setting: &Setting, space: &Space, piece: &Piece) -> Result<Profile> {
     let game = setting.game;
     let inside = space.within(&piece.when);
     let write = |formula: &Formula| Ok(inside.piecewise(&value_on(&inside, formula, &piece.profile)?)?);
@@ -114,7 +115,7 @@ pub(super) fn describe(setting: &Setting, space: &Space, piece: &Piece) -> Resul
     }
     let profile =
         piece.profile.iter().map(|entry| inside.formula(&inside.restricted(entry, inside.context()))).collect();
-    Ok(Outcome { profile, when: space.clauses(&piece.when), payoffs, values, is_point: piece.is_point(space) })
+    Ok(Profile { profile, when: space.clauses(&piece.when), payoffs, values, is_point: piece.is_point(space) })
 }
 
 /// A formula's value at a profile, in as few cases of the context as possible.

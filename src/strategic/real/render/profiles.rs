@@ -2,12 +2,13 @@
 
 use std::io;
 
+use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
 use super::{alternatives, proviso, tuple, when};
 use crate::document::{Csv, Document, Line, Table, math, prose};
 use crate::region::{Clause, chained};
-use crate::strategic::real::report::{Outcome, Outcomes, Preamble};
+use crate::strategic::real::report::{Preamble, Profile, Profiles};
 
 /// What the outcomes are.
 pub struct Noun {
@@ -15,7 +16,7 @@ pub struct Noun {
     pub many: &'static str,
 }
 
-impl Outcomes {
+impl Profiles {
     pub(super) fn write(&self, document: &mut Document, preamble: &Preamble, noun: &Noun) {
         if self.regimes.is_empty() {
             return list(document, preamble, &self.all, noun, preamble.stopped.is_none());
@@ -27,16 +28,12 @@ impl Outcomes {
     }
 
     pub(super) fn json(&self) -> Value {
-        let entry = |outcome: &Outcome| {
+        let entry = |outcome: &Profile| {
             let mut entry =
                 json!({"profile": outcome.profile, "when": when(&outcome.when), "payoffs": outcome.payoffs});
             if !outcome.values.is_empty() {
-                entry["values"] = outcome
-                    .values
-                    .iter()
-                    .map(|(name, value)| (name.clone(), json!(value)))
-                    .collect::<Map<_, _>>()
-                    .into();
+                let values = outcome.values.iter().map(|(name, value)| (name.clone(), json!(value)));
+                entry["values"] = Map::from_iter(values).into();
             }
             entry
         };
@@ -44,12 +41,8 @@ impl Outcomes {
     }
 
     pub(super) fn csv(&self, csv: &mut Csv, preamble: &Preamble) -> io::Result<()> {
-        let mut names: Vec<&String> = Vec::new();
-        for (name, _) in self.all.iter().flat_map(|outcome| &outcome.values) {
-            if !names.contains(&name) {
-                names.push(name);
-            }
-        }
+        let values = self.all.iter().flat_map(|outcome| &outcome.values);
+        let names: Vec<&String> = values.map(|(name, _)| name).unique().collect();
         let variables = preamble.players.iter().map(|player| player.variable.clone());
         let payoffs = preamble.players.iter().map(|player| format!("payoff of {}", player.name));
         csv.row(variables.chain(["when".to_owned()]).chain(payoffs).chain(names.iter().map(|&name| name.clone())))?;
@@ -65,7 +58,7 @@ impl Outcomes {
     }
 }
 
-fn list(document: &mut Document, preamble: &Preamble, outcomes: &[Outcome], noun: &Noun, is_complete: bool) {
+fn list(document: &mut Document, preamble: &Preamble, outcomes: &[Profile], noun: &Noun, is_complete: bool) {
     let Noun { one, many } = noun;
     let is_countable = outcomes.iter().all(|outcome| outcome.is_point && outcome.when.is_empty());
     match outcomes {
@@ -100,12 +93,12 @@ fn list(document: &mut Document, preamble: &Preamble, outcomes: &[Outcome], noun
     }
 }
 
-fn values(outcome: &Outcome) -> impl Iterator<Item = Line> {
+fn values(outcome: &Profile) -> impl Iterator<Item = Line> {
     outcome.values.iter().map(|(name, value)| math(format!("{name} = {value}")).into())
 }
 
 /// Which profiles an outcome stands for, and what they pay.
-fn sentence(preamble: &Preamble, outcome: &Outcome) -> Line {
+fn sentence(preamble: &Preamble, outcome: &Profile) -> Line {
     let payoffs = if outcome.payoffs.len() == 1 { "payoff " } else { "payoffs " };
     let results =
         Line::series([prose![payoffs, math(tuple(&outcome.payoffs))]].into_iter().chain(values(outcome)), "and");
@@ -121,7 +114,7 @@ fn sentence(preamble: &Preamble, outcome: &Outcome) -> Line {
         |clause: &Clause| preamble.players.iter().any(|player| names(&clause.to_string(), &player.variable));
     let (on_actions, on_symbols): (Vec<_>, Vec<_>) = outcome.when.iter().cloned().partition(is_on_actions);
     written.extend(chained(&on_actions));
-    // In a whole region, each action's own bounds read best before those that tie it to the others.
+    // When every action is free, bounds on one action are listed before conditions that relate several.
     let is_solid = preamble.players.iter().map(|player| &player.variable).eq(&outcome.profile);
     written.sort_by_key(|text| {
         let named: Vec<_> = (0..).zip(&preamble.players).filter(|(_, player)| names(text, &player.variable)).collect();
