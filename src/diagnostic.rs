@@ -43,8 +43,24 @@ impl Span {
 
     /// The line on which the span starts, from 1.
     pub fn line(&self) -> usize {
-        1 + self.source.text[..self.range.start].matches('\n').count()
+        self.locate(self.range.start).line
     }
+
+    fn locate(&self, offset: usize) -> Location {
+        let before = &self.source.text[..offset];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        Location { line: 1 + before.matches('\n').count(), column: 1 + before[line_start..].chars().count() }
+    }
+}
+
+/// A place in a text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Location {
+    /// From 1.
+    pub line: usize,
+    /// In Unicode scalar values, from 1.
+    pub column: usize,
 }
 
 impl fmt::Debug for Span {
@@ -71,6 +87,10 @@ struct Details {
     message: String,
     span: Option<Span>,
     help: Vec<String>,
+    /// The program's own wording of the message, if it has one.
+    program_message: Option<String>,
+    /// All the advice, as the program gives it.
+    program_help: Vec<String>,
     stop: Option<Stop>,
 }
 
@@ -80,10 +100,19 @@ pub struct Error(Box<Details>);
 
 impl Error {
     fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
-        Error(Box::new(Details { kind, message: message.to_string(), span: None, help: Vec::new(), stop: None }))
+        Error(Box::new(Details {
+            kind,
+            message: message.to_string(),
+            span: None,
+            help: Vec::new(),
+            program_message: None,
+            program_help: Vec::new(),
+            stop: None,
+        }))
     }
 
-    pub(crate) fn input(message: impl fmt::Display) -> Self {
+    /// An error in the input, for a host that finds one itself, such as a file that cannot be opened.
+    pub fn input(message: impl fmt::Display) -> Self {
         Error::new(ErrorKind::Input, message)
     }
 
@@ -107,40 +136,58 @@ impl Error {
         self
     }
 
-    pub(crate) fn with_help(mut self, help: impl fmt::Display) -> Self {
-        self.0.help.push(help.to_string());
+    /// Forgets the place, for input that came from no text.
+    pub(crate) fn without_place(mut self) -> Self {
+        self.0.span = None;
         self
     }
 
+    /// Adds a piece of advice.
+    #[must_use]
+    pub fn with_help(self, help: impl fmt::Display) -> Self {
+        self.with_help_or_program_help(&help, &help)
+    }
+
     /// Advice that names a flag or a command of the program.
-    pub(crate) fn with_program_help(self, help: impl fmt::Display) -> Self {
-        self.with_help(help)
+    pub(crate) fn with_program_help(mut self, help: impl fmt::Display) -> Self {
+        self.0.program_help.push(help.to_string());
+        self
     }
 
     /// Advice that the program words in its own way.
-    pub(crate) fn with_help_or_program_help(self, _help: impl fmt::Display, program_help: impl fmt::Display) -> Self {
-        self.with_help(program_help)
+    pub(crate) fn with_help_or_program_help(
+        mut self,
+        help: impl fmt::Display,
+        program_help: impl fmt::Display,
+    ) -> Self {
+        self.0.help.push(help.to_string());
+        self.with_program_help(program_help)
     }
 
     /// The message as the program words it, naming a flag.
     pub(crate) fn with_program_message(mut self, message: impl fmt::Display) -> Self {
-        self.0.message = message.to_string();
+        self.0.program_message = Some(message.to_string());
         self
     }
 
     /// The same error as the `nashmex` program gives it, with advice about its flags and commands.
     #[must_use]
-    pub fn for_command_line(self) -> Self {
+    pub fn for_command_line(mut self) -> Self {
+        if let Some(message) = self.0.program_message.take() {
+            self.0.message = message;
+        }
+        self.0.help = self.0.program_help.clone();
         self
     }
 
     /// The cause and all the advice, as a report gives them for a gap in its answer.
     pub(crate) fn reason(&self) -> String {
-        self.help().iter().fold(self.message().to_owned(), |text, help| format!("{text}; {help}"))
+        self.clone().for_command_line().without_place().to_string()
     }
 
     /// Adds "did you mean" if one of `known` is close to `name`.
-    pub(crate) fn suggesting<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+    #[must_use]
+    pub fn suggesting<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         match closest(name, known) {
             Some(likely) => self.with_help(format!("did you mean `{likely}`?")),
             None => self,
@@ -162,16 +209,27 @@ impl Error {
         self.span().map(Span::line)
     }
 
+    /// The name of the input at fault, as it was given to the library.
+    pub fn file(&self) -> Option<&str> {
+        self.span().map(|span| span.source.name.as_str())
+    }
+
+    /// The part of that input at fault. Lines and columns do not depend on the input's encoding or line endings.
+    pub fn range(&self) -> Option<Range<Location>> {
+        self.span().map(|span| span.locate(span.range.start)..span.locate(span.range.end))
+    }
+
     pub(crate) fn span(&self) -> Option<&Span> {
         self.0.span.as_ref()
     }
 
-    pub(crate) fn help(&self) -> &[String] {
+    /// How to put it right, a piece of advice at a time.
+    pub fn help(&self) -> &[String] {
         &self.0.help
     }
 
     /// Set when the budget, not the input, ended the work.
-    pub(crate) fn stop(&self) -> Option<Stop> {
+    pub fn stop(&self) -> Option<Stop> {
         self.0.stop
     }
 }

@@ -2,7 +2,10 @@
 //! verdicts on homework answers.
 //!
 //! Load a [`Game`] from a few lines of TOML and ask it a question. The [`Report`] can be written in any [`Format`], and
-//! says whether it is complete. A [`Budget`] sets the size limits and lets another thread cancel the work.
+//! says whether it is complete. A [`Budget`] sets the limits on size and work, reports progress and can cancel.
+//!
+//! A [`GameBuilder`] makes a game in code. A [`Checker`] judges answer sheets, an [`Assignment`] grades a class, and a
+//! [`Turn`] plays a game move by move. The `nashmex` program uses nothing but this API.
 //!
 //! # A finite game
 //!
@@ -57,8 +60,6 @@
 //! `cli` builds the program and `threads` spreads large searches over the cores. Both are on by default. Without them
 //! the library touches no clock, disk or thread.
 #![warn(missing_docs)]
-// Only the program reaches grading, the built-in games and drawn errors. The default build still finds dead code.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod diagnostic;
 mod examples;
@@ -92,12 +93,26 @@ mod api;
 #[cfg(feature = "cli")]
 mod cli;
 
-pub use api::{Equilibrium, Game, Loader, Marked, Move, Position, Report, Solution, Winner};
+/// Runs the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
+
+pub use api::{
+    Assignment, CheckOptions, CheckedSheet, Checker, Game, GameBuilder, Gradebook, GradedSheet, Judgement, Loader,
+    Mark, Marked, Number, Report, Sheet, decode, schema, wrap,
+};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as cli_main;
-pub use diagnostic::{Error, ErrorKind};
+pub use combinatorial::impartial::contest::{Cases, Contest};
+pub use diagnostic::{Error, ErrorKind, Location};
 pub use document::Format;
+pub use examples::Example;
 pub use input::FileFormat;
-pub use kind::{Search, SolveOptions};
-pub use limits::{Budget, Limits};
+pub use kind::{
+    Choice, Component, Equilibrium, Group, GroupPart, Move, Player, Position, Search, Solution, SolveOptions, Turn,
+    Winner,
+};
+pub use limits::{Budget, Limits, Progress, Stop};
+pub use marking::{Deviation, Verdict};

@@ -1,16 +1,17 @@
 //! The questions that a game answers.
 
-use super::{Game, Marked, Report};
+use super::report::Content;
+use super::{Game, Report};
 use crate::diagnostic::Result;
-use crate::input::{self, FileFormat};
-use crate::kind::SolveOptions;
+use crate::document::Render;
+use crate::input::FileFormat;
+use crate::kind::{SolveOptions, Turn};
 use crate::limits::Budget;
-use crate::marking::{self, Marking, Sheet};
 
 impl Game {
     /// The equilibria of a strategic game, or the winner and winning moves of an impartial one.
     pub fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Report> {
-        Ok(self.report(self.0.game.solve(options, budget)?))
+        Ok(Report::about(&self.0.about, Content::Solved(self.0.game.solve(options, budget)?)))
     }
 
     /// The best responses of a strategic game, or the Grundy values of an impartial one for heaps `up_to` a size.
@@ -33,15 +34,12 @@ impl Game {
         self.0.game.convert(format, &self.0.about, budget)
     }
 
-    /// Judges the claims of an answer sheet, given as the text of its file. A malformed sheet is an error.
-    pub fn check(&self, sheet: &str, budget: &Budget) -> Result<Marked> {
-        let file = "sheet.toml".to_owned();
-        let sources = Ok(vec![input::source(&file, sheet, budget.limits())?]);
-        let checked =
-            marking::check(&*self.0.game.judge(budget)?, &[Sheet { file, sources }], Marking::default(), budget);
-        match checked.sheets.iter().flat_map(|sheet| &sheet.errors).next() {
-            Some(error) => Err(error.clone()),
-            None => Ok(Marked { passes: checked.all_pass(), report: self.report(Box::new(checked)) }),
-        }
+    /// The first turn of a game that is played move by move.
+    pub fn play(&self) -> Result<Turn> {
+        self.0.game.play()
+    }
+
+    pub(super) fn report(&self, result: Box<dyn Render>) -> Report {
+        Report::about(&self.0.about, Content::Other(result))
     }
 }

@@ -1,15 +1,22 @@
 //! The public face of the library.
 
-pub(crate) mod dispatch;
-mod solution;
+mod build;
+mod catalogue;
+mod check;
+mod dispatch;
+mod grade;
+mod number;
+mod report;
+mod text;
 
-use std::fmt;
-use std::io::{self, Write};
+pub use build::GameBuilder;
+pub use check::{CheckOptions, CheckedSheet, Checker, Judgement, Marked, Sheet};
+pub use grade::{Assignment, Gradebook, GradedSheet, Mark};
+pub use number::Number;
+pub use report::Report;
+pub use text::{decode, wrap};
 
-pub use solution::{Equilibrium, Move, Position, Solution, Winner};
-
-use crate::diagnostic::{Result, Span};
-use crate::document::{self, Document, Format, Render};
+use crate::diagnostic::Result;
 use crate::formula::Text;
 use crate::input::{self, FileFormat};
 use crate::kind::Loaded;
@@ -18,7 +25,7 @@ use crate::load;
 
 /// A game of any kind, loaded and ready for questions.
 #[derive(Debug, Clone)]
-pub struct Game(pub(crate) Loaded);
+pub struct Game(Loaded);
 
 /// Loads a game with more control than [`Game::from_toml`] gives.
 #[derive(Debug, Clone)]
@@ -42,14 +49,20 @@ impl Loader {
 
     /// Overrides a parameter or fixes a symbol. `value` is a number or a formula.
     #[must_use]
-    pub fn set(mut self, name: &str, value: &str) -> Loader {
-        self.options.set.push(Text::new("set", &format!("{name}={value}")));
+    pub fn set(self, name: &str, value: &str) -> Loader {
+        self.setting("set", &format!("{name}={value}"))
+    }
+
+    /// Like [`set`](Loader::set), from `NAME=VALUE` as someone typed it. An error in it gives `origin` as its file.
+    #[must_use]
+    pub fn setting(mut self, origin: &str, text: &str) -> Loader {
+        self.options.set.push(Text::new(origin, text));
         self
     }
 
     /// Loads a game from the text of its file.
     pub fn load(&self, text: &str, budget: &Budget) -> Result<Game> {
-        Game::load(&input::source(&self.name, text, budget.limits())?, &self.options, budget)
+        load::game(&input::source(&self.name, text, budget.limits())?, &self.options, budget).map(Game)
     }
 }
 
@@ -57,10 +70,6 @@ impl Game {
     /// Loads a game from TOML, within the default limits.
     pub fn from_toml(text: &str) -> Result<Game> {
         Loader::new("game.toml").load(text, &Budget::default())
-    }
-
-    pub(crate) fn load(source: &Span, options: &input::Options, budget: &Budget) -> Result<Game> {
-        load::game(source, options, budget).map(Game)
     }
 
     /// The file's `title`.
@@ -72,67 +81,9 @@ impl Game {
     pub fn description(&self) -> Option<&str> {
         self.0.about.description.as_deref()
     }
-
-    pub(crate) fn report(&self, result: Box<dyn Render>) -> Report {
-        let mut report = Report { preface: Document::default(), result };
-        if let Some(title) = self.title() {
-            report.preface.title(title);
-        }
-        self.0.about.notes.iter().for_each(|note| report.preface.paragraph(note));
-        report
-    }
 }
 
-/// An answer sheet, judged.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Marked {
-    /// Whether every claim passes.
-    pub passes: bool,
-    /// Each claim's verdict and the reason for it.
-    pub report: Report,
-}
-
-/// The answer to a question about a game, which can be written in any [`Format`].
-pub struct Report {
-    preface: Document,
-    result: Box<dyn Render>,
-}
-
-impl fmt::Debug for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Report").field("complete", &self.is_complete()).finish_non_exhaustive()
-    }
-}
-
-impl Report {
-    pub(crate) fn new(result: impl Render + 'static) -> Report {
-        Report { preface: Document::default(), result: Box::new(result) }
-    }
-
-    /// Whether the question was fully answered. If not, all that the report says is still true.
-    pub fn is_complete(&self) -> bool {
-        self.result.is_complete()
-    }
-
-    /// The result of [`Game::solve`] as data. Other reports give `None`; read their [`Format::Json`].
-    pub fn solution(&self) -> Option<Solution> {
-        serde_json::from_str(&self.render(Format::Json)).ok()
-    }
-
-    /// Writes the report without colour.
-    pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
-        self.write_styled(format, false, out)
-    }
-
-    pub(crate) fn write_styled(&self, format: Format, colour: bool, out: &mut dyn Write) -> io::Result<()> {
-        document::write(&*self.result, self.preface.clone(), format, colour, out)
-    }
-
-    /// The report as a string.
-    pub fn render(&self, format: Format) -> String {
-        let mut out = Vec::new();
-        self.write(format, &mut out).expect("writing to memory cannot fail");
-        String::from_utf8_lossy(&out).into_owned()
-    }
+/// A JSON Schema of game files, with which editors complete and check them.
+pub fn schema() -> String {
+    load::schema()
 }

@@ -6,15 +6,12 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use encoding_rs::Encoding;
+use num_rational::BigRational;
 use num_traits::Signed;
 
 use super::marking::{CheckArgs, GradeArgs};
 use super::{judge, play};
-use crate::document::Format;
-use crate::input::FileFormat;
-use crate::kind::{Search, SolveOptions};
-use crate::limits::Limits;
-use crate::num;
+use crate::{FileFormat, Format, Limits, Number, Search, SolveOptions};
 
 /// Exact Nash equilibria, Sprague-Grundy values and homework checking
 #[derive(Debug, Parser)]
@@ -171,11 +168,11 @@ pub struct SolveArgs {
 impl SolveArgs {
     pub fn options(&self) -> SolveOptions {
         let flags = [(self.pure, Search::Pure), (self.mixed, Search::Mixed), (self.one, Search::One)];
-        SolveOptions {
-            search: flags.into_iter().find(|flag| flag.0).map_or(Search::Auto, |flag| flag.1),
-            leader: self.leader.map(|number| usize::from(number) - 1),
-            explain: self.explain,
-        }
+        let mut options = SolveOptions::default();
+        options.search = flags.into_iter().find(|flag| flag.0).map_or(Search::Auto, |flag| flag.1);
+        options.leader = self.leader.map(|number| usize::from(number) - 1);
+        options.explain = self.explain;
+        options
     }
 }
 
@@ -251,13 +248,13 @@ fn leader(text: &str) -> Result<u8, &'static str> {
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = num::parse_literal(text).ok().filter(Signed::is_positive).ok_or("expected a number above 0")?;
-    Ok(Duration::from_secs_f64(num::to_f64(&seconds).min(1e9)))
+    let seconds = text.parse::<Number>().ok().filter(|n| *n > Number::from(0)).ok_or("expected a number above 0")?;
+    Ok(Duration::from_secs_f64(seconds.to_f64().min(1e9)))
 }
 
 /// Also reads `1e6`.
 fn count(text: &str) -> Result<usize, &'static str> {
-    let whole = num::parse_literal(text).ok().filter(|n| n.is_integer() && !n.is_negative());
+    let whole = text.parse::<Number>().ok().map(BigRational::from).filter(|n| n.is_integer() && !n.is_negative());
     // Past every limit either way, and safe to add to.
     let most = usize::MAX / 4;
     Ok(usize::try_from(whole.ok_or("expected a whole number, 0 or more")?.numer()).map_or(most, |n| n.min(most)))

@@ -5,13 +5,12 @@ use std::io::{self, Write};
 use anstream::{AutoStream, ColorChoice};
 
 use super::Status;
-use crate::diagnostic::{Error, ErrorKind};
-use crate::document;
+use crate::{Error, ErrorKind};
 
 pub fn print(error: &Error) {
     let colour = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
     // If standard error is closed too, there is nobody left to tell.
-    writeln!(anstream::stderr(), "{}", document::error::draw(error, colour)).ok();
+    writeln!(anstream::stderr(), "{}", error.clone().for_command_line().draw(colour)).ok();
 }
 
 pub fn status(error: &Error) -> Status {

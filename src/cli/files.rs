@@ -5,12 +5,18 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use super::Result;
 use super::args::Common;
-use crate::diagnostic::{Error, Result, Span};
-use crate::{examples, input};
+use crate::{Error, Example};
+
+/// A file that has been read.
+pub struct Input {
+    pub name: String,
+    pub text: String,
+}
 
 /// `-` is standard input.
-pub fn read(path: &Path, common: &Common) -> Result<Span> {
+pub fn read(path: &Path, common: &Common) -> Result<Input> {
     let limits = common.limits();
     let is_stdin = path == Path::new("-");
     let name = if is_stdin { "<stdin>".to_owned() } else { path.display().to_string() };
@@ -20,13 +26,14 @@ pub fn read(path: &Path, common: &Common) -> Result<Span> {
     let outcome = if is_stdin { read(&mut io::stdin()) } else { File::open(path).and_then(|mut file| read(&mut file)) };
     if let Err(cause) = outcome {
         let error = failure("read", path, &cause);
-        let example = path.file_stem().and_then(|stem| stem.to_str()).filter(|stem| examples::get(stem).is_ok());
+        let example = path.file_stem().and_then(|stem| stem.to_str()).filter(|stem| Example::named(stem).is_ok());
         return Err(match example {
             Some(stem) => error.with_help(format!("for the built-in game: nashmex example {stem} > {stem}.toml")),
             None => error,
         });
     }
-    input::decode(&name, &bytes, common.encoding, &limits)
+    let text = crate::decode(&name, &bytes, common.encoding.map(|encoding| encoding.name()), &limits)?;
+    Ok(Input { name, text })
 }
 
 /// The paths, with each folder replaced by its TOML files in order of name, and then what else the folders hold.

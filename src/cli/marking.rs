@@ -5,11 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueHint};
 
 use super::args::GameArgs;
-use super::{Session, Status, errors, files, print};
-use crate::api::Report;
-use crate::diagnostic::{Error, Result, Span};
-use crate::document;
-use crate::marking::{self, Assignment, Gradebook, Grader, Marking, Sheet};
+use super::{Result, Session, Status, errors, files, print};
+use crate::{Assignment, CheckOptions, Gradebook, GradedSheet, Sheet};
 
 #[derive(Debug, Args)]
 pub struct CheckArgs {
@@ -56,17 +53,20 @@ struct MarkingArgs {
     exact: bool,
 }
 
-impl From<MarkingArgs> for Marking {
-    fn from(MarkingArgs { hint, exact }: MarkingArgs) -> Marking {
-        Marking { hint, exact }
+impl MarkingArgs {
+    fn options(self) -> CheckOptions {
+        let mut options = CheckOptions::default();
+        options.hint = self.hint;
+        options.exact = self.exact;
+        options
     }
 }
 
 impl Session {
     fn sheets(&self, paths: &[PathBuf]) -> Vec<Sheet> {
-        let sheet = |path: &PathBuf| Sheet {
-            file: path.display().to_string(),
-            sources: files::read(path, &self.common).map(|source| vec![source]),
+        let sheet = |path: &PathBuf| match files::read(path, &self.common) {
+            Ok(file) => Sheet::new(path.display().to_string(), file.text).read_from(file.name),
+            Err(error) => Sheet::unreadable(path.display().to_string(), error),
         };
         paths.iter().map(sheet).collect()
     }
@@ -74,80 +74,49 @@ impl Session {
     pub(super) fn check(&self, args: &CheckArgs) -> Result<Status> {
         let mut sheets = self.sheets(&args.sheets);
         if !args.claim.is_empty() {
-            let sources = args.claim.iter().map(|claim| Span::whole("--claim", claim)).collect();
-            sheets.push(Sheet { file: "--claim".into(), sources: Ok(sources) });
+            sheets.push(Sheet::from_claims("--claim", &args.claim));
         }
-        let marking = args.marking.into();
-        let (checked, report) = self.ask(&args.game, |game| {
-            let checked = marking::check(&*game.0.game.judge(&self.budget)?, &sheets, marking, &self.budget);
-            Ok((checked.clone(), game.report(Box::new(checked))))
-        })?;
-        self.show(report)?;
-        checked.sheets.iter().flat_map(|sheet| &sheet.errors).for_each(errors::print);
-        Ok(match (checked.has_errors(), checked.all_decided(), checked.all_pass()) {
-            (true, ..) => Status::BadInput,
-            (_, false, _) => Status::Incomplete,
-            (.., false) => Status::Failed,
-            _ => Status::Done,
+        let options = args.marking.options();
+        let marked = self.ask(&args.game, |game| Ok(game.checker(&self.budget)?.check(&sheets, &options)))?;
+        let malformed: Vec<_> = marked.errors().cloned().collect();
+        let status = self.show(marked.report)?;
+        malformed.iter().for_each(errors::print);
+        Ok(match status {
+            _ if !malformed.is_empty() => Status::BadInput,
+            Status::Done if !marked.passes => Status::Failed,
+            status => status,
         })
     }
 
     pub(super) fn grade(&self, args: &GradeArgs) -> Result<Status> {
-        let source = files::read(&args.assignment, &self.common)?;
+        let file = files::read(&args.assignment, &self.common)?;
         let (paths, mut others) = files::with_folders_opened(&args.sheets, &args.assignment)?;
         others.retain(|other| args.feedback.as_ref().is_none_or(|folder| !files::is_same(other, folder)));
         let sheets = self.sheets(&paths);
         let folder = args.assignment.parent().unwrap_or(Path::new(""));
         let budget = &self.budget;
-        let graded = self.watched(|| {
-            let assignment = Assignment::read(&source, &mut Folder(folder, self), budget)?;
-            let grader = Grader::new(&assignment, budget)?;
-            Ok::<_, Error>(match (args.blank, args.key) {
-                (true, _) => Graded::Handout(grader.blank_sheet()),
-                (_, true) => Graded::Handout(grader.answer_key(budget)?),
-                _ => Graded::Book(grader.grade(&sheets, args.marking.into(), budget)),
-            })
-        });
-        match graded? {
-            Graded::Handout(text) => print(text.as_bytes()),
-            Graded::Book(mut book) => {
-                if let Some(folder) = &args.feedback {
-                    write_feedback(&book, folder, paths.iter().chain([&args.assignment]))?;
-                }
-                let passed_over = |other: &PathBuf| (other.display().to_string(), "it is not a .toml file".into());
-                book.ungraded.extend(others.iter().map(passed_over));
-                self.show(Report::new(book))
-            }
+        let open = |path: &str| files::read(&folder.join(path), &self.common).map(|game| (game.name, game.text));
+        let assignment = || Assignment::load(&file.name, &file.text, open, budget);
+        if args.blank || args.key {
+            let handout = if args.blank { Assignment::blank_sheet } else { Assignment::answer_key };
+            return print(self.watched(|| handout(&assignment()?, budget))?.as_bytes());
         }
+        let mut book = self.watched(|| assignment()?.grade(&sheets, &args.marking.options(), budget))?;
+        if let Some(folder) = &args.feedback {
+            write_feedback(&book, folder, paths.iter().chain([&args.assignment]))?;
+        }
+        for other in others {
+            book.add_ungraded(other.display().to_string(), "it is not a .toml file");
+        }
+        self.show(book.report())
     }
-}
-
-enum Graded {
-    Handout(String),
-    Book(Gradebook),
 }
 
 fn write_feedback<'a>(book: &Gradebook, folder: &Path, inputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
-    let outputs: Vec<PathBuf> = book.file_stems().iter().map(|stem| folder.join(format!("{stem}.txt"))).collect();
+    let sheets = book.sheets();
+    let output = |sheet: &GradedSheet| folder.join(format!("{}.txt", sheet.file_stem));
+    let outputs: Vec<PathBuf> = sheets.iter().map(output).collect();
     files::protect(inputs, &outputs)?;
     files::create_folder(folder)?;
-    let write = |(sheet, path): (usize, &PathBuf)| files::write(path, &document::plain_text(&book.feedback(sheet)));
-    outputs.iter().enumerate().try_for_each(write)
-}
-
-struct Folder<'a>(&'a Path, &'a Session);
-
-impl marking::Games for Folder<'_> {
-    fn open(&mut self, path: &str) -> Result<Span> {
-        files::read(&self.0.join(path), &self.1.common)
-    }
-
-    fn load(
-        &self,
-        source: &Span,
-        options: &crate::input::Options,
-        budget: &crate::limits::Budget,
-    ) -> Result<std::sync::Arc<dyn marking::Subject>> {
-        Ok(std::sync::Arc::new(crate::load::game(source, options, budget)?))
-    }
+    outputs.iter().zip(&sheets).try_for_each(|(path, sheet)| files::write(path, &sheet.feedback))
 }

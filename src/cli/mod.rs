@@ -1,4 +1,6 @@
 //! The command-line program: arguments, files and exit statuses.
+//!
+//! It uses only the public API. `tests/api` proves that by compiling it a second time, outside the library.
 
 mod args;
 mod errors;
@@ -18,11 +20,10 @@ use anstream::{AutoStream, ColorChoice};
 use clap::Parser;
 
 use self::args::{Cli, Command, Common, GameArgs};
-use crate::api::{Game, Report};
-use crate::diagnostic::{Error, Result, Span};
-use crate::formula::Text;
-use crate::limits::Budget;
-use crate::{examples, input, load};
+use self::files::Input;
+use crate::{Budget, Error, Example, Game, Loader, Report};
+
+type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Status {
@@ -55,7 +56,10 @@ impl Session {
             .num_threads(common.threads.map_or(0, |threads| threads.get().min(256)))
             .use_current_thread()
             .build_global();
-        Session { budget: Budget::new(common.limits()), common }
+        // A file's size is checked as it is read. Its text may be longer, once it is UTF-8.
+        let mut limits = common.limits();
+        limits.file_size = usize::MAX;
+        Session { budget: Budget::new(limits), common }
     }
 
     fn run(&self, command: Command) -> Result<Status> {
@@ -77,9 +81,9 @@ impl Session {
                 files::protect([&game.path], output.as_slice())?;
                 deliver(output.as_deref(), &self.ask(&game, |game| game.convert(to.into(), budget))?)
             }
-            Command::Example { name: Some(name) } => print(examples::get(&name)?.as_bytes()),
-            Command::Example { name: None } => self.show(Report::new(manuals::Catalogue)),
-            Command::Schema => print(load::schema().as_bytes()),
+            Command::Example { name: Some(name) } => print(Example::named(&name)?.text.as_bytes()),
+            Command::Example { name: None } => self.show(Example::catalogue()),
+            Command::Schema => print(crate::schema().as_bytes()),
             Command::Completions { shell } => print(&manuals::completions(shell)),
             Command::Man { command } => print(&manuals::manual_page(command.as_deref())?),
         }
@@ -90,25 +94,28 @@ impl Session {
         watch::watched(&self.budget, self.common.time_limit.map(|limit| Instant::now() + limit), work)
     }
 
-    fn load(&self, source: &Span, args: &GameArgs) -> Result<Game> {
-        let set = args.set.iter().map(|setting| Text::new("--set", setting)).collect();
-        Game::load(source, &input::Options { format: args.from.map(Into::into), set }, &self.budget)
+    fn load(&self, file: &Input, args: &GameArgs) -> Result<Game> {
+        let mut loader = Loader::new(&file.name);
+        if let Some(format) = args.from {
+            loader = loader.format(format.into());
+        }
+        for setting in &args.set {
+            loader = loader.setting("--set", setting);
+        }
+        loader.load(&file.text, &self.budget)
     }
 
     fn ask<T>(&self, args: &GameArgs, question: impl FnOnce(&Game) -> Result<T>) -> Result<T> {
-        let source = files::read(&args.path, &self.common)?;
-        self.watched(|| question(&self.load(&source, args)?))
+        let file = files::read(&args.path, &self.common)?;
+        self.watched(|| question(&self.load(&file, args)?))
     }
 
     fn play(&self, args: &play::Args) -> Result<Status> {
         if args.game.path == Path::new("-") {
             return Err(Error::input("`play` reads your moves from standard input, so the game must be a file"));
         }
-        let loaded = self.load(&files::read(&args.game.path, &self.common)?, &args.game)?.0;
-        let Some(crate::combinatorial::impartial::Impartial(game)) = loaded.as_kind() else {
-            return Err(Error::input("only an impartial game, one with `rules`, can be played"));
-        };
-        play::run(game, args, &mut io::stdin().lock(), &mut io::stdout().lock(), &self.budget).map(|()| Status::Done)
+        let game = self.load(&files::read(&args.game.path, &self.common)?, &args.game)?;
+        play::run(&game, args, &mut io::stdin().lock(), &mut io::stdout().lock(), &self.budget).map(|()| Status::Done)
     }
 
     fn judge(&self, args: &judge::Args) -> Result<Status> {
@@ -121,7 +128,7 @@ impl Session {
         let format = self.common.format.into();
         errors::of_output(match AutoStream::choice(&io::stdout()) {
             ColorChoice::Never => report.write(format, &mut io::stdout().lock()),
-            _ => report.write_styled(format, true, &mut anstream::stdout().lock()),
+            _ => report.write_in_colour(format, &mut anstream::stdout().lock()),
         })?;
         let status = if report.is_complete() { Status::Done } else { Status::Incomplete };
         // The process is about to end, and freeing a large result piece by piece takes a while.

@@ -2,15 +2,10 @@
 
 use std::io::{self, BufRead, Read, Write};
 
+use super::Result;
 use super::args::GameArgs;
 use super::errors::of_output;
-use crate::combinatorial::impartial::check::legal;
-use crate::combinatorial::impartial::engine::{Component, Game, Graph, Move, Outcome, Rules, Solver};
-use crate::combinatorial::impartial::report::words;
-use crate::diagnostic::{Error, Result};
-use crate::document::{Document, plain_text};
-use crate::formula::{Text, Value};
-use crate::limits::Budget;
+use crate::{Budget, Error, Game, Turn, Winner, wrap};
 
 const LONGEST_LINE: u64 = 1 << 20;
 
@@ -35,31 +30,28 @@ pub struct Args {
 }
 
 pub fn run(game: &Game, args: &Args, input: &mut dyn BufRead, out: &mut dyn Write, budget: &Budget) -> Result<()> {
-    Match::new(game, out, budget).play(args.second, input)
+    Match::new(game, out, budget)?.play(args.second, input)
 }
 
 struct Match<'a> {
-    game: &'a Game,
-    solver: Solver,
-    sum: Vec<Component>,
-    /// The position before each of the user's moves.
-    history: Vec<Vec<Component>>,
+    turn: Turn,
+    /// The turn before each of the user's moves.
+    history: Vec<Turn>,
     out: &'a mut dyn Write,
     budget: &'a Budget,
 }
 
 impl<'a> Match<'a> {
-    fn new(game: &'a Game, out: &'a mut dyn Write, budget: &'a Budget) -> Match<'a> {
-        Match { game, solver: Solver::new(game), sum: game.start(), history: Vec::new(), out, budget }
+    fn new(game: &Game, out: &'a mut dyn Write, budget: &'a Budget) -> Result<Match<'a>> {
+        Ok(Match { turn: game.play()?, history: Vec::new(), out, budget })
     }
 
     fn play(&mut self, mut engines_turn: bool, input: &mut dyn BufRead) -> Result<()> {
         // A game out of reach is refused before the first move, not after it.
-        self.solver.outcome(&self.sum, self.budget)?;
-        let rules: Vec<String> = self.game.parts.iter().map(|part| words::rules(&part.rules)).collect();
-        self.say(format!("{} {}", rules.join(" "), words::ending(self.game.misere)))?;
+        self.turn.winner(self.budget)?;
+        self.say(&self.turn.rules())?;
         self.help()?;
-        while self.solver.any_move(&self.sum, self.budget)?.is_some() {
+        while !self.turn.is_over(self.budget)? {
             if engines_turn {
                 self.answer()?;
             } else if !self.users_turn(input)? {
@@ -67,16 +59,19 @@ impl<'a> Match<'a> {
             }
             engines_turn = !engines_turn;
         }
-        let (stuck, winner) =
-            (if engines_turn { "I" } else { "You" }, if engines_turn == self.game.misere { "I" } else { "you" });
-        self.say(format!("{stuck} have no move, so {winner} win."))
+        let stuck_player_wins = self.turn.winner(self.budget)? == Winner::First;
+        self.say(match (engines_turn, stuck_player_wins) {
+            (true, true) => "I have no move, so I win.",
+            (true, false) => "I have no move, so you win.",
+            (false, true) => "You have no move, so you win.",
+            (false, false) => "You have no move, so I win.",
+        })
     }
 
     fn answer(&mut self) -> Result<()> {
-        let Some(best) = self.solver.best_move(&self.sum, self.budget)? else { return Ok(()) };
-        self.say(format!("I {}.", words::instruction(self.game, &self.sum, &best)))?;
-        self.sum = best.apply(&self.sum);
-        Ok(())
+        let Some(best) = self.turn.best_move(self.budget)? else { return Ok(()) };
+        self.turn = best.play();
+        self.say(&format!("I {}.", best.description))
     }
 
     /// Asks until the user moves. False if the user leaves instead.
@@ -89,14 +84,13 @@ impl<'a> Match<'a> {
                 "help" | "?" => self.help()?,
                 "hint" => self.hint()?,
                 "undo" => self.undo()?,
-                _ => match self.read_move(line.trim()) {
+                _ => match self.turn.read_move(&line, self.budget) {
                     Ok(chosen) => {
-                        let after = chosen.apply(&self.sum);
-                        self.history.push(std::mem::replace(&mut self.sum, after));
+                        self.history.push(std::mem::replace(&mut self.turn, chosen.play()));
                         return Ok(true);
                     }
                     Err(error) if error.stop().is_some() => return Err(error),
-                    Err(error) => self.say(format!("That is not a move: {}.", error.message()))?,
+                    Err(error) => self.say(&format!("That is not a move: {}.", error.message()))?,
                 },
             }
         }
@@ -113,107 +107,51 @@ impl<'a> Match<'a> {
         Ok(Some(String::from_utf8_lossy(&line).into_owned()))
     }
 
-    fn read_move(&self, line: &str) -> Result<Move> {
-        let (noun, count) = (words::noun(self.game), self.sum.len());
-        let (number, rest) = match line.split_once([':', '：']) {
-            Some(parts) => parts,
-            // This may be a whole position, so only two words can go without the colon.
-            None if count > 1 && (count == 2 || line.split([' ', ',']).filter(|word| !word.is_empty()).count() > 2) => {
-                return Err(Error::input(format!("type a {noun}'s number, a colon, and what is left of that {noun}")));
-            }
-            None if count == 1 => ("1", line),
-            None => line.split_once(' ').unwrap_or((line, "")),
-        };
-        let number = number.trim().parse::<usize>().ok().filter(|number| (1..=count).contains(number));
-        let index = number.ok_or_else(|| Error::input(format!("start with a {noun}'s number, 1 to {count}")))? - 1;
-        let (from, rest) = (&self.sum[index], rest.trim());
-        let rules = self.game.rules(from);
-        let written = match rules {
-            _ if rest.is_empty() => return Err(Error::input(format!("say what is left of the {noun} too"))),
-            Rules::Graph(_) => vec![Graph::vertex(rest)],
-            _ => self.read_values(rules, rest)?,
-        };
-        let to = legal::read(rules, &from.position, &written, self.budget)?.map_err(Error::input)?;
-        Ok(Move { component: index, to })
-    }
-
-    /// Positions with commas between them, or else spaces.
-    fn read_values(&self, rules: &Rules, text: &str) -> Result<Vec<Value>> {
-        let read = |text: &str| self.game.scope.evaluate(&Text::new("move", &format!("[{text}]")));
-        let spaced = || read(&text.split_whitespace().collect::<Vec<_>>().join(", "));
-        let list = if text.contains(',') { read(text)? } else { spaced().or_else(|_| read(text))? };
-        Ok(match list.parts() {
-            [pair] if pair.parts().len() == 2 => legal::written(rules, pair).to_vec(),
-            values => values.to_vec(),
-        })
-    }
-
     fn hint(&mut self) -> Result<()> {
-        let outcome = self.solver.outcome(&self.sum, self.budget)?;
-        let best = self.solver.best_move(&self.sum, self.budget)?;
-        let instruction = best.map(|best| words::instruction(self.game, &self.sum, &best)).unwrap_or_default();
-        self.say(match outcome {
-            Outcome::First => format!("You can win: {instruction}."),
-            Outcome::Draw => format!("You cannot force a win, but you can hold the draw: {instruction}."),
-            Outcome::Second => "Every move loses against best play.".into(),
+        let winner = self.turn.winner(self.budget)?;
+        let instruction = self.turn.best_move(self.budget)?.map(|best| best.description).unwrap_or_default();
+        self.say(&match winner {
+            Winner::First => format!("You can win: {instruction}."),
+            Winner::Draw => format!("You cannot force a win, but you can hold the draw: {instruction}."),
+            Winner::Second => "Every move loses against best play.".into(),
         })
     }
 
     fn undo(&mut self) -> Result<()> {
         let Some(earlier) = self.history.pop() else { return self.say("There is nothing to undo.") };
-        self.sum = earlier;
+        self.turn = earlier;
         self.show_position()
     }
 
     fn help(&mut self) -> Result<()> {
-        let noun = words::noun(self.game);
-        let how = match self.sum.len() {
-            1 => "Type the position that your move leaves".into(),
-            _ => format!("Type a {noun}'s number, a colon, and the position that your move leaves in its place"),
-        };
-        let example = self.solver.any_move(&self.sum, self.budget)?.map(|it| {
-            let rules = self.game.rules(&self.sum[it.component]);
-            let left: Vec<String> =
-                it.to.iter().flat_map(|to| legal::written(rules, to)).map(Value::to_string).collect();
-            let number = if self.sum.len() > 1 { format!("{}: ", it.component + 1) } else { String::new() };
-            format!(", as in \"{number}{}\"", left.join(", "))
-        });
-        self.say(format!("{how}{}. You can also type hint, undo, help or quit.", example.unwrap_or_default()))
+        self.say(&format!("{} You can also type hint, undo, help or quit.", self.turn.how_to_move(self.budget)?))
     }
 
     fn show_position(&mut self) -> Result<()> {
-        let noun = words::noun(self.game);
-        let line = |(component, number): (&Component, usize)| {
-            let name = if self.sum.len() > 1 { format!("{noun} {number}") } else { "position".into() };
-            let rules = self.game.rules(component);
-            let game = if self.game.parts.len() > 1 { format!(" ({})", words::ruleset(rules)) } else { String::new() };
-            format!("{name}{game}: {}", component.position)
-        };
-        let mut document = Document::default();
-        document.display(self.sum.iter().zip(1..).map(line));
-        of_output(write!(self.out, "\n{}", plain_text(&document)))
+        of_output(write!(self.out, "\n{}", self.turn))
     }
 
-    fn say(&mut self, words: impl Into<String>) -> Result<()> {
-        let mut document = Document::default();
-        document.paragraph(words.into());
-        of_output(self.out.write_all(plain_text(&document).as_bytes()))
+    fn say(&mut self, words: &str) -> Result<()> {
+        of_output(self.out.write_all(wrap(words).as_bytes()))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::combinatorial::impartial::engine::pair;
 
     fn transcript(game: &Game, second: bool, typed: &str) -> String {
         let mut out = Vec::new();
-        Match::new(game, &mut out, &Budget::default()).play(second, &mut typed.as_bytes()).unwrap();
+        Match::new(game, &mut out, &Budget::default()).unwrap().play(second, &mut typed.as_bytes()).unwrap();
         String::from_utf8(out).unwrap()
     }
 
     fn nim(misere: bool) -> Game {
-        Game::new(Rules::Nim, vec![Value::Int(1), Value::Int(2)], misere)
+        game(&format!("rules = 'nim'\nheaps = [1, 2]\nmisere = {misere}"))
+    }
+
+    fn game(text: &str) -> Game {
+        Game::from_toml(text).unwrap()
     }
 
     #[test]
@@ -225,15 +163,15 @@ mod tests {
                 .all(|it| said.contains(it)),
             "{said}"
         );
-        let said = transcript(&Game::new(Rules::Wythoff, vec![pair(4, 5)], false), false, "4 4\n");
+        let said = transcript(&game("rules = 'wythoff'\nheaps = [4, 5]"), false, "4 4\n");
         assert!(said.contains("I take 4 from both heaps"), "{said}");
-        let said = transcript(&Game::new(Rules::Wythoff, vec![pair(4, 6)], false), false, "(3, 6)\nundo\nhint\n3 5\n");
+        let said = transcript(&game("rules = 'wythoff'\nheaps = [4, 6]"), false, "(3, 6)\nundo\nhint\n3 5\n");
         assert!(said.contains("You can win: take 1 from both heaps") && said.ends_with("left unfinished.\n"), "{said}");
     }
 
     #[test]
     fn the_colon_may_be_left_out_unless_the_line_could_be_a_whole_position() {
-        let three = Game::new(Rules::Nim, [2, 5, 4].map(Value::Int).into(), false);
+        let three = game("rules = 'nim'\nheaps = [2, 5, 4]");
         assert!(transcript(&three, false, "2 1\n").contains("heap 2: 1"));
         for (game, line) in [(three, "1 5 4\n"), (nim(false), "2 1\n")] {
             assert!(transcript(&game, false, line).contains("not a move: type a heap's number, a colon"), "{line}");

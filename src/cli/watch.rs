@@ -8,7 +8,7 @@ use std::{process, thread};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Status, errors};
-use crate::limits::{Budget, Stop};
+use crate::{Budget, Stop};
 
 const TICK: Duration = Duration::from_millis(100);
 const QUIET: Duration = Duration::from_secs(1);
@@ -17,9 +17,9 @@ const GRACE: Duration = Duration::from_secs(4);
 
 pub fn watched<T>(budget: &Budget, deadline: Option<Instant>, work: impl FnOnce() -> T) -> T {
     let interrupted = budget.clone();
-    let on_interrupt = move || match interrupted.spend(0) {
-        Ok(()) => interrupted.cancel(),
-        Err(stop) => abandon(stop),
+    let on_interrupt = move || match interrupted.stopped() {
+        None => interrupted.cancel(),
+        Some(stop) => abandon(stop),
     };
     // Without a handler, Ctrl-C still ends the program.
     ctrlc::set_handler(on_interrupt).ok();

@@ -140,8 +140,8 @@ mod tests {
     #[test]
     fn every_key_of_every_built_in_game_is_described() {
         let schema: Value = serde_json::from_str(&schema()).unwrap();
-        for (name, _) in examples::TOPICS.into_iter().flat_map(examples::on_topic) {
-            let root = toml::parse(&Span::whole(name, examples::get(name).unwrap())).unwrap();
+        for examples::Example { name, text, .. } in examples::Example::all() {
+            let root = toml::parse(&Span::whole(name, text)).unwrap();
             for (key, _) in root.entries() {
                 assert!(schema["properties"][key.as_str()]["description"].is_string(), "{name}: {}", key.as_str());
             }

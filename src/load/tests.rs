@@ -238,11 +238,10 @@ fn mutated(random: &mut fastrand::Rng, text: &str) -> String {
 
 #[test]
 fn mutated_files_load_or_fail_with_a_place() {
-    let games = crate::examples::TOPICS.into_iter().flat_map(crate::examples::on_topic);
+    let games = crate::examples::Example::all();
     let without_comments =
         |text: &str| text.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join("\n");
-    let mut seeds: Vec<_> =
-        games.map(|(name, _)| ("game.toml", without_comments(crate::examples::get(name).unwrap()))).collect();
+    let mut seeds: Vec<_> = games.map(|game| ("game.toml", without_comments(game.text))).collect();
     seeds.extend(PASTED_PAIRS.map(|table| ("game.toml", pasted(table))));
     seeds.extend(SPREADSHEETS.map(|file| ("game.csv", file.to_owned())));
     seeds.extend(NFG.map(|file| ("game.nfg", file.to_owned())));

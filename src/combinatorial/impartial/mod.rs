@@ -1,13 +1,16 @@
 //! Impartial games, in which both players have the same moves.
 
 pub mod check;
+pub mod contest;
 pub mod engine;
+mod play;
 pub mod render;
 pub mod report;
+mod solution;
 
 use crate::diagnostic::Result;
 use crate::document::Render;
-use crate::kind::{Kind, SolveOptions};
+use crate::kind::{Kind, SolveOptions, Solved, Turn};
 use crate::limits::Budget;
 use crate::marking::Judge;
 
@@ -15,7 +18,7 @@ use crate::marking::Judge;
 pub struct Impartial(pub engine::Game);
 
 impl Kind for Impartial {
-    fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Box<dyn Render>> {
+    fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Box<dyn Solved>> {
         Ok(Box::new(report::solve(&self.0, options, budget)?))
     }
 
@@ -33,5 +36,9 @@ impl Kind for Impartial {
 
     fn judge(&self, budget: &Budget) -> Result<Box<dyn Judge + '_>> {
         Ok(Box::new(check::ImpartialJudge::new(&self.0, budget)))
+    }
+
+    fn play(&self) -> Result<Turn> {
+        Ok(play::start(&self.0))
     }
 }

@@ -5,11 +5,12 @@ mod convert;
 pub mod engine;
 pub mod render;
 pub mod report;
+pub mod solution;
 
 use crate::diagnostic::Result;
 use crate::document::{Render, svg};
 use crate::input::FileFormat;
-use crate::kind::{About, Kind, SolveOptions};
+use crate::kind::{About, Kind, SolveOptions, Solved};
 use crate::limits::Budget;
 use crate::marking::Judge;
 
@@ -17,7 +18,7 @@ use crate::marking::Judge;
 pub struct Finite(pub engine::Game);
 
 impl Kind for Finite {
-    fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Box<dyn Render>> {
+    fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Box<dyn Solved>> {
         Ok(Box::new(report::solve(&self.0, options, budget)?))
     }
 

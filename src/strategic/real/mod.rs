@@ -4,10 +4,11 @@ pub mod check;
 pub mod engine;
 pub mod render;
 pub mod report;
+mod solution;
 
 use crate::diagnostic::Result;
 use crate::document::{Render, svg};
-use crate::kind::{Kind, SolveOptions};
+use crate::kind::{Kind, SolveOptions, Solved};
 use crate::limits::Budget;
 use crate::marking::Judge;
 
@@ -15,7 +16,7 @@ use crate::marking::Judge;
 pub struct RealActions(pub engine::Game);
 
 impl Kind for RealActions {
-    fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Box<dyn Render>> {
+    fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Box<dyn Solved>> {
         Ok(Box::new(report::solve(&self.0, options, budget)?))
     }
 

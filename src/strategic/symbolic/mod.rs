@@ -4,12 +4,13 @@ pub mod check;
 pub mod engine;
 pub mod render;
 pub mod report;
+mod solution;
 
 use super::finite;
 use crate::diagnostic::{Error, Result};
 use crate::document::{Render, svg};
 use crate::input::FileFormat;
-use crate::kind::{About, Kind, SolveOptions};
+use crate::kind::{About, Kind, SolveOptions, Solved};
 use crate::limits::Budget;
 use crate::marking::Judge;
 
@@ -17,7 +18,7 @@ use crate::marking::Judge;
 pub struct Symbolic(pub finite::engine::Game);
 
 impl Kind for Symbolic {
-    fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Box<dyn Render>> {
+    fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Box<dyn Solved>> {
         Ok(Box::new(report::solve(&self.0, options, budget)?))
     }
 

@@ -1,8 +1,14 @@
 //! What every kind of game answers.
 
+mod play;
+mod solution;
+
 use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
+
+pub use play::{Choice, Play, Turn};
+pub use solution::{Component, Equilibrium, Group, GroupPart, Move, Player, Position, Solution, Winner};
 
 use crate::diagnostic::{Error, Result};
 use crate::document::Render;
@@ -12,7 +18,7 @@ use crate::marking::{Judge, Subject};
 
 /// A kind of game. Each question is answered by the kind's `report`, which its `render` can show.
 pub trait Kind: Any + Debug + Send + Sync {
-    fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Box<dyn Render>>;
+    fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Box<dyn Solved>>;
 
     /// Best responses, or values by size `up_to` a bound.
     fn table(&self, up_to: Option<usize>, budget: &Budget) -> Result<Box<dyn Render>>;
@@ -28,6 +34,16 @@ pub trait Kind: Any + Debug + Send + Sync {
     fn convert(&self, _format: FileFormat, _about: &About, _budget: &Budget) -> Result<String> {
         Err(Error::input("only a finite strategic game has a payoff matrix to convert"))
     }
+
+    /// The first turn of a game that is played move by move.
+    fn play(&self) -> Result<Turn> {
+        Err(Error::input("only an impartial game, one with `rules`, can be played"))
+    }
+}
+
+/// The result of `solve`, which is also given as data.
+pub trait Solved: Render {
+    fn to_data(&self) -> Solution;
 }
 
 /// What a file says about its game.
@@ -45,6 +61,7 @@ pub struct Loaded {
     pub game: Arc<dyn Kind>,
 }
 
+#[cfg(test)]
 impl Loaded {
     /// The game, if it is of this kind.
     pub fn as_kind<K: Kind>(&self) -> Option<&K> {

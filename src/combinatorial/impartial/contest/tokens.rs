@@ -58,7 +58,7 @@ impl<'a> Tokens<'a> {
     pub fn number(&mut self, what: impl Display, least: u8) -> Result<Int> {
         let case = self.case;
         let Some(token) = self.peek()? else {
-            return Err(Error::input(format!("the input ends before {what}, in case {case}")).with_help(
+            return Err(Error::input(format!("the input ends before {what}, in case {case}")).with_program_help(
                 "`nashmex judge --help` shows each layout; add --counted if the number of cases comes first",
             ));
         };

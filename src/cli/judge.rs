@@ -1,18 +1,12 @@
 //! Answers to programming-contest problems, in their own input and output forms.
 
-mod tokens;
-
 use std::io::{BufRead, BufWriter, Write};
 
 use clap::ValueEnum;
 
-use self::tokens::Tokens;
+use super::Result;
 use super::errors::of_output;
-use crate::combinatorial::impartial::engine::{Game, Graph, Outcome, Position, Rules, Solver, pair};
-use crate::diagnostic::{Error, Result};
-use crate::formula::Value;
-use crate::limits::Budget;
-use crate::num::Int;
+use crate::{Budget, Cases, Contest};
 
 #[derive(Debug, clap::Args)]
 #[command(about = "Read a contest problem's input from stdin, and say whether the first player wins")]
@@ -56,7 +50,21 @@ enum Problem {
     Graph,
 }
 
-/// In the order of `Outcome`.
+impl From<Problem> for Contest {
+    fn from(problem: Problem) -> Contest {
+        match problem {
+            Problem::SetNim => Contest::SetNim,
+            Problem::Nim => Contest::Nim,
+            Problem::Bash => Contest::Bash,
+            Problem::Wythoff => Contest::Wythoff,
+            Problem::Fibonacci => Contest::Fibonacci,
+            Problem::Staircase => Contest::Staircase,
+            Problem::Graph => Contest::Graph,
+        }
+    }
+}
+
+/// In the order of `Winner`.
 #[derive(Debug, Clone)]
 struct Words([String; 3]);
 
@@ -69,81 +77,18 @@ fn words(text: &str) -> Result<Words, &'static str> {
 }
 
 pub fn run(args: &Args, input: &mut dyn BufRead, out: &mut dyn Write, budget: &Budget) -> Result<()> {
-    let (mut tokens, mut out) = (Tokens::new(input), BufWriter::new(out));
-    let cases = if args.counted { Some(tokens.count("the number of cases", usize::MAX)?) } else { None };
-    let is_pair = matches!(args.problem, Problem::Wythoff);
-    for case in 1.. {
-        let is_over = match cases {
-            Some(cases) => case > cases,
-            None => tokens.peek()?.map_or(case > 1, |token| args.until_zero && !is_pair && token == b"0"),
-        };
-        if is_over {
-            break;
-        }
-        tokens.case = case;
-        let game = read_case(args.problem, &mut tokens, budget.limits().list)?;
-        if args.until_zero && is_pair && game.parts[0].largest_count() == 0 {
-            break;
-        }
-        let outcome: Outcome = Solver::new(&game).outcome(&game.start(), budget)?;
-        if let Err(error) = writeln!(out, "{}", args.words.0[outcome as usize]) {
+    let cases = match (args.counted, args.until_zero) {
+        (true, _) => Cases::Counted,
+        (_, true) => Cases::UntilZero,
+        _ => Cases::UntilEnd,
+    };
+    let mut out = BufWriter::new(out);
+    for winner in Contest::from(args.problem).winners(cases, input, budget) {
+        if let Err(error) = writeln!(out, "{}", args.words.0[winner? as usize]) {
             return of_output(Err(error));
         }
     }
-    match cases {
-        Some(cases) if tokens.peek()?.is_some() => {
-            Err(Error::input(format!("the input goes on after case {cases}, which it says is the last")))
-        }
-        _ => of_output(out.flush()),
-    }
-}
-
-/// `most` bounds the length of every list.
-fn read_case(problem: Problem, tokens: &mut Tokens, most: usize) -> Result<Game> {
-    let heaps = |heaps: Vec<Int>| heaps.into_iter().map(Value::from).collect();
-    let (rules, start) = match problem {
-        Problem::SetNim => {
-            let mut takes = tokens.list("amount", 1, most)?;
-            takes.sort();
-            takes.dedup();
-            (Rules::Subtraction(takes), heaps(tokens.list("heap", 0, most)?))
-        }
-        Problem::Nim => (Rules::Nim, heaps(tokens.list("heap", 0, most)?)),
-        Problem::Bash => {
-            let heap = tokens.number("the heap", 0)?;
-            (Rules::Bash { most: tokens.number("the most that may be taken", 1)? }, vec![heap.into()])
-        }
-        Problem::Wythoff => {
-            (Rules::Wythoff, vec![pair(tokens.number("the first heap", 0)?, tokens.number("the second heap", 0)?)])
-        }
-        Problem::Fibonacci => {
-            let rules = Rules::Fibonacci { limit: None };
-            let start = rules.opening(tokens.number("the heap", 0)?);
-            (rules, vec![start])
-        }
-        // What is moved off an even step can be moved on again, so the odd steps play as Nim.
-        Problem::Staircase => (Rules::Nim, heaps(tokens.list("step", 0, most)?.into_iter().step_by(2).collect())),
-        Problem::Graph => read_graph(tokens, most)?,
-    };
-    Ok(Game::new(rules, start, false))
-}
-
-fn read_graph(tokens: &mut Tokens, most: usize) -> Result<(Rules, Vec<Position>)> {
-    let vertices = tokens.count("the number of vertices", usize::MAX)?;
-    let (edge_count, token_count) =
-        (tokens.count("the number of edges", most)?, tokens.count("the number of tokens", most)?);
-    let mut edges = Vec::new();
-    for edge in 1..=edge_count {
-        let mut end = |which| tokens.vertex(format_args!("the {which} of edge {edge} of {edge_count}"), vertices);
-        edges.push((end("start")?, end("end")?));
-    }
-    edges.sort_unstable();
-    let mut graph = Graph::default();
-    for edges in edges.chunk_by(|a, b| a.0 == b.0) {
-        graph.add_edges(Value::Int(edges[0].0), edges.iter().map(|edge| Value::Int(edge.1)));
-    }
-    let token = |token| tokens.vertex(format_args!("token {token} of {token_count}"), vertices).map(Value::Int);
-    Ok((Rules::Graph(graph), (1..=token_count).map(token).collect::<Result<_>>()?))
+    of_output(out.flush())
 }
 
 #[cfg(test)]
