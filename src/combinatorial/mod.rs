@@ -1,5 +1,6 @@
 //! Two players take turns, with nothing hidden and no chance.
 
+pub mod game;
 pub mod impartial;
 mod load;
 pub mod rulesets;

@@ -3,10 +3,13 @@
 //! The loader reads spanned TOML and not these types, so a test keeps their keys in step.
 #![expect(dead_code, reason = "these types only describe the file")]
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+
+use crate::combinatorial::rulesets::{self, Holds};
 
 pub fn schema() -> String {
     let schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<GameFile>();
@@ -88,44 +91,44 @@ struct Choices {
     matrix: Option<Quantity>,
 }
 
-#[derive(JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Rules {
-    Nim,
-    Bash,
-    Subtraction,
-    Wythoff,
-    Fibonacci,
-    Octal,
-    Graph,
-    Custom,
+struct Rules;
+
+impl JsonSchema for Rules {
+    fn schema_name() -> Cow<'static, str> {
+        "Rules".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "string", "enum": rulesets::names() })
+    }
 }
 
-#[derive(JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Part {
-    /// The ruleset of an impartial game.
-    rules: Option<Rules>,
-    /// The sizes of the heaps.
-    heaps: Option<Quantity>,
-    /// bash: a move takes from 1 to this many.
-    most: Option<Quantity>,
-    /// subtraction: the amounts that a move may take.
-    take: Option<Quantity>,
-    /// fibonacci: the most that the next move may take.
-    limit: Option<Quantity>,
-    /// octal: the game's code, such as "0.77".
-    code: Option<String>,
-    /// graph: each vertex with its successors.
-    edges: Option<BTreeMap<String, Quantity>>,
-    /// graph: the vertices that hold a token.
-    tokens: Option<Quantity>,
-    /// custom: the names of a position's coordinates.
-    state: Option<Strings>,
-    /// custom: where a move may lead, such as "h - k for k in 1..h".
-    moves: Option<Strings>,
-    /// custom: the starting positions.
-    start: Option<Quantity>,
+/// Each ruleset describes its own keys.
+struct Part;
+
+impl JsonSchema for Part {
+    fn schema_name() -> Cow<'static, str> {
+        "Part".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let mut properties = serde_json::Map::new();
+        let mut add = |name: &str, mut schema: Schema, description: &str| {
+            schema.insert("description".into(), description.into());
+            properties.insert(name.into(), schema.into());
+        };
+        add("rules", generator.subschema_for::<Option<Rules>>(), "The ruleset of an impartial game.");
+        for key in rulesets::keys() {
+            let schema = match key.holds {
+                Holds::Quantity => generator.subschema_for::<Option<Quantity>>(),
+                Holds::Text => generator.subschema_for::<Option<String>>(),
+                Holds::Texts => generator.subschema_for::<Option<Strings>>(),
+                Holds::Table => generator.subschema_for::<Option<BTreeMap<String, Quantity>>>(),
+            };
+            add(key.name, schema, key.description);
+        }
+        json_schema!({ "type": "object", "additionalProperties": false, "properties": properties })
+    }
 }
 
 #[cfg(test)]

@@ -4,7 +4,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use itertools::Itertools;
 
-use super::check::legal;
 use super::engine::{Component, Game, Move, Solver};
 use super::report::words;
 use super::solution::{move_data, winner};
@@ -31,7 +30,7 @@ pub fn start(game: &Game) -> Turn {
 
 impl Play for State {
     fn rules(&self) -> String {
-        let rules = self.game.parts.iter().map(|part| words::rules(&*part.rules)).join(" ");
+        let rules = self.game.parts.iter().map(|part| part.rules.description()).join(" ");
         format!("{rules} {}", words::ending(self.game.misere))
     }
 
@@ -52,7 +51,7 @@ impl Play for State {
         let line = |(component, number): (&Component, usize)| {
             let name = if self.sum.len() > 1 { format!("{noun} {number}") } else { "position".into() };
             let rules = self.game.rules(component);
-            let game = if self.game.parts.len() > 1 { format!(" ({})", words::ruleset(rules)) } else { String::new() };
+            let game = if self.game.parts.len() > 1 { format!(" ({})", rules.name()) } else { String::new() };
             format!("{name}{game}: {}", component.position)
         };
         self.sum.iter().zip(1..).map(line).collect()
@@ -112,7 +111,7 @@ impl Play for State {
             Some(position) => vec![position],
             None => self.read_values(rules, rest)?,
         };
-        let to = legal::read(rules, &from.position, &written, budget)?.map_err(Error::input)?;
+        let to = rules.read_move(&from.position, &written, budget)?.map_err(Error::input)?;
         Ok(self.choice(Move { component: index, to }))
     }
 }
@@ -134,7 +133,7 @@ impl State {
 
     fn notation(&self, chosen: &Move) -> String {
         let rules = self.game.rules(&self.sum[chosen.component]);
-        let left = chosen.to.iter().flat_map(|to| legal::written(rules, to)).join(", ");
+        let left = chosen.to.iter().flat_map(|to| rules.written(to)).join(", ");
         if self.sum.len() > 1 { format!("{}: {left}", chosen.component + 1) } else { left }
     }
 
@@ -144,7 +143,7 @@ impl State {
         let spaced = || read(&text.split_whitespace().collect::<Vec<_>>().join(", "));
         let list = if text.contains(',') { read(text)? } else { spaced().or_else(|_| read(text))? };
         Ok(match list.parts() {
-            [pair] if pair.parts().len() == 2 => legal::written(rules, pair).to_vec(),
+            [pair] if pair.parts().len() == 2 => rules.written(pair).to_vec(),
             values => values.to_vec(),
         })
     }

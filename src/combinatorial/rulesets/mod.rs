@@ -1,30 +1,57 @@
-//! The rulesets.
+//! The rulesets, one file each. Nothing outside this folder knows any of them by name.
 
-pub use super::impartial::engine::Rules;
-use super::impartial::engine::{Graph, Position};
+mod heaps;
+mod keys;
+mod ruleset;
 
-impl Rules {
-    /// The position with this name, where positions have names.
-    pub fn position_named(&self, name: &str) -> Option<Position> {
-        matches!(self, Rules::Graph(_)).then(|| Graph::vertex(name))
-    }
+use itertools::Itertools;
+
+pub use self::keys::{Holds, Key, vertex};
+pub use self::ruleset::{Law, Moves, Reading, Repetition, Rules, Ruleset, Shape, abridged, option_name};
+use super::game::Part;
+use crate::diagnostic::Result;
+use crate::formula::Scope;
+use crate::input::toml::Table;
+use crate::limits::Budget;
+
+/// How a ruleset is written in a game file.
+pub struct Notation {
+    /// The value of `rules`.
+    pub name: &'static str,
+    pub keys: &'static [Key],
+    /// Reads a table that holds no foreign key.
+    pub read: fn(&Table, &Scope, &Budget) -> Result<Part>,
 }
 
-macro_rules! constructor {
-    ($name:ident($($argument:ident: $type:ty)?) = $rules:expr) => {
-        pub mod $name {
-            use super::Rules;
-
-            pub fn rules($($argument: $type)?) -> std::sync::Arc<Rules> {
-                $rules.into()
-            }
-        }
+macro_rules! rulesets {
+    ($($module:ident,)*) => {
+        $(pub mod $module;)*
+        pub const NOTATIONS: &[Notation] = &[$($module::NOTATION),*];
     };
 }
 
-constructor!(nim() = Rules::Nim);
-constructor!(bash(most: crate::num::Int) = Rules::Bash { most });
-constructor!(subtraction(takes: Vec<crate::num::Int>) = Rules::Subtraction(takes));
-constructor!(wythoff() = Rules::Wythoff);
-constructor!(fibonacci(limit: Option<crate::num::Int>) = Rules::Fibonacci { limit });
-constructor!(graph(graph: super::Graph) = Rules::Graph(graph));
+rulesets! {
+    nim,
+    bash,
+    subtraction,
+    wythoff,
+    fibonacci,
+    octal,
+    graph,
+    custom,
+}
+
+pub fn names() -> Vec<&'static str> {
+    NOTATIONS.iter().map(|notation| notation.name).collect()
+}
+
+/// The keys of all rulesets, each once.
+pub fn keys() -> Vec<Key> {
+    NOTATIONS.iter().flat_map(|notation| notation.keys).copied().unique_by(|key| key.name).collect()
+}
+
+impl Notation {
+    pub fn key_names(&self) -> Vec<&'static str> {
+        self.keys.iter().map(|key| key.name).collect()
+    }
+}

@@ -3,7 +3,8 @@
 use super::ImpartialJudge;
 use super::period::Repetition;
 use super::samples::Space;
-use crate::combinatorial::impartial::engine::{Grundy, Outcome, Rules};
+use super::table::Topic;
+use crate::combinatorial::impartial::engine::{Grundy, Outcome};
 use crate::diagnostic::Result;
 use crate::formula::Value;
 use crate::limits::Budget;
@@ -16,41 +17,41 @@ const USUAL_COUNT: usize = 10;
 const LONGEST_RULE: usize = 1000;
 
 impl ImpartialJudge<'_> {
-    pub(super) fn model_answer(&self, claim: &str, count: Option<usize>, budget: &Budget) -> Result<Option<String>> {
+    pub(super) fn right_answer(&self, topic: Topic, count: Option<usize>, budget: &Budget) -> Result<Option<String>> {
         let finite = |value: Grundy| value.finite().cloned().map(Value::from);
-        Ok(match claim {
-            _ if self.game.misere && claim.starts_with("grundy") => None,
-            "winner" => Some(quoted(self.outcome()?.name())),
-            "grundy" => finite(self.values()?.iter().sum()).map(|value| toml(&value)),
-            "move" if self.outcome()? == Outcome::First => {
+        Ok(match topic {
+            _ if self.game.misere && topic.needs_normal_play() => None,
+            Topic::Winner => Some(quoted(self.outcome()?.name())),
+            Topic::Grundy => finite(self.values()?.iter().sum()).map(|value| toml(&value)),
+            Topic::Move if self.outcome()? == Outcome::First => {
                 let best = self.solver().best_move(&self.start, &self.budget)?;
                 best.map(|best| self.toml_list(&self.written(&best.apply(&self.start))))
             }
-            "period" | "preperiod" => {
+            Topic::Period | Topic::Preperiod => {
                 let figures = self.repetition().ok().and_then(|repetition| match repetition {
                     Repetition::Proved { start, length } => Some((start, length)),
                     Repetition::Observed { period, .. } => Some((period.start.into(), period.length.into())),
                     Repetition::Never(_) => None,
                 });
-                figures.map(|(start, length)| toml(&if claim == "period" { length } else { start }.into()))
+                figures.map(|(start, length)| toml(&if topic == Topic::Period { length } else { start }.into()))
             }
-            "grundy_values" => {
+            Topic::GrundyValues => {
                 let heaps = || (0..count.unwrap_or(USUAL_COUNT)).map(|heap| self.game.heap(0, heap)).collect();
                 let value = |component| Ok(finite(self.solver().value(&component, budget)?));
                 let values: Result<Option<Vec<Value>>> =
                     self.vertices().unwrap_or_else(heaps).into_iter().map(value).collect();
                 values?.map(|values| self.toml_list(&values))
             }
-            "losing_positions" => Some(self.toml_list(&self.first_losing(count, budget)?)),
-            "losing_when" => self.model_rule(true, budget)?.map(quoted),
-            "grundy_formula" => self.model_rule(false, budget)?.map(quoted),
-            _ => None,
+            Topic::LosingPositions => Some(self.toml_list(&self.first_losing(count, budget)?)),
+            Topic::LosingWhen => self.model_rule(true, budget)?.map(quoted),
+            Topic::GrundyFormula => self.model_rule(false, budget)?.map(quoted),
+            Topic::Move => None,
         })
     }
 
     pub(super) fn first_losing(&self, count: Option<usize>, budget: &Budget) -> Result<Vec<Value>> {
         let (space, count) = match self.only_rules() {
-            Some(Rules::Graph(_)) => (Space::Single, usize::MAX),
+            Some(_) if self.is_graph() => (Space::Single, usize::MAX),
             Some(_) => (Space::Single, count.unwrap_or(USUAL_COUNT).min(budget.limits().list)),
             None => (Space::Heaps, count.unwrap_or(USUAL_COUNT)),
         };
@@ -65,21 +66,10 @@ impl ImpartialJudge<'_> {
 
     /// A rule, where a theorem or a period gives one.
     fn model_rule(&self, is_condition: bool, budget: &Budget) -> Result<Option<String>> {
-        let rule = match (self.only_rules(), is_condition, self.game.misere) {
-            (Some(Rules::Nim), true, false) => "xor(heaps) = 0".into(),
-            (Some(Rules::Nim), true, true) => "xor(heaps) = (if max(heaps) > 1 then 0 else 1)".into(),
-            (Some(Rules::Nim), false, _) => "n".into(),
-            (Some(Rules::Bash { most }), true, misere) => format!("n % {} = {}", most + 1, u8::from(misere)),
-            (Some(Rules::Bash { most }), false, _) => format!("n % {}", most + 1),
-            (Some(Rules::Wythoff), true, false) => "a = floor((b - a) * (1 + sqrt(5)) / 2)".into(),
-            // A number is a Fibonacci number exactly when one of these two is a square.
-            (Some(Rules::Fibonacci { limit: None }), true, false) => {
-                "isqrt(5*n^2 + 4)^2 = 5*n^2 + 4 or isqrt(5*n^2 - 4)^2 = 5*n^2 - 4".into()
-            }
-            (Some(Rules::Subtraction(_) | Rules::Octal(_)), ..) => return self.periodic_rule(is_condition, budget),
-            _ => return Ok(None),
-        };
-        Ok(Some(rule))
+        let Some(rules) = self.only_rules() else { return Ok(None) };
+        let theorem = if is_condition { rules.losing_condition(self.game.misere) } else { rules.grundy_formula() };
+        let may_be_periodic = self.solver().periodicity(0).is_some();
+        if theorem.is_none() && may_be_periodic { self.periodic_rule(is_condition, budget) } else { Ok(theorem) }
     }
 
     fn periodic_rule(&self, is_condition: bool, budget: &Budget) -> Result<Option<String>> {
@@ -119,7 +109,7 @@ impl ImpartialJudge<'_> {
     /// A vertex is written as its bare name, and any other label as a formula.
     fn toml_list(&self, positions: &[Value]) -> String {
         let is_vertex = |position: &Value| {
-            self.game.parts.iter().any(|part| matches!(&*part.rules, Rules::Graph(graph) if graph.contains(position)))
+            self.game.parts.iter().filter_map(|part| part.rules.graph()).any(|graph| graph.contains(position))
         };
         let entry = |it: &Value| if matches!(it, Value::Label(_)) && is_vertex(it) { quoted(it) } else { toml(it) };
         format!("[{}]", positions.iter().map(entry).collect::<Vec<_>>().join(", "))

@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::ImpartialJudge;
 use super::samples::{Depth, Space};
-use crate::combinatorial::impartial::engine::{Component, Outcome, Rules, pair, wythoff};
+use crate::combinatorial::impartial::engine::{Component, Outcome};
 use crate::combinatorial::impartial::report::in_table_order;
-use crate::combinatorial::load::vertex;
+use crate::combinatorial::rulesets::{Shape, vertex};
 use crate::diagnostic::{Error, Result};
 use crate::document;
 use crate::formula::Value;
@@ -17,7 +17,7 @@ use crate::num::Int;
 
 impl ImpartialJudge<'_> {
     fn read_list(&self, item: &Item, budget: &Budget) -> Result<Vec<Value>> {
-        if let Some(Rules::Graph(_)) = self.only_rules() {
+        if self.is_graph() {
             return item.one_or_many().iter().map(vertex).collect();
         }
         let value = item.value(&self.game.scope.with_budget(budget))?;
@@ -36,8 +36,8 @@ impl ImpartialJudge<'_> {
             if truth.is_some() && truth == entry.to_int() {
                 continue;
             }
-            let (truth, why) =
-                (truth.map_or("∞".into(), |it| it.to_string()), self.mex_of(&self.game.heap(0, heap), budget));
+            let truth = truth.map_or("∞".into(), |it| it.to_string());
+            let why = self.mex_of(&self.game.heap(0, heap), budget);
             let reason = format!("Heap {heap} has the value {truth}, not {entry}{why}.");
             let shifted =
                 claimed.iter().zip(1..).all(|(entry, heap)| value(heap).is_ok_and(|truth| truth == entry.to_int()));
@@ -61,7 +61,7 @@ impl ImpartialJudge<'_> {
 
     /// If the game is one graph, its vertices in order.
     pub(super) fn vertices(&self) -> Option<Vec<Component>> {
-        let Some(Rules::Graph(graph)) = self.only_rules() else { return None };
+        let graph = self.only_rules()?.graph()?;
         Some(in_table_order(graph.vertices().to_vec()).into_iter().map(|vertex| Component::new(0, vertex)).collect())
     }
 
@@ -72,7 +72,8 @@ impl ImpartialJudge<'_> {
         for (vertex, entry) in vertices.iter().zip(claimed) {
             let truth = self.solver().value(vertex, budget)?;
             if truth.finite().is_none() || truth.finite() != entry.to_int().as_ref() {
-                let (name, why) = (&vertex.position, self.mex_of(vertex, budget));
+                let name = &vertex.position;
+                let why = self.mex_of(vertex, budget);
                 let hint = format!("Look again at vertex {name}: its value is the mex of its options' values.");
                 let reason = format!("Vertex {name} has the value {truth}, not {entry}{why}.");
                 return Ok(Finding::wrong(reason, hint).with_position(name));
@@ -114,8 +115,8 @@ impl ImpartialJudge<'_> {
             {
                 return Ok(too_few(listed.len(), asked));
             }
-            return Ok(match self.only_rules() {
-                Some(Rules::Graph(_)) => Finding::correct("These are all the losing vertices."),
+            return Ok(match self.only_shape() {
+                Some(Shape::Vertex(_)) => Finding::correct("These are all the losing vertices."),
                 _ if claimed.is_empty() => {
                     Finding::unrefuted(format!("No position is lost in {}.", self.samples(space, Depth::Full)?.extent))
                 }
@@ -145,8 +146,8 @@ impl ImpartialJudge<'_> {
 
     /// A position with its heaps in order, where their order does not matter.
     fn in_order(&self, space: Space, written: &Value) -> Value {
-        match (space, self.only_rules()) {
-            (Space::Heaps, Some(_)) | (_, Some(Rules::Wythoff)) => {
+        match (space, self.only_shape()) {
+            (Space::Heaps, Some(_)) | (_, Some(Shape::TwoHeaps)) => {
                 let mut heaps = written.parts().to_vec();
                 heaps.sort();
                 Value::List(heaps.into())
@@ -163,10 +164,9 @@ impl ImpartialJudge<'_> {
         last: Option<&Value>,
         budget: &Budget,
     ) -> Result<Option<Value>> {
-        let bound = last.filter(|_| !matches!(self.only_rules(), Some(Rules::Graph(_)))).map(size);
-        // Books start Fibonacci nim at one counter.
-        let is_optional =
-            |it: &Value| matches!((self.only_rules(), it), (Some(Rules::Fibonacci { .. }), Value::Int(0)));
+        let bound = last.filter(|_| !self.is_graph()).map(size);
+        // Where the first take is limited, books start at one counter.
+        let is_optional = |it: &Value| matches!((self.only_shape(), it), (Some(Shape::LimitedHeap), Value::Int(0)));
         let is_missing = |position: &Value| !listed.contains(&self.in_order(space, position)) && !is_optional(position);
         self.find_losing(space, bound.as_ref(), is_missing, budget)
     }
@@ -181,14 +181,8 @@ impl ImpartialJudge<'_> {
     ) -> Result<Option<Value>> {
         let misere = self.game.misere;
         let is_below = |position: &Value| bound.is_none_or(|bound| size(position) < *bound);
-        if let Some(Rules::Wythoff) = self.only_rules() {
-            // Under misère play (0, 1) comes before (2, 2).
-            let gaps = (0usize..).map(|gap| if misere && gap < 2 { 1 - gap } else { gap });
-            let pairs = gaps.map(|gap| (wythoff::smaller_heap(&gap.into(), misere), gap));
-            return Ok(pairs
-                .map(|(smaller, gap)| pair(smaller.clone(), smaller + gap))
-                .take_while(is_below)
-                .find(wanted));
+        if let Some(losing) = self.only_rules().and_then(|rules| rules.losing_positions(misere)) {
+            return Ok(losing.take_while(is_below).find(wanted));
         }
         if let (Space::Single, Some(1), Some(_)) = (space, self.game.parts[0].dimension(), bound) {
             let first = *self.heaps().start() as i64;

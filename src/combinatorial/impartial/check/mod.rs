@@ -1,12 +1,12 @@
 //! Claims about impartial games.
 
 mod answers;
-pub mod legal;
 mod lists;
 mod moves;
 mod period;
 mod rules;
 mod samples;
+mod table;
 #[cfg(test)]
 mod tests;
 mod witness;
@@ -17,15 +17,17 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 
 use self::samples::Samples;
+use self::table::Topic;
 use super::report::words;
 use crate::combinatorial::impartial::engine::{Component, Game, Grundy, Outcome, Rules, Solver};
 use crate::combinatorial::impartial::report::{Regularity, meant_heaps};
+use crate::combinatorial::rulesets::Shape;
 use crate::diagnostic::{Error, Result};
 use crate::document;
 use crate::formula::plain;
 use crate::input::toml::{Data, Item};
 use crate::limits::Budget;
-use crate::marking::{Finding, Judge, Terms};
+use crate::marking::{Claim, Examiner, Finding, Terms};
 use crate::num::Int;
 
 pub struct ImpartialJudge<'a> {
@@ -42,7 +44,7 @@ pub struct ImpartialJudge<'a> {
     /// For each `Space` and `Depth`.
     samples: [[OnceLock<Result<Samples>>; 2]; 2],
     /// The findings on rules, by claim and text. A class tends to write the same few.
-    rules: Mutex<FxHashMap<(String, String), Finding>>,
+    rules: Mutex<FxHashMap<(Topic, String), Finding>>,
 }
 
 impl<'a> ImpartialJudge<'a> {
@@ -68,7 +70,16 @@ impl<'a> ImpartialJudge<'a> {
 
     /// The rules of the only part, if there is just one.
     fn only_rules(&self) -> Option<&Rules> {
-        if let [part] = &self.game.parts[..] { Some(&part.rules) } else { None }
+        if let [part] = &self.game.parts[..] { Some(&*part.rules) } else { None }
+    }
+
+    fn only_shape(&self) -> Option<Shape<'_>> {
+        self.only_rules().map(|rules| rules.shape())
+    }
+
+    /// Whether the game is played on one graph that is given in full.
+    fn is_graph(&self) -> bool {
+        matches!(self.only_shape(), Some(Shape::Vertex(_)))
     }
 
     /// The heaps for which the first part's rules are meant.
@@ -86,7 +97,8 @@ impl<'a> ImpartialJudge<'a> {
     }
 
     fn judge_winner(&self, item: &Item, budget: &Budget) -> Result<Finding> {
-        let (claimed, outcome) = (read_winner(item)?, self.outcome()?);
+        let claimed = read_winner(item)?;
+        let outcome = self.outcome()?;
         let reason =
             format!("{}: {}.", words::capitalised(words::result(outcome)), self.why(&self.start, outcome, budget));
         let hint = "Work back from the end: a position is won if some move leads to a lost one.";
@@ -123,44 +135,48 @@ impl<'a> ImpartialJudge<'a> {
     }
 }
 
-impl Judge for ImpartialJudge<'_> {
-    fn claims(&self) -> Vec<&'static str> {
+impl Examiner for ImpartialJudge<'_> {
+    type Topic = Topic;
+
+    const TABLE: &'static [(Topic, Claim)] = table::TABLE;
+
+    fn topics(&self) -> Vec<Topic> {
         let all_heaps = self.game.parts.iter().all(|part| part.dimension() == Some(1));
         let has_positions = all_heaps || self.only_rules().is_some();
-        let mut claims = vec!["winner", "grundy", "move"];
+        let mut topics = vec![Topic::Winner, Topic::Grundy, Topic::Move];
         if has_positions {
-            claims.push("losing_positions");
+            topics.push(Topic::LosingPositions);
         }
-        if has_positions && !matches!(self.only_rules(), Some(Rules::Graph(_))) {
-            claims.extend(["losing_when", "grundy_formula"]);
+        if has_positions && !self.is_graph() {
+            topics.extend([Topic::LosingWhen, Topic::GrundyFormula]);
         }
         if all_heaps && self.only_rules().is_some() {
-            claims.extend(["grundy_values", "period", "preperiod"]);
-        } else if let Some(Rules::Graph(_)) = self.only_rules() {
-            claims.push("grundy_values");
+            topics.extend([Topic::GrundyValues, Topic::Period, Topic::Preperiod]);
+        } else if self.is_graph() {
+            topics.push(Topic::GrundyValues);
         }
-        claims
+        topics
     }
 
-    fn judge(&self, claim: &str, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
-        match claim {
-            _ if self.game.misere && claim.starts_with("grundy") => {
+    fn examine(&self, topic: Topic, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
+        match topic {
+            _ if self.game.misere && topic.needs_normal_play() => {
                 let reason = "Grundy values belong to normal play, and in this game the last player to move loses.";
                 Ok(Finding::wrong(reason, reason))
             }
-            "winner" => self.judge_winner(item, budget),
-            "grundy" => self.judge_grundy(item, budget),
-            "move" => self.judge_move(item, budget),
-            "period" => self.judge_period(item, budget),
-            "preperiod" => self.judge_preperiod(item, budget),
-            "grundy_values" => self.judge_values(item, terms.count, budget),
-            "losing_positions" => self.judge_losing(item, terms.count, budget),
-            _ => self.judge_rule(claim, item, budget),
+            Topic::Winner => self.judge_winner(item, budget),
+            Topic::Grundy => self.judge_grundy(item, budget),
+            Topic::Move => self.judge_move(item, budget),
+            Topic::Period => self.judge_period(item, budget),
+            Topic::Preperiod => self.judge_preperiod(item, budget),
+            Topic::GrundyValues => self.judge_values(item, terms.count, budget),
+            Topic::LosingPositions => self.judge_losing(item, terms.count, budget),
+            Topic::LosingWhen | Topic::GrundyFormula => self.judge_rule(topic, item, budget),
         }
     }
 
-    fn answer(&self, claim: &str, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
-        self.model_answer(claim, terms.count, budget)
+    fn model_answer(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
+        self.right_answer(topic, terms.count, budget)
     }
 }
 

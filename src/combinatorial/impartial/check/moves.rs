@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{ImpartialJudge, legal};
+use super::ImpartialJudge;
 use crate::combinatorial::impartial::engine::{Component, Move, Outcome, Rules};
 use crate::combinatorial::impartial::report::words;
-use crate::combinatorial::load::vertex;
+use crate::combinatorial::rulesets::{Shape, vertex};
 use crate::diagnostic::Result;
 use crate::formula::Value;
 use crate::input::toml::{Data, Item};
@@ -26,7 +26,8 @@ impl ImpartialJudge<'_> {
         let start = self.outcome();
         let after = chosen.apply(&self.start);
         let outcome = self.solver().outcome(&after, budget)?;
-        let (position, why) = (words::sum(&after), self.why(&after, outcome, budget));
+        let position = words::sum(&after);
+        let why = self.why(&after, outcome, budget);
         let finding = match outcome {
             Outcome::Second => return Ok(Finding::correct(format!("This is legal, and {position} is lost: {why}."))),
             Outcome::First => Finding::wrong(
@@ -47,22 +48,23 @@ impl ImpartialJudge<'_> {
         })
     }
 
-    /// The claimed positions, in the form of [`legal::written`].
+    /// The claimed positions, in the form of `Rules::written`.
     fn read_positions(&self, item: &Item, budget: &Budget) -> Result<Vec<Value>> {
-        let (items, scope) = (item.one_or_many(), self.game.scope.with_budget(budget));
+        let items = item.one_or_many();
+        let scope = self.game.scope.with_budget(budget);
         let mut positions = Vec::new();
         for (index, item) in items.iter().enumerate() {
             let own = self.start.get(index).filter(|_| items.len() == self.start.len()).map(|it| self.game.rules(it));
             let candidates: Vec<&Rules> =
                 own.map_or_else(|| self.game.parts.iter().map(|it| &*it.rules).collect(), |it| vec![it]);
-            let named = |rules: &&Rules| match rules {
-                Rules::Graph(graph) => vertex(item).ok().filter(|name| candidates.len() == 1 || graph.contains(name)),
-                _ => None,
+            let named = |rules: &&Rules| {
+                let graph = rules.graph()?;
+                vertex(item).ok().filter(|name| candidates.len() == 1 || graph.contains(name))
             };
             let value = candidates.iter().find_map(named).map_or_else(|| item.value(&scope), Ok)?;
             let is_pair = value.as_list().is_some_and(|list| list.len() == 2);
-            match candidates.iter().find(|rules| matches!(rules, Rules::Wythoff | Rules::Fibonacci { .. })) {
-                Some(rules) if is_pair => positions.extend_from_slice(legal::written(rules, &value)),
+            match candidates.iter().find(|rules| matches!(rules.shape(), Shape::TwoHeaps | Shape::LimitedHeap)) {
+                Some(rules) if is_pair => positions.extend_from_slice(rules.written(&value)),
                 // One formula for the whole list, such as "(1, 5, 4)".
                 _ if matches!(item.data, Data::String(_)) && items.len() == 1 && value.as_list().is_some() => {
                     positions.extend_from_slice(value.parts());
@@ -75,14 +77,15 @@ impl ImpartialJudge<'_> {
 
     /// The move that leaves `claimed`, or why there is none.
     fn find_move(&self, claimed: &[Value], budget: &Budget) -> Result<std::result::Result<Move, String>> {
-        let (mut refusal, mut tried) = (None, FxHashSet::default());
+        let mut refusal = None;
+        let mut tried = FxHashSet::default();
         for (index, component) in self.start.iter().enumerate() {
             if self.only_rules().is_some() && !tried.insert(component) {
                 continue;
             }
             budget.spend(5 * (claimed.len() + self.start.len()) as u64)?;
             let Some(left) = self.left_for(index, claimed) else { continue };
-            match legal::read(self.game.rules(component), &component.position, &left, budget)? {
+            match self.game.rules(component).read_move(&component.position, &left, budget)? {
                 Ok(to) => return Ok(Ok(Move { component: index, to })),
                 Err(why) => refusal = refusal.or(Some(why)),
             }
@@ -96,7 +99,7 @@ impl ImpartialJudge<'_> {
     }
 
     pub(super) fn written(&self, sum: &[Component]) -> Vec<Value> {
-        sum.iter().flat_map(|it| legal::written(self.game.rules(it), &it.position)).cloned().collect()
+        sum.iter().flat_map(|it| self.game.rules(it).written(&it.position)).cloned().collect()
     }
 
     /// What `claimed` has in place of one component, if it keeps all the others. Under one ruleset their order does
@@ -105,8 +108,11 @@ impl ImpartialJudge<'_> {
         let (before, after) = (self.written(&self.start[..index]), self.written(&self.start[index + 1..]));
         let in_order = claimed.strip_prefix(&before[..]).and_then(|rest| rest.strip_suffix(&after[..]));
         let (None, Some(rules)) = (in_order, self.only_rules()) else { return in_order.map(<[Value]>::to_vec) };
-        let (mut kept, mut claimed) = ([before, after].concat(), claimed.to_vec());
-        kept.retain(|position| matches!(rules, Rules::Graph(_) | Rules::Custom(_)) || *position != Value::Int(0));
+        let mut kept = [before, after].concat();
+        let mut claimed = claimed.to_vec();
+        kept.retain(|position| {
+            matches!(rules.shape(), Shape::Vertex(_) | Shape::State(_)) || *position != Value::Int(0)
+        });
         kept.sort();
         claimed.sort();
         let mut kept = kept.into_iter().peekable();

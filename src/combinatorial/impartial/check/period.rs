@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use super::ImpartialJudge;
 use crate::combinatorial::impartial::engine::{Component, Pattern, Period};
 use crate::combinatorial::impartial::report::{Regularity, regularity};
+use crate::combinatorial::rulesets::{self, Law};
 use crate::diagnostic::{Error, Result};
 use crate::input::toml::Item;
 use crate::limits::Budget;
@@ -34,9 +35,10 @@ impl ImpartialJudge<'_> {
         let proved = |start: usize, length: Int| Ok(Repetition::Proved { start: start.into(), length });
         match found.as_ref().map_err(Error::clone)? {
             Regularity::Proved { period, .. } => proved(period.start, period.length.into()),
-            Regularity::Remainders { modulus } => proved(0, modulus.clone()),
-            Regularity::Identity if self.game.misere => proved(2, Int::ONE),
-            Regularity::Identity => Ok(Repetition::Never("A Nim heap of n has the value n, so no value repeats.")),
+            Regularity::Law(Law { repetition: Some(repetition), .. }) => match repetition {
+                rulesets::Repetition::Periodic { start, length } => proved(*start, length.clone()),
+                rulesets::Repetition::Never(reason) => Ok(Repetition::Never(reason)),
+            },
             Regularity::Observed { pattern: Some(Pattern { period, step: 0 }), values } => {
                 Ok(Repetition::Observed { period: *period, last: values.len() - 1 })
             }

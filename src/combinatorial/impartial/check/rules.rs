@@ -1,8 +1,10 @@
 //! Rules for all positions: `losing_when` and `grundy_formula`.
 
 use super::samples::{Depth, Sample, Samples, Space};
+use super::table::Topic;
 use super::{ImpartialJudge, lock};
-use crate::combinatorial::impartial::engine::{Outcome, Rules};
+use crate::combinatorial::impartial::engine::Outcome;
+use crate::combinatorial::rulesets::Shape;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::document;
 use crate::formula::{Evaluator, Formula, Text, Value, plain};
@@ -40,13 +42,13 @@ impl Rule<'_> {
 }
 
 impl ImpartialJudge<'_> {
-    pub(super) fn judge_rule(&self, claim: &str, item: &Item, budget: &Budget) -> Result<Finding> {
+    pub(super) fn judge_rule(&self, topic: Topic, item: &Item, budget: &Budget) -> Result<Finding> {
         let text = item.as_formula()?;
-        let key = (claim.to_owned(), text.as_str().to_owned());
+        let key = (topic, text.as_str().to_owned());
         if let Some(finding) = lock(&self.rules).get(&key) {
             return Ok(finding.clone());
         }
-        let finding = self.test_rule(claim == "losing_when", &text, budget)?;
+        let finding = self.test_rule(topic == Topic::LosingWhen, &text, budget)?;
         lock(&self.rules).insert(key, finding.clone());
         Ok(finding)
     }
@@ -118,10 +120,10 @@ impl ImpartialJudge<'_> {
         let uses = |name: &str| words().any(|word| word == name);
         let named = |space, names: &[&str]| (space, names.iter().map(|&name| name.to_owned()).collect());
         let is_heap = self.game.parts[0].dimension() == Some(1);
-        match self.only_rules() {
-            Some(Rules::Custom(custom)) if !is_heap || uses(&custom.state[0]) => (Space::Single, custom.state.clone()),
-            Some(Rules::Wythoff) if uses("heaps") => named(Space::Single, &["heaps"]),
-            Some(Rules::Wythoff) => named(Space::Single, &["a", "b"]),
+        match self.only_shape() {
+            Some(Shape::State(names)) if !is_heap || uses(&names[0]) => (Space::Single, names.to_vec()),
+            Some(Shape::TwoHeaps) if uses("heaps") => named(Space::Single, &["heaps"]),
+            Some(Shape::TwoHeaps) => named(Space::Single, &["a", "b"]),
             Some(_) if !uses("heaps") => named(Space::Single, &["n"]),
             _ => named(Space::Heaps, &["heaps"]),
         }
@@ -129,8 +131,8 @@ impl ImpartialJudge<'_> {
 
     fn compile(&self, text: &Text, names: &[String], budget: &Budget) -> Result<Formula> {
         let mut scope = self.game.scope.with_budget(budget).with_inputs(names);
-        if let Some(Rules::Bash { most }) = self.only_rules() {
-            scope = scope.with_constant("most", most.clone().into());
+        for (name, value) in self.only_rules().into_iter().flat_map(|rules| rules.constants()) {
+            scope = scope.with_constant(name, value);
         }
         scope.compile(text).map_err(|error| {
             error.with_help(format!("this rule is in terms of {}", document::series(names, "and", 10)))

@@ -1,8 +1,9 @@
 //! The positions on which rules are tested, with the truth about each.
 
 use super::ImpartialJudge;
-use crate::combinatorial::impartial::engine::{Component, Grundy, Outcome, Rules, pair, wythoff};
+use crate::combinatorial::impartial::engine::{Component, Grundy, Outcome};
 use crate::combinatorial::impartial::report::reachable;
+use crate::combinatorial::rulesets::Shape;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::formula::Value;
 use crate::limits::{Budget, Stop};
@@ -15,8 +16,8 @@ const LAST_HEAP: usize = 10_000;
 const TUPLES: usize = 5000;
 const NUMBERS: usize = 1_000_000;
 
-/// Losing Wythoff pairs are tested this far, so that a decimal for the golden ratio is caught.
-const LAST_GAP: usize = 4000;
+/// So many of the losing positions that a theorem gives are tested, which catches a decimal for an irrational ratio.
+const KNOWN_LOSSES: usize = 4001;
 
 /// What a claim is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -66,18 +67,15 @@ impl ImpartialJudge<'_> {
     pub(super) fn sum_of(&self, space: Space, written: &Value) -> Option<Vec<Component>> {
         let count = |value: &Value| value.to_int().filter(|count| *count >= Int::ZERO);
         let opening = |part: usize, heap| Some(Component::new(part, self.game.parts[part].rules.opening(count(heap)?)));
-        let fits = match (space, &*self.game.parts[0].rules) {
-            (Space::Heaps, _) => {
-                let heaps = written.as_list().filter(|heaps| heaps.len() == self.start.len())?;
-                return self.start.iter().zip(heaps).map(|(component, heap)| opening(component.part, heap)).collect();
-            }
-            (_, Rules::Graph(graph)) => graph.contains(written),
-            (_, Rules::Wythoff) => matches!(written.as_list(), Some([a, b]) if count(a).and(count(b)).is_some()),
-            _ if self.game.parts[0].dimension() == Some(1) => return opening(0, written).map(|heap| vec![heap]),
-            (_, Rules::Custom(custom)) => custom.check(written).is_ok(),
-            _ => false,
-        };
-        fits.then(|| vec![Component::new(0, written.clone())])
+        if space == Space::Heaps {
+            let heaps = written.as_list().filter(|heaps| heaps.len() == self.start.len())?;
+            return self.start.iter().zip(heaps).map(|(component, heap)| opening(component.part, heap)).collect();
+        }
+        let part = &self.game.parts[0];
+        if part.dimension() == Some(1) {
+            return opening(0, written).map(|heap| vec![heap]);
+        }
+        part.rules.is_position(written).then(|| vec![Component::new(0, written.clone())])
     }
 
     fn gather(&self, space: Space, depth: Depth) -> Result<Samples> {
@@ -100,7 +98,7 @@ impl ImpartialJudge<'_> {
             (Space::Single, None) => format!("{gapless} positions that play can reach"),
             _ => format!("the {gapless} smallest positions, up to {}", last.written),
         };
-        let with_values = !matches!(self.only_rules(), Some(Rules::Wythoff | Rules::Fibonacci { .. }));
+        let with_values = !self.only_rules().is_some_and(|rules| rules.values_are_costly());
         self.add_samples(&mut list, space, spot_checks, with_values, &self.budget.with_quota(Budget::SECOND))?;
         Ok(Samples { list, gapless, extent })
     }
@@ -145,7 +143,7 @@ impl ImpartialJudge<'_> {
             positions.sort();
             Ok::<_, Error>(positions)
         };
-        Ok(match (space, &*part.rules, part.dimension()) {
+        Ok(match (space, part.rules.shape(), part.dimension()) {
             (Space::Heaps, ..) => {
                 let own = Value::List(self.written(&self.start).into());
                 (tuples(self.start.len()), few_heaps(self.start.len()).chain([own]).collect())
@@ -154,12 +152,12 @@ impl ImpartialJudge<'_> {
                 let heaps = self.heaps().take(LAST_HEAP + 1).map(|heap| Value::Int(heap as i64));
                 (heaps.collect(), self.written(&self.start))
             }
-            (_, Rules::Wythoff, _) => {
-                let far = (0..=LAST_GAP).map(|gap| (wythoff::smaller_heap(&gap.into(), self.game.misere), gap));
+            (_, Shape::TwoHeaps, _) => {
                 let near = tuples(2).into_iter().filter(|pair| pair.parts().is_sorted());
-                (near.collect(), far.map(|(smaller, gap)| pair(smaller.clone(), smaller + gap)).collect())
+                let far = part.rules.losing_positions(self.game.misere).into_iter().flatten().take(KNOWN_LOSSES);
+                (near.collect(), far.collect())
             }
-            (_, Rules::Graph(graph), _) => (graph.vertices().to_vec(), Vec::new()),
+            (_, Shape::Vertex(graph), _) => (graph.vertices().to_vec(), Vec::new()),
             (_, _, Some(length)) => (tuples(length), reached()?),
             _ => (reached()?, Vec::new()),
         })

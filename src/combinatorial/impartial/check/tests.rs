@@ -2,8 +2,8 @@ use super::*;
 use crate::combinatorial::load;
 use crate::diagnostic::Span;
 use crate::input::toml;
-use crate::marking::Verdict;
 use crate::marking::Verdict::*;
+use crate::marking::{Judge, Verdict};
 
 const NIM: &str = "rules = 'nim'\nheaps = [2, 5, 4]";
 const BASH: &str = "rules = 'bash'\nmost = 3\nheaps = [21]";

@@ -3,6 +3,7 @@
 use super::{ImpartialJudge, lock};
 use crate::combinatorial::impartial::engine::{Component, Grundy, Move, Outcome, pieces};
 use crate::combinatorial::impartial::report::words;
+use crate::combinatorial::rulesets::option_name;
 use crate::diagnostic::Result;
 use crate::document;
 use crate::limits::Budget;
@@ -56,7 +57,7 @@ impl ImpartialJudge<'_> {
         let options = self.game.rules(component).moves(&component.position, budget)?.take(FEW + 1);
         let valued = |option| {
             let after = Move::new(0, &option).apply(std::slice::from_ref(component));
-            Ok((words::option(pieces(&option)), self.solver().values(&after, budget)?.iter().sum()))
+            Ok((option_name(pieces(&option)), self.solver().values(&after, budget)?.iter().sum()))
         };
         options.map(valued).collect()
     }

@@ -45,7 +45,7 @@ pub fn solve(vertices: &[Vertex], goal: Goal, budget: &Budget) -> Result<Vec<(us
         let outside = vertex
             .outside
             .iter()
-            .filter_map(|worth| if let SmallGrundy::Finite(value) = worth { Some(*value) } else { None });
+            .filter_map(|grundy| if let SmallGrundy::Finite(value) = grundy { Some(*value) } else { None });
         let mut exits: Vec<u32> = inside.chain(outside).collect();
         exits.sort_unstable();
         exits.dedup();

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::game::{Component, Move};
 use super::positions::Positions;
 use super::search::{Arena, MORE};
 use super::store::{END, Node, Store, read_number, write_number};
-use super::{Outcome, Rules};
+use super::{Component, Move, Outcome, Rules};
 use crate::diagnostic::Result;
 use crate::limits::Budget;
 use crate::num::Int;
@@ -71,7 +70,8 @@ impl Sums {
     }
 
     fn pieces(&self, node: Node) -> impl Iterator<Item = Piece> {
-        let (mut key, parts) = (self.store.key(node), self.parts.len());
+        let mut key = self.store.key(node);
+        let parts = self.parts.len();
         let numbers = std::iter::from_fn(move || read_number(&mut key).map(|number| number as u64));
         numbers.map(move |number| ((number / parts as u64) as Node, (number % parts as u64) as usize))
     }
@@ -99,7 +99,8 @@ impl Arena for Sums {
     }
 
     fn options(&mut self, node: Node, options: &mut Vec<Node>, budget: &Budget) -> Result<()> {
-        let (pieces, start): (Vec<Piece>, _) = (self.pieces(node).collect(), options.len());
+        let pieces: Vec<Piece> = self.pieces(node).collect();
+        let start = options.len();
         let mut after = Vec::new();
         for (index, &piece) in pieces.iter().enumerate().filter(|&(index, it)| index == 0 || pieces[index - 1] != *it) {
             let range = self.options_of(piece, budget)?;

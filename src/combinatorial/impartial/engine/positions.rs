@@ -5,11 +5,10 @@ use std::sync::Arc;
 use dashu_int::{IBig, UBig};
 use rustc_hash::FxHashMap;
 
-use super::custom::abridged;
-use super::game::{Position, pieces};
 use super::search::{Arena, MORE};
 use super::store::{END, Node, Store, read_number, write_number};
-use super::{Custom, Rules};
+use super::{Position, Rules, pieces};
+use crate::combinatorial::rulesets::{Moves, abridged};
 use crate::diagnostic::{Error, Result};
 use crate::formula::Value;
 use crate::limits::Budget;
@@ -50,7 +49,8 @@ impl Positions {
     #[inline(always)]
     fn heap_node(&mut self, heap: i64, budget: &Budget) -> Result<Node> {
         // Small numbers are indexed directly. Negative ones count too: a missing condition leads to millions of them.
-        let (sign, size) = (usize::from(heap < 0), heap.unsigned_abs() as usize);
+        let sign = usize::from(heap < 0);
+        let size = heap.unsigned_abs() as usize;
         match self.heaps[sign].get(size) {
             Some(&node) if node != END => Ok(node),
             _ => self.intern(&Value::Int(heap), (size < 1 << 24).then_some((sign, size)), budget),
@@ -62,11 +62,9 @@ impl Positions {
         self.encode(position);
         let node =
             if heap.is_some() { self.store.push(&self.key, budget) } else { self.store.intern(&self.key, budget) };
-        let node = node.map_err(|error| match *self.rules {
-            Rules::Custom(_) => {
-                error.with_help(format!("play got as far as {}: does the game end?", abridged(position)))
-            }
-            _ => error,
+        let node = node.map_err(|error| match self.rules.is_user_defined() {
+            true => error.with_help(format!("play got as far as {}: does the game end?", abridged(position))),
+            false => error,
         })?;
         if let Some((sign, size)) = heap {
             let heaps = &mut self.heaps[sign];
@@ -108,40 +106,56 @@ impl Positions {
             _ => self.atoms[payload as usize].clone(),
         }
     }
+}
 
-    fn push_option(&mut self, option: &Value, options: &mut Vec<Node>, budget: &Budget) -> Result<()> {
+/// Takes the options of one position from its ruleset, and numbers them.
+pub struct Collector<'a> {
+    positions: &'a mut Positions,
+    options: &'a mut Vec<Node>,
+}
+
+impl Collector<'_> {
+    pub fn push(&mut self, option: &Value, budget: &Budget) -> Result<()> {
         let Some((last, others)) = pieces(option).split_last() else {
-            options.push(END);
+            self.options.push(END);
             return Ok(());
         };
         for piece in others {
-            options.push(self.node(piece, budget)? | MORE);
+            self.options.push(self.positions.node(piece, budget)? | MORE);
         }
-        self.node(last, budget).map(|node| options.push(node))
+        self.options.push(self.positions.node(last, budget)?);
+        Ok(())
     }
 
-    fn custom_options(
-        &mut self,
-        rules: &Custom,
-        from: &Position,
-        options: &mut Vec<Node>,
-        budget: &Budget,
-    ) -> Result<()> {
-        for formula in &rules.moves {
-            self.words.clear();
-            if Custom::small_moves(formula, from, &mut self.words, budget) {
-                let (words, start) = (std::mem::take(&mut self.words), options.len());
-                options.resize(start + words.len(), END);
-                for (option, &heap) in options[start..].iter_mut().zip(&words) {
-                    *option = self.heap_node(heap, budget)?;
-                }
-                self.words = words;
-            } else {
-                let listed = rules.moves_by(formula, from, budget)?;
-                listed.parts().iter().try_for_each(|option| self.push_option(option, options, budget))?;
+    /// Takes all the moves `from` a position, which may be far too many.
+    pub fn push_all(&mut self, from: &Position, moves: Moves, budget: &Budget) -> Result<()> {
+        let limit = budget.limits().list;
+        for (count, option) in moves.enumerate() {
+            if count == limit {
+                let what = format!("{} has too many moves to search", abridged(from));
+                return Err(Error::past_limit(what, "list", limit));
             }
+            budget.spend(5)?;
+            self.push(&option, budget)?;
         }
         Ok(())
+    }
+
+    /// The fast path, for options that are all machine words. `list` writes them down, and says whether it could.
+    pub fn try_push_words(&mut self, list: impl FnOnce(&mut Vec<i64>) -> bool, budget: &Budget) -> Result<bool> {
+        let positions = &mut *self.positions;
+        positions.words.clear();
+        if !list(&mut positions.words) {
+            return Ok(false);
+        }
+        let words = std::mem::take(&mut positions.words);
+        let start = self.options.len();
+        self.options.resize(start + words.len(), END);
+        for (option, &heap) in self.options[start..].iter_mut().zip(&words) {
+            *option = positions.heap_node(heap, budget)?;
+        }
+        positions.words = words;
+        Ok(true)
     }
 }
 
@@ -151,23 +165,9 @@ impl Arena for Positions {
     }
 
     fn options(&mut self, node: Node, options: &mut Vec<Node>, budget: &Budget) -> Result<()> {
-        let (rules, from) = (self.rules.clone(), self.decode(&mut self.store.key(node)));
-        if let Rules::Custom(custom) = &*rules {
-            return self.custom_options(custom, &from, options, budget);
-        }
-        let limit = budget.limits().list;
-        for (count, option) in rules.moves(&from, budget)?.enumerate() {
-            if count == limit {
-                return Err(Error::past_limit(
-                    format!("{} has too many moves to search", abridged(&from)),
-                    "list",
-                    limit,
-                ));
-            }
-            budget.spend(5)?;
-            self.push_option(&option, options, budget)?;
-        }
-        Ok(())
+        let rules = self.rules.clone();
+        let from = self.decode(&mut self.store.key(node));
+        rules.collect_moves(&from, &mut Collector { positions: self, options }, budget)
     }
 
     fn size(&self, node: Node) -> i64 {

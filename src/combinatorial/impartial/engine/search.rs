@@ -80,7 +80,7 @@ impl<A: Arena> Search<A> {
             (self.frames, self.edges) = (Vec::new(), Vec::new());
             return Err(error);
         }
-        Ok(match self.worth(&[node]) {
+        Ok(match self.value_of_sum(&[node]) {
             SmallGrundy::Finite(value) => value.into(),
             SmallGrundy::Loopy(exits) => Grundy::Loopy(exits.into_iter().map(Into::into).collect()),
         })
@@ -173,11 +173,11 @@ impl<A: Arena> Search<A> {
         self.edges.truncate(frame.start as usize);
     }
 
-    fn settle(&mut self, node: Node, worth: SmallGrundy) {
+    fn settle(&mut self, node: Node, value: SmallGrundy) {
         self.ranks.resize(self.states.len(), 0);
         self.closed += 1;
         self.ranks[node as usize] = self.closed;
-        self.states[node as usize] = match worth {
+        self.states[node as usize] = match value {
             SmallGrundy::Finite(value) => value,
             SmallGrundy::Loopy(exits) => {
                 self.exits.insert(node, exits);
@@ -199,8 +199,8 @@ impl<A: Arena> Search<A> {
             budget.spend(20 + options.len() as u64)?;
             vertices.push(self.vertex(&options)?);
         }
-        for (index, worth) in loopy::solve(&vertices, self.goal, budget)? {
-            self.settle(self.open[first + index], worth);
+        for (index, value) in loopy::solve(&vertices, self.goal, budget)? {
+            self.settle(self.open[first + index], value);
         }
         self.open.truncate(first);
         Ok(())
@@ -211,7 +211,7 @@ impl<A: Arena> Search<A> {
         let state = |option: &Node| self.states[(option & !MORE) as usize];
         for option in options.split_inclusive(|option| option & MORE == 0) {
             match option.iter().map(state).find(|state| (OPEN..LOOPY).contains(state)) {
-                None => vertex.outside.push(self.worth(option)),
+                None => vertex.outside.push(self.value_of_sum(option)),
                 Some(state) if option.len() == 1 => vertex.inside.push(state & !OPEN),
                 Some(_) => {
                     return Err(Error::unsupported("a position can come back as one of the pieces of a `split`")
@@ -223,7 +223,7 @@ impl<A: Arena> Search<A> {
     }
 
     /// The value of a sum of valued nodes.
-    fn worth(&self, nodes: &[Node]) -> SmallGrundy {
+    fn value_of_sum(&self, nodes: &[Node]) -> SmallGrundy {
         let nodes = nodes.iter().map(|node| node & !MORE);
         let sum =
             nodes.clone().map(|node| self.states[node as usize]).filter(|&state| state != LOOPY).fold(0, |a, b| a ^ b);

@@ -1,8 +1,8 @@
-//! The values of a subtraction or octal game, computed until they provably repeat.
+//! The values of a heap game, computed until they provably repeat.
 
-use super::grundy::Mex;
-use super::octal::{Code, Generator, Methods};
-use super::period::Period;
+use std::fmt::Debug;
+
+use super::{Period, Position, Values, as_heap};
 use crate::diagnostic::{Error, Result};
 use crate::limits::Budget;
 use crate::num::Int;
@@ -19,23 +19,18 @@ pub enum Periodicity {
     Unknown { heaps: usize },
 }
 
-#[derive(Debug)]
-enum Source {
-    /// Under misère play, the "value" is 0 for a loss and 1 for a win.
-    Subtraction {
-        takes: Vec<usize>,
-        misere: bool,
-        mex: Mex,
-    },
-    Octal {
-        generator: Box<Generator>,
-        longest_take: usize,
-    },
+/// How a heap's value follows from those of the smaller heaps.
+pub trait Recurrence: Debug + Send {
+    /// The value of the heap after the `earlier` ones, and the work that it took.
+    fn next(&mut self, earlier: &[u32]) -> Result<(u32, u64)>;
+
+    /// If `G(n + p) = G(n)` holds from the period's start up to, but not including, this heap, it holds for ever.
+    fn proof_end(&self, period: Period) -> usize;
 }
 
 #[derive(Debug)]
 pub struct Sequence {
-    source: Source,
+    recurrence: Box<dyn Recurrence>,
     values: Vec<u32>,
     period: Option<Period>,
     /// How many values there were when a period was last looked for.
@@ -44,29 +39,18 @@ pub struct Sequence {
 }
 
 impl Sequence {
-    pub fn subtraction(takes: &[Int], misere: bool) -> Sequence {
-        // A take past any heap that can be tabulated only has to stay that large.
-        let takes = takes.iter().map(|take| usize::try_from(take).unwrap_or(usize::MAX)).collect();
-        Sequence::new(Source::Subtraction { takes, misere, mex: Mex::default() })
-    }
-
-    pub fn octal(code: &Code) -> Sequence {
-        let generator = Box::new(Generator::new(code, Methods::available()));
-        Sequence::new(Source::Octal { generator, longest_take: code.longest_take() })
-    }
-
-    fn new(source: Source) -> Sequence {
-        Sequence { source, values: Vec::new(), period: None, examined: 0, work: 0 }
+    pub fn new(recurrence: impl Recurrence + 'static) -> Sequence {
+        Sequence { recurrence: Box::new(recurrence), values: Vec::new(), period: None, examined: 0, work: 0 }
     }
 
     pub fn periodicity(&self) -> Periodicity {
         match self.period {
-            Some(period) => Periodicity::Proved { period, checked_below: self.proof_end(period) },
+            Some(period) => Periodicity::Proved { period, checked_below: self.recurrence.proof_end(period) },
             None => Periodicity::Unknown { heaps: self.values.len() },
         }
     }
 
-    pub fn value(&mut self, heap: &Int, budget: &Budget) -> Result<u32> {
+    pub fn term(&mut self, heap: &Int, budget: &Budget) -> Result<u32> {
         let limit = budget.limits().positions;
         match usize::try_from(heap) {
             Ok(heap) if heap <= limit => {
@@ -85,7 +69,7 @@ impl Sequence {
         Ok(self.values[period.reduce(heap)])
     }
 
-    /// The value of a heap no larger than one that [`Sequence::value`] has answered for.
+    /// The value of a heap no larger than one that [`Sequence::term`] has answered for.
     pub fn known(&self, heap: usize) -> u32 {
         match self.period {
             Some(Period { start, length }) if heap >= self.values.len() => self.values[start + (heap - start) % length],
@@ -105,17 +89,7 @@ impl Sequence {
 
     fn extend(&mut self, goal: Option<usize>, budget: &Budget) -> Result<()> {
         let heap = self.values.len();
-        let (value, work) = match &mut self.source {
-            Source::Subtraction { takes, misere, mex } => {
-                let takes = &takes[..takes.partition_point(|&take| take <= heap)];
-                let value = mex.of(takes.len(), takes.iter().map(|take| self.values[heap - take]));
-                (if *misere { u32::from(value > 0 || takes.is_empty()) } else { value }, 3 + takes.len() as u64 / 6)
-            }
-            Source::Octal { generator, .. } => {
-                let too_large = || Error::limit(format!("the value of heap {heap} is past the limit of 32767"));
-                (generator.next().ok_or_else(too_large)?.into(), generator.cost())
-            }
-        };
+        let (value, work) = self.recurrence.next(&self.values)?;
         self.values.push(value);
         self.work += work;
         if heap > self.examined + self.examined / 4 + 16 {
@@ -131,17 +105,18 @@ impl Sequence {
         let count = self.values.len();
         if self.period.is_none() && self.examined < count {
             self.examined = count;
-            self.period = Period::find(&self.values, |period| self.proof_end(period) <= count - period.length);
+            self.period =
+                Period::find(&self.values, |period| self.recurrence.proof_end(period) <= count - period.length);
         }
     }
+}
 
-    /// If `G(n + p) = G(n)` holds from the period's start up to, but not including, this heap, it holds for ever.
-    fn proof_end(&self, Period { start, length }: Period) -> usize {
-        match &self.source {
-            // Each value depends only on a window of earlier ones.
-            Source::Subtraction { takes, .. } => start.saturating_add(takes.last().copied().unwrap_or(1)),
-            // From there on, the larger piece of every split lies a whole period inside the periodic part.
-            Source::Octal { longest_take, .. } => 2 * start.max(1) + length + longest_take,
-        }
+impl Values for Sequence {
+    fn value(&mut self, position: &Position, budget: &Budget) -> Result<Int> {
+        self.term(&as_heap(position), budget).map(Int::from)
+    }
+
+    fn sequence(&mut self) -> Option<&mut Sequence> {
+        Some(self)
     }
 }

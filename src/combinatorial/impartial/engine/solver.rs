@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use super::game::{Component, Game, Move, Position, as_heap, as_pair};
 use super::misere::{self, Sums};
 use super::search::{Goal, Search};
 use super::sequence::{Periodicity, Sequence};
-use super::valuer::{Valuer, bash_option};
-use super::{Grundy, Outcome, Rules, fibonacci, wythoff};
+use super::valuer::Valuer;
+use super::{Component, Game, Grundy, Move, Outcome, Rules, as_heap};
 use crate::diagnostic::Result;
-use crate::formula::Value;
 use crate::limits::Budget;
 use crate::num::Int;
 
@@ -18,7 +16,7 @@ pub struct Solver {
     rules: Vec<Arc<Rules>>,
     misere: bool,
     valuers: Vec<Valuer>,
-    /// For each subtraction part, the misère outcomes of single heaps.
+    /// For each part that offers them, the misère outcomes of single heaps.
     misere_heaps: Vec<Option<Sequence>>,
     sums: Search<Sums>,
 }
@@ -26,10 +24,7 @@ pub struct Solver {
 impl Solver {
     pub fn new(game: &Game) -> Solver {
         let rules: Vec<Arc<Rules>> = game.parts.iter().map(|part| part.rules.clone()).collect();
-        let misere_heaps = |rules: &Arc<Rules>| match &**rules {
-            Rules::Subtraction(takes) if game.misere => Some(Sequence::subtraction(takes, true)),
-            _ => None,
-        };
+        let misere_heaps = |rules: &Arc<Rules>| if game.misere { rules.misere_outcomes() } else { None };
         Solver {
             misere: game.misere,
             valuers: rules.iter().cloned().map(Valuer::new).collect(),
@@ -74,7 +69,7 @@ impl Solver {
         budget: &Budget,
     ) -> Result<()> {
         if let Some(index) = self.lone(sum, budget)?
-            && let Some(options) = self.losing_options_alone(&sum[index])
+            && let Some(options) = self.rules[sum[index].part].losing_options(&sum[index].position, self.misere)
         {
             found.extend(options.iter().take(most).map(|option| Move::new(index, option)));
             return Ok(());
@@ -89,7 +84,7 @@ impl Solver {
         let others = sums_of_others(&self.values(sum, budget)?);
         for (index, (component, others)) in sum.iter().zip(others).enumerate() {
             if let (Grundy::Finite(target), room @ 1..) = (others, most - found.len()) {
-                let options = self.valuers[component.part].option_values(&component.position, &target, room, budget)?;
+                let options = self.valuers[component.part].options_worth(&component.position, &target, room, budget)?;
                 found.extend(options.iter().take(room).map(|option| Move::new(index, option)));
             }
         }
@@ -120,7 +115,7 @@ impl Solver {
     /// A move that wins and brings the end nearer, else one that draws, else any move at all.
     pub fn best_move(&mut self, sum: &[Component], budget: &Budget) -> Result<Option<Move>> {
         let mut moves = Vec::new();
-        let may_cycle = self.rules.iter().any(|rules| matches!(**rules, Rules::Graph(_) | Rules::Custom(_)));
+        let may_cycle = self.rules.iter().any(|rules| rules.may_cycle());
         match self.outcome(sum, budget)? {
             Outcome::First if may_cycle => self.winning_moves(sum, budget.limits().list, &mut moves, budget)?,
             Outcome::First => self.winning_moves(sum, 1, &mut moves, budget)?,
@@ -190,7 +185,7 @@ impl Solver {
         Ok(())
     }
 
-    /// The index of the only component that may have moves. Custom rules are not asked, as that is costly.
+    /// The index of the only component that may have moves. User-defined rules are not asked, as that is costly.
     fn lone(&self, sum: &[Component], budget: &Budget) -> Result<Option<usize>> {
         if sum.len() == 1 {
             return Ok(Some(0));
@@ -198,7 +193,7 @@ impl Solver {
         let mut lone = None;
         for (index, component) in sum.iter().enumerate() {
             let rules = &*self.rules[component.part];
-            let live = matches!(rules, Rules::Custom(_)) || rules.moves(&component.position, budget)?.next().is_some();
+            let live = rules.is_user_defined() || rules.moves(&component.position, budget)?.next().is_some();
             if live && lone.replace(index).is_some() {
                 return Ok(None);
             }
@@ -209,35 +204,15 @@ impl Solver {
     /// The outcome of a component played alone, where a theorem gives it without a Grundy value.
     fn is_losing_alone(&mut self, component: &Component, budget: &Budget) -> Result<Option<bool>> {
         let position = &component.position;
-        Ok(match (&*self.rules[component.part], &mut self.misere_heaps[component.part]) {
-            (Rules::Wythoff, _) => Some(with_pair(position, wythoff::is_losing, self.misere)),
-            (Rules::Fibonacci { .. }, _) => Some(with_pair(position, fibonacci::is_losing, self.misere)),
-            (Rules::Bash { most }, _) if self.misere => Some(as_heap(position) % (most + 1) == Int::ONE),
-            (_, Some(sequence)) => Some(sequence.value(&as_heap(position), budget)? == 0),
-            _ => None,
-        })
-    }
-
-    fn losing_options_alone(&self, component: &Component) -> Option<Vec<Value>> {
-        let position = &component.position;
-        match &*self.rules[component.part] {
-            Rules::Wythoff => Some(with_pair(position, wythoff::losing_options, self.misere)),
-            Rules::Fibonacci { .. } => Some(with_pair(position, fibonacci::losing_options, self.misere)),
-            Rules::Bash { most } if self.misere => {
-                Some(Vec::from_iter(bash_option(&as_heap(position), &(most + 1), &Int::ONE)))
-            }
-            _ => None,
+        match &mut self.misere_heaps[component.part] {
+            Some(outcomes) => Ok(Some(outcomes.term(&as_heap(position), budget)? == 0)),
+            None => Ok(self.rules[component.part].is_losing(position, self.misere)),
         }
     }
 
     fn nim_heaps(&self, sum: &[Component]) -> Option<Vec<Int>> {
-        sum.iter().map(|it| matches!(*self.rules[it.part], Rules::Nim).then(|| as_heap(&it.position))).collect()
+        sum.iter().map(|it| self.rules[it.part].plays_as_nim().then(|| as_heap(&it.position))).collect()
     }
-}
-
-fn with_pair<T>(position: &Position, theorem: fn(&Int, &Int, bool) -> T, misere: bool) -> T {
-    let (first, second) = as_pair(position);
-    theorem(&first, &second, misere)
 }
 
 /// For each value, the sum of all the others. A loopy value cannot be subtracted from the total.

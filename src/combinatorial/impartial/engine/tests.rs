@@ -1,9 +1,10 @@
-//! Every short cut against plain search, which knows only `Rules::moves`.
+//! Every short cut against plain search, which knows only a ruleset's moves.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::*;
+use crate::combinatorial::rulesets::{self, Shape, bash, fibonacci, nim, subtraction, wythoff};
 use crate::formula::Value;
 use crate::limits::{Budget, Limits};
 use crate::num::Int;
@@ -63,30 +64,30 @@ fn assert_conforms(game: &Game) {
     }
 }
 
-fn random_graph(random: &mut fastrand::Rng, size: i64) -> Rules {
+fn random_graph(random: &mut fastrand::Rng, size: i64) -> Arc<Rules> {
     let mut graph = Graph::default();
     for from in 0..size {
         graph.add_edges(Value::Int(from), (0..random.usize(0..4)).map(|_| Value::Int(random.i64(0..size))));
     }
-    Rules::Graph(graph)
+    rulesets::graph::rules(graph)
 }
 
 /// Rules of the given kind, with `count` positions of about `size` counters.
 fn random_part(kind: usize, size: i64, count: usize, random: &mut fastrand::Rng) -> Part {
     let rules = match kind {
-        0 => Rules::Nim,
-        1 => Rules::Bash { most: random.i64(1..5).into() },
-        2 => Rules::Subtraction((1..7).filter(|_| random.bool()).map(Int::from).collect()),
-        3 => Rules::Wythoff,
-        4 => Rules::Fibonacci { limit: None },
-        5 => Rules::Octal(format!("{}.{:03o}", 4 * random.u8(0..2), random.u16(0..512)).parse().unwrap()),
+        0 => nim::rules(),
+        1 => bash::rules(random.i64(1..5).into()),
+        2 => subtraction::rules((1..7).filter(|_| random.bool()).map(Int::from).collect()),
+        3 => wythoff::rules(),
+        4 => fibonacci::rules(None),
+        5 => rulesets::octal::rules(format!("{}.{:03o}", 4 * random.u8(0..2), random.u16(0..512)).parse().unwrap()),
         _ => random_graph(random, size),
     };
-    let position = |_| match rules {
-        Rules::Wythoff | Rules::Fibonacci { .. } => pair(random.i64(size / 2..size), random.i64(0..size)),
+    let position = |_| match rules.shape() {
+        Shape::TwoHeaps | Shape::LimitedHeap => pair(random.i64(size / 2..size), random.i64(0..size)),
         _ => Value::Int(random.i64(size / 2..size)),
     };
-    Part { start: (0..count).map(position).collect(), rules: Arc::new(rules) }
+    Part { start: (0..count).map(position).collect(), rules }
 }
 
 fn game_of(parts: Vec<Part>, misere: bool) -> Game {
@@ -142,9 +143,7 @@ fn values_are_the_mex_of_their_options() {
     let budget = Budget::default();
     let wythoff = (0..140).flat_map(|a| [pair(a, 139), pair(3, a * 3)]).collect();
     let fibonacci = (0..300).map(|heap| pair(heap, heap * 7 % 101)).collect();
-    for game in
-        [Game::new(Rules::Wythoff, wythoff, false), Game::new(Rules::Fibonacci { limit: None }, fibonacci, false)]
-    {
+    for game in [Game::new(wythoff::rules(), wythoff, false), Game::new(fibonacci::rules(None), fibonacci, false)] {
         let mut solver = Solver::new(&game);
         for sum in game.start().chunks(1) {
             let options: Vec<Grundy> =
@@ -155,13 +154,13 @@ fn values_are_the_mex_of_their_options() {
     }
 }
 
-fn octal(code: &str) -> Rules {
-    Rules::Octal(code.parse().unwrap())
+fn octal(code: &str) -> Arc<Rules> {
+    rulesets::octal::rules(code.parse().unwrap())
 }
 
 #[test]
 fn periods_are_least_and_proved() {
-    let takes = Rules::Subtraction([2, 4, 7].map(Int::from).into());
+    let takes = subtraction::rules([2, 4, 7].map(Int::from).into());
     for (rules, start, length) in [(octal("0.77"), 71, 12), (octal("0.4"), 54, 34), (octal("0.0"), 0, 1), (takes, 8, 3)]
     {
         let mut solver = Solver::new(&Game::new(rules, Vec::new(), false));
@@ -179,8 +178,8 @@ fn splits_found_through_the_period_are_those_of_a_plain_scan() {
     let budget = Budget::default();
     for code in ["0.77", "0.137", "4.0", "0.51", "4.3"] {
         for (heap, nim) in (400..440).zip((0..5).cycle()) {
-            let part = |rules, heap| Part { rules: Arc::new(rules), start: vec![Value::Int(heap)] };
-            let game = game_of(vec![part(octal(code), heap), part(Rules::Nim, nim)], false);
+            let part = |rules, heap| Part { rules, start: vec![Value::Int(heap)] };
+            let game = game_of(vec![part(octal(code), heap), part(nim::rules(), nim)], false);
             let (mut solver, start, mut found) = (Solver::new(&game), game.start(), Vec::new());
             solver.winning_moves(&start, 1000, &mut found, &budget).unwrap();
             let mut expected = all_moves(&game, &start);
@@ -195,17 +194,21 @@ fn huge_heaps_have_winning_moves() {
     let (googol, budget) = (Int::from(10).pow(100), Budget::default());
     let heap = Value::from(googol.clone());
     for (rules, position) in [
-        (Rules::Bash { most: 6.into() }, heap.clone()),
+        (bash::rules(6.into()), heap.clone()),
         (octal("0.77"), heap),
-        (Rules::Wythoff, pair(googol.clone(), &googol * 3 / 2)),
-        (Rules::Fibonacci { limit: None }, pair(googol.clone(), &googol - 1)),
+        (wythoff::rules(), pair(googol.clone(), &googol * 3 / 2)),
+        (fibonacci::rules(None), pair(googol.clone(), &googol - 1)),
     ] {
         let game = Game::new(rules, vec![position], false);
         let (mut solver, start) = (Solver::new(&game), game.start());
         let after = solver.best_move(&start, &budget).unwrap().unwrap().apply(&start);
         assert_eq!(solver.outcome(&after, &budget).unwrap(), Outcome::Second, "{game:?}");
     }
-    assert!(wythoff::is_losing(&165_580_140.into(), &267_914_295.into(), false), "floats get this one wrong");
+    assert_eq!(
+        wythoff::rules().is_losing(&pair(165_580_140, 267_914_295), false),
+        Some(true),
+        "floats get this one wrong"
+    );
 }
 
 #[test]

@@ -4,9 +4,10 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{introduction, note_shortfall, part_heading, reason};
+use super::{introduction, note_shortfall, part_heading};
 use crate::combinatorial::impartial::engine::{Pattern, Period, Rules};
 use crate::combinatorial::impartial::report::{Analysis, Regularity};
+use crate::diagnostic::Error;
 use crate::document::{Csv, Document, Line, Render, math, prose, strong, write_json};
 
 /// The most terms of a sequence in a document.
@@ -54,8 +55,8 @@ impl From<&Regularity> for Figures {
     fn from(regularity: &Regularity) -> Figures {
         let proved = |start, length| Figures { preperiod: Some(start), period: Some(length), ..Figures::default() };
         match regularity {
-            Regularity::Remainders { modulus } => {
-                proved(0, u128::try_from(modulus).map_or_else(|_| Length::Huge(modulus.to_string()), Length::Number))
+            Regularity::Law(law) if let Some(length) = law.pure_period() => {
+                proved(0, u128::try_from(length).map_or_else(|_| Length::Huge(length.to_string()), Length::Number))
             }
             Regularity::Proved { period, checked_below, .. } => Figures {
                 up_to: Some(checked_below - 1 + period.length),
@@ -85,7 +86,7 @@ impl Render for Analysis {
         }
         for (part, regularity) in self.parts.iter().enumerate() {
             part_heading(&mut document, &self.game, part);
-            self.show(&mut document, &self.game.parts[part].rules, regularity);
+            self.show(&mut document, &*self.game.parts[part].rules, regularity);
         }
         note_shortfall(&mut document, self.stopped.as_ref());
         document
@@ -98,7 +99,7 @@ impl Render for Analysis {
         } else {
             (Figures::default(), Some(parts))
         };
-        let (complete, reason) = (self.is_complete(), self.stopped.as_ref().map(reason));
+        let (complete, reason) = (self.is_complete(), self.stopped.as_ref().map(Error::reason));
         write_json(out, &Json { kind: "impartial", complete, reason, figures, parts })
     }
 
@@ -121,39 +122,15 @@ impl Render for Analysis {
 
 impl Analysis {
     fn show(&self, document: &mut Document, rules: &Rules, regularity: &Regularity) {
-        let misere = self.game.misere;
         let line: Line = match regularity {
             Regularity::Proved { period, checked_below, values } => {
                 return self.show_proof(document, rules, *period, *checked_below, values);
             }
             Regularity::Observed { pattern, values } => return self.show_pattern(document, *pattern, values),
-            Regularity::Identity if misere => "A heap of 1 is lost, and every other heap is won.".into(),
-            Regularity::Identity => prose![strong("There is no period:"), " a heap of n has the Grundy value n."],
-            Regularity::Remainders { modulus } => {
-                let rule = if misere {
-                    "is lost exactly when it leaves the remainder 1"
-                } else {
-                    "has as its value its remainder"
-                };
-                prose![
-                    strong(format!("Period {modulus}, preperiod 0.")),
-                    format!(" A heap {rule} on division by {modulus}.")
-                ]
-            }
+            Regularity::Law(law) => law.statement.clone(),
             Regularity::Unknown { heaps } => {
                 prose![strong("No period is proved"), format!(" by heaps 0 to {}.", heaps.saturating_sub(1))]
             }
-            Regularity::GoldenPairs => prose![
-                "There is no period. The losing pairs have the smaller heap ",
-                math("floor(k*(1 + sqrt(5))/2)"),
-                " and the gap k, for k = 0, 1, 2, ...",
-                if misere { ", except that (2, 2) and (0, 1) take the place of (0, 0) and (1, 2)." } else { "" },
-            ],
-            Regularity::FibonacciNumbers => prose![
-                "A heap is lost exactly when the smallest term of its Zeckendorf sum is above the limit. With the usual \
-                 opening limit, that is at the Fibonacci numbers, so there is no period.",
-                if misere { " Under misère play, count the heap without its last counter." } else { "" },
-            ],
             Regularity::Census { counts: [won, lost, drawn], more } => prose![
                 "The values do not form one sequence, so there is no period to look for. ",
                 format!("Of {} {} positions, ", if *more { "the first" } else { "the" }, won + lost + drawn),
@@ -167,10 +144,7 @@ impl Analysis {
         let Period { start, length } = period;
         document
             .paragraph(prose![strong(format!("Period {length}, preperiod {start}.")), " Both are the least possible."]);
-        let why = match rules {
-            Rules::Octal(_) => "Past that range, the larger piece that a move leaves is always periodic",
-            _ => "That range is as long as the largest take, and no heap looks further back",
-        };
+        let why = rules.induction_step();
         let name = if self.game.misere { "outcome" } else { "G" };
         document.paragraph(prose![
             "Proof: ",
@@ -186,7 +160,8 @@ impl Analysis {
     }
 
     fn show_pattern(&self, document: &mut Document, pattern: Option<Pattern>, values: &[u32]) {
-        let (last, name) = (values.len() - 1, if self.game.misere { "outcome" } else { "G" });
+        let last = values.len() - 1;
+        let name = if self.game.misere { "outcome" } else { "G" };
         document.paragraph(match pattern {
             None => prose![strong("No pattern shows"), format!(" in heaps 0 to {last}.")],
             Some(Pattern { period: Period { start, length }, step }) => {

@@ -40,26 +40,22 @@ impl<P: Borrow<Position>> Serialize for Written<P> {
 fn introduction(game: &Game) -> Document {
     let mut document = Document::default();
     if let [part] = &game.parts[..] {
-        document.paragraph(format!("{} {}", words::rules(&part.rules), words::ending(game.misere)));
+        document.paragraph(format!("{} {}", part.rules.description(), words::ending(game.misere)));
     } else {
         document.paragraph(format!("Each turn is a move in one of these games. {}", words::ending(game.misere)));
-        document.numbered(game.parts.iter().map(|part| words::rules(&part.rules)));
+        document.numbered(game.parts.iter().map(|part| part.rules.description()));
     }
     document
 }
 
 fn part_heading(document: &mut Document, game: &Game, part: usize) {
     if game.parts.len() > 1 {
-        document.heading(format!("Part {}: {}", part + 1, words::ruleset(&game.parts[part].rules)));
+        document.heading(format!("Part {}: {}", part + 1, game.parts[part].rules.name()));
     }
 }
 
-fn reason(error: &Error) -> String {
-    [error.message()].into_iter().chain(error.help().iter().map(String::as_str)).collect::<Vec<_>>().join("; ")
-}
-
 fn note_shortfall(document: &mut Document, stopped: Option<&Error>) {
-    if let Some(reason) = stopped.map(reason) {
+    if let Some(reason) = stopped.map(Error::reason) {
         let stop = if reason.ends_with('?') { "" } else { "." };
         document.paragraph(prose![strong("This is incomplete:"), format!(" {reason}{stop}")]);
     }

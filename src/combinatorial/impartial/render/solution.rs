@@ -4,9 +4,10 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{Written, introduction, note_shortfall, reason, working};
+use super::{Written, introduction, note_shortfall, working};
 use crate::combinatorial::impartial::engine::{Grundy, Move, Outcome, Position};
 use crate::combinatorial::impartial::report::{Solution, words};
+use crate::diagnostic::Error;
 use crate::document::{Align, Csv, Document, Line, Render, Table, code, prose, strong, write_json};
 
 /// The most moves and components in a document.
@@ -66,7 +67,7 @@ impl Render for Solution {
         let json = Json {
             kind: "impartial",
             complete: self.is_complete(),
-            reason: self.stopped.as_ref().map(reason),
+            reason: self.stopped.as_ref().map(Error::reason),
             winner: self.outcome.map(Outcome::name),
             grundy: finite(self.total().as_ref()),
             components: components
@@ -114,14 +115,15 @@ impl Solution {
     }
 
     fn show_position(&self, document: &mut Document) {
-        let (game, noun) = (&self.game, words::noun(&self.game));
+        let game = &self.game;
+        let noun = words::noun(game);
         if self.components.len() < 2 {
             return document.paragraph(format!("Play starts from {}.", words::sum(&self.components)));
         }
         let is_heap = game.parts.iter().all(|part| part.rules.is_heap_game());
         let what = if is_heap {
             "Size"
-        } else if noun == "token" {
+        } else if game.parts.iter().all(|part| part.rules.graph().is_some()) {
             "Vertex"
         } else {
             "Position"
@@ -131,7 +133,7 @@ impl Solution {
         let header = header.into_iter().chain([self.values.is_some().then(|| "Grundy value".into())]).flatten();
         let mut table = Table::new(header).aligned([Align::Right]);
         for (index, component) in self.components.iter().enumerate().take(SHOWN) {
-            let name = is_sum.then(|| words::ruleset(game.rules(component)));
+            let name = is_sum.then(|| game.rules(component).name());
             let cells = [Some((index + 1).to_string()), name, Some(component.position.to_string())];
             table.row(cells.into_iter().chain([self.value(index).map(Grundy::to_string)]).flatten());
         }

@@ -4,9 +4,11 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{Written, introduction, note_shortfall, part_heading, reason};
-use crate::combinatorial::impartial::engine::{Outcome, Period, Position, Rules};
+use super::{Written, introduction, note_shortfall, part_heading};
+use crate::combinatorial::impartial::engine::{Outcome, Period, Position};
 use crate::combinatorial::impartial::report::{Entry, Layout, Section, ValueTable};
+use crate::combinatorial::rulesets::Shape;
+use crate::diagnostic::Error;
 use crate::document::{self, Align, Cell, Csv, Document, Render, Streamed, Table, code, prose, write_json};
 
 /// The most entries of a section, and the most losing positions, in a document.
@@ -49,7 +51,7 @@ impl Render for ValueTable {
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (complete, reason) = (self.is_complete(), self.stopped.as_ref().map(reason));
+        let (complete, reason) = (self.is_complete(), self.stopped.as_ref().map(Error::reason));
         write_json(out, &Json { kind: "impartial", complete, reason, rows: Streamed(|| self.rows()) })
     }
 
@@ -145,9 +147,8 @@ impl ValueTable {
             Some(length @ ..=LONGEST_FOLD) => length,
             _ => 10,
         };
-        if let Rules::Fibonacci { limit } = &*self.game.parts[section.part].rules {
-            let limit = limit.as_ref().map_or("the heap less one".into(), ToString::to_string);
-            document.paragraph(format!("At the start, when the limit is {limit}:"));
+        if let Some(caption) = self.game.parts[section.part].rules.opening_caption() {
+            document.paragraph(caption);
         }
         document.table(self.folded("heap".into(), entries, width.min(entries.len()), "+", width));
         if let Some(Period { start, length }) = period {
@@ -169,7 +170,7 @@ impl ValueTable {
     }
 
     fn list(&self, section: &Section, entries: &[Option<Entry>]) -> Table {
-        let graph = if let Rules::Graph(graph) = &*self.game.parts[section.part].rules { Some(graph) } else { None };
+        let graph = self.game.parts[section.part].rules.graph();
         let has_values = !self.game.misere;
         let first = if graph.is_some() { "Vertex" } else { "Position" };
         let header = [Some(first), graph.map(|_| "Moves to"), has_values.then_some("Grundy value"), Some("Outcome")];
@@ -185,7 +186,7 @@ impl ValueTable {
     }
 
     fn show_losing(&self, document: &mut Document, section: &Section) {
-        let symmetric = matches!(*self.game.parts[section.part].rules, Rules::Wythoff);
+        let symmetric = matches!(self.game.parts[section.part].rules.shape(), Shape::TwoHeaps);
         let losing = section.rows().filter(|(_, entry)| entry.outcome == Outcome::Second).map(|(position, _)| position);
         let mut losing = losing.filter(|position| !symmetric || position.parts().is_sorted());
         let shown: Vec<String> = losing.by_ref().take(LOSING_SHOWN).map(|position| position.to_string()).collect();

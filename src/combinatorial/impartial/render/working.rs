@@ -4,7 +4,8 @@ use dashu_int::ops::UnsignedAbs;
 
 use crate::combinatorial::impartial::engine::{Grundy, Move, Outcome, Period, pieces};
 use crate::combinatorial::impartial::report::{MexRow, Solution, Step, words};
-use crate::document::{Align, Document, Table, math, prose};
+use crate::combinatorial::rulesets::option_name;
+use crate::document::{Align, Document, Table, math};
 use crate::num::{Int, bit_length};
 
 /// The widest and the longest binary sum that is written out.
@@ -12,16 +13,10 @@ const MOST_BITS: usize = 64;
 const MOST_TERMS: usize = 40;
 
 pub fn show(document: &mut Document, step: &Step, solution: &Solution) {
-    let misere = solution.game.misere;
     match step {
-        Step::NimHeaps => document.paragraph(
-            "A Nim heap of n can move to every smaller heap, so its Grundy value, the least that it cannot move to, is n.",
-        ),
+        Step::Theorem(working) => document.append(working.clone()),
         Step::Mex { part, rows } => mex(document, solution, *part, rows),
-        Step::Remainders { modulus, heaps } => remainders(document, modulus, heaps, misere),
         Step::Periodic { period, heaps } => periodic(document, *period, heaps),
-        Step::Zeckendorf { heap, limit, terms } => zeckendorf(document, heap, limit, terms, misere),
-        Step::GoldenRatio { smaller, gap, losing } => golden_ratio(document, smaller, gap, losing, misere),
         Step::NimSum(values) => nim_sum(document, solution, values),
         Step::SingleCounters { count } => document.paragraph(format!(
             "No heap is above 1, so the players take the {count} counters in turn, and whoever starts with an odd \
@@ -34,7 +29,7 @@ pub fn show(document: &mut Document, step: &Step, solution: &Solution) {
 fn mex(document: &mut Document, solution: &Solution, part: usize, rows: &[MexRow]) {
     let game = &solution.game;
     let lead = if game.parts.len() > 1 {
-        format!("Part {} ({}). ", part + 1, words::ruleset(&game.parts[part].rules))
+        format!("Part {} ({}). ", part + 1, game.parts[part].rules.name())
     } else {
         String::new()
     };
@@ -53,7 +48,7 @@ fn mex(document: &mut Document, solution: &Solution, part: usize, rows: &[MexRow
         Align::Right,
     ]);
     for row in rows {
-        let names = row.options.iter().map(|(option, _)| words::option(pieces(option)));
+        let names = row.options.iter().map(|(option, _)| option_name(pieces(option)));
         let mut values: Vec<&Grundy> = row.options.iter().map(|(_, value)| value).collect();
         if values.len() > 8 {
             values.sort_by_key(|value| value.finite());
@@ -74,63 +69,14 @@ fn listed<T: ToString>(items: &[T], most: usize) -> String {
     if items.is_empty() { "none".into() } else { shown.collect::<Vec<_>>().join(", ") }
 }
 
-fn remainders(document: &mut Document, modulus: &Int, heaps: &[Int], misere: bool) {
-    document.paragraph(match misere {
-        true => format!(
-            "Any take can be answered so that the two add up to {modulus}. So a heap is lost exactly when it leaves \
-             the remainder 1 on division by {modulus}: its player ends up with the last counter."
-        ),
-        false => {
-            format!("A heap can move to every remainder on division by {modulus} but its own, so that is its value.")
-        }
-    });
-    document.display(heaps.iter().map(|heap| format!("{heap} = {} × {modulus} + {}", heap / modulus, heap % modulus)));
-}
-
 fn periodic(document: &mut Document, Period { start, length }: Period, heaps: &[(Int, usize)]) {
     document.paragraph(format!("The values repeat with period {length} from heap {start} on, so:"));
     document.display(heaps.iter().map(|(heap, small)| math(format!("G({heap}) = G({small})"))));
 }
 
-fn zeckendorf(document: &mut Document, heap: &Int, limit: &Int, terms: &[Int], misere: bool) {
-    let aside = if misere { "Nobody wants the last counter, so set it aside and play to take the rest. " } else { "" };
-    document.paragraph(format!(
-        "{aside}Take out the largest Fibonacci number that fits, again and again, to get the Zeckendorf sum:"
-    ));
-    let mut shown: Vec<String> = terms.iter().map(Int::to_string).collect();
-    if shown.len() > 12 {
-        shown.splice(2..shown.len() - 6, ["...".to_owned()]);
-    }
-    document.display([format!("{} = {}", heap - u8::from(misere), shown.join(" + "))]);
-    let Some(smallest) = terms.last() else { return };
-    let finding = if smallest <= limit { "is within" } else { "is above" };
-    let winner = words::result(Outcome::first_wins_if(smallest <= limit));
-    document.paragraph(format!(
-        "The player to move wins exactly when the smallest term may be taken, since the next term is more than twice \
-         as large and so out of the opponent's reach. Here {smallest} {finding} the limit of {limit}, so {winner}."
-    ));
-}
-
-fn golden_ratio(document: &mut Document, smaller: &Int, gap: &Int, losing: &Int, misere: bool) {
-    let exception =
-        if misere { " Under misère play, (2, 2) and (0, 1) take the place of (0, 0) and (1, 2)." } else { "" };
-    document.paragraph(prose![
-        "For each gap k between the heaps, exactly one pair is lost: its smaller heap is ",
-        math("floor(k*phi)"),
-        ", where ",
-        math("phi = (1 + sqrt(5))/2"),
-        format!(" is the golden ratio.{exception}"),
-    ]);
-    if !misere || *gap > Int::ONE {
-        document.display([math(format!("k = {gap}")), math(format!("floor(k*phi) = {losing}"))]);
-    }
-    let winner = words::result(Outcome::first_wins_if(smaller != losing));
-    let contrast = if smaller == losing { String::new() } else { format!(", not {losing}") };
-    document.paragraph(format!("The smaller heap is {smaller}{contrast}, so {winner}."));
-}
-
 fn nim_sum(document: &mut Document, solution: &Solution, values: &[Int]) {
-    let (misere, noun) = (solution.game.misere, words::noun(&solution.game));
+    let misere = solution.game.misere;
+    let noun = words::noun(&solution.game);
     let total = values.iter().fold(Int::ZERO, |total, value| total ^ value);
     let bits = values.iter().map(bit_length).max().unwrap_or(0).max(1);
     if misere {

@@ -2,11 +2,11 @@
 
 use super::shortfall;
 use super::table::entry;
-use super::walk::{meant_heaps, reachable};
-use crate::combinatorial::impartial::engine::{Component, Game, Outcome, Pattern, Period, Periodicity, Rules, Solver};
+use super::walk::{listable, meant_heaps};
+use crate::combinatorial::impartial::engine::{Component, Game, Outcome, Pattern, Period, Periodicity, Solver};
+use crate::combinatorial::rulesets::Law;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::limits::{Budget, Stop};
-use crate::num::Int;
 
 /// A game with no theorem is watched for this many heaps, or this much work.
 const OBSERVED_HEAPS: usize = 3000;
@@ -18,12 +18,8 @@ const COUNTED: usize = 100_000;
 /// Sequences are of Grundy values, or under misère play of outcomes: 0 for a loss and 1 for a win.
 #[derive(Debug, Clone)]
 pub enum Regularity {
-    /// Nim, whose values are the heaps themselves.
-    Identity,
-    /// Bash, which repeats from heap 0.
-    Remainders {
-        modulus: Int,
-    },
+    /// A theorem of the ruleset says it all.
+    Law(Law),
     /// `values` fills the preperiod and one period.
     Proved {
         period: Period,
@@ -38,8 +34,6 @@ pub enum Regularity {
         pattern: Option<Pattern>,
         values: Vec<u32>,
     },
-    GoldenPairs,
-    FibonacciNumbers,
     /// How many positions are won, lost and drawn, and whether there are more.
     Census {
         counts: [usize; 3],
@@ -56,7 +50,8 @@ pub struct Analysis {
 }
 
 pub fn analyze(game: &Game, budget: &Budget) -> Result<Analysis> {
-    let (mut solver, mut parts) = (Solver::new(game), Vec::new());
+    let mut solver = Solver::new(game);
+    let mut parts = Vec::new();
     let found = (0..game.parts.len()).try_for_each(|part| {
         let found = regularity(game, part, &mut solver, budget);
         match (&found, solver.periodicity(part)) {
@@ -75,18 +70,17 @@ pub fn analyze(game: &Game, budget: &Budget) -> Result<Analysis> {
 }
 
 pub fn regularity(game: &Game, part: usize, solver: &mut Solver, budget: &Budget) -> Result<Regularity> {
+    if let Some(law) = game.parts[part].rules.law(game.misere) {
+        return Ok(Regularity::Law(law));
+    }
     solver.hunt_period(part, budget)?;
-    Ok(match (&*game.parts[part].rules, solver.periodicity(part)) {
-        (_, Some(Periodicity::Proved { period, checked_below })) => {
+    Ok(match solver.periodicity(part) {
+        Some(Periodicity::Proved { period, checked_below }) => {
             let values =
                 (0..period.start + period.length).map(|heap| Ok(term(game, part, heap, solver, budget)?.unwrap_or(0)));
             Regularity::Proved { period, checked_below, values: values.collect::<Result<_>>()? }
         }
-        (_, Some(Periodicity::Unknown { heaps })) => Regularity::Unknown { heaps },
-        (Rules::Nim, _) => Regularity::Identity,
-        (Rules::Bash { most }, _) => Regularity::Remainders { modulus: most + 1 },
-        (Rules::Wythoff, _) => Regularity::GoldenPairs,
-        (Rules::Fibonacci { .. }, _) => Regularity::FibonacciNumbers,
+        Some(Periodicity::Unknown { heaps }) => Regularity::Unknown { heaps },
         _ if game.parts[part].dimension() == Some(1) => match observe(game, part, solver, budget)? {
             values if values.len() > 1 => Regularity::Observed { pattern: Pattern::observe(&values), values },
             _ => census(game, part, solver, budget)?,
@@ -103,7 +97,8 @@ fn term(game: &Game, part: usize, heap: usize, solver: &mut Solver, budget: &Bud
 }
 
 fn observe(game: &Game, part: usize, solver: &mut Solver, budget: &Budget) -> Result<Vec<u32>> {
-    let (quota, mut values) = (budget.with_quota(OBSERVATION), Vec::new());
+    let quota = budget.with_quota(OBSERVATION);
+    let mut values = Vec::new();
     let meant = meant_heaps(&game.parts[part], budget);
     for heap in (0..=OBSERVED_HEAPS).take_while(|heap| meant.contains(heap)) {
         match term(game, part, heap, solver, &quota) {
@@ -119,10 +114,7 @@ fn observe(game: &Game, part: usize, solver: &mut Solver, budget: &Budget) -> Re
 }
 
 fn census(game: &Game, part: usize, solver: &mut Solver, budget: &Budget) -> Result<Regularity> {
-    let (positions, more) = match &*game.parts[part].rules {
-        Rules::Graph(graph) => (graph.vertices().to_vec(), false),
-        _ => reachable(&game.parts[part], COUNTED, budget)?,
-    };
+    let (positions, more) = listable(&game.parts[part], COUNTED, budget)?;
     let mut counts = [0; 3];
     for position in positions {
         counts[solver.outcome(&[Component::new(part, position)], budget)? as usize] += 1;

@@ -9,7 +9,7 @@ pub mod words;
 mod working;
 
 pub use analysis::{Analysis, Regularity, analyze, regularity};
-pub use picture::{Diagram, Picture, Vertex, figure};
+pub use picture::{Diagram, LOSING_LEGEND, Picture, Vertex, check_dots, figure, guide};
 pub use solution::{Solution, solve};
 pub use table::{Entry, Layout, Section, ValueTable, table};
 pub use walk::{in_table_order, meant_heaps, reachable};

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::table::{Entry, Layout, Section, table};
 use super::words;
-use crate::combinatorial::impartial::engine::{Component, Game, Graph, Grundy, Move, Outcome, Rules, Solver, wythoff};
+use crate::combinatorial::impartial::engine::{Component, Game, Graph, Grundy, Move, Outcome, Solver};
 use crate::diagnostic::{Error, Result};
 use crate::document::figure::{Axis, Chart, End, Shape, Tone};
 use crate::limits::Budget;
@@ -12,6 +12,8 @@ use crate::limits::Budget;
 const MOST_VERTICES: usize = 120;
 const MOST_EDGES: usize = 1500;
 const MOST_DOTS: usize = 200_000;
+
+pub const LOSING_LEGEND: &str = "P: the player to move loses";
 
 #[derive(Debug, Clone)]
 pub enum Picture {
@@ -40,22 +42,21 @@ pub struct Vertex {
 pub fn figure(game: &Game, up_to: Option<usize>, budget: &Budget) -> Result<Picture> {
     let charted = (0..game.parts.len()).find(|&part| matches!(game.parts[part].dimension(), Some(1 | 2)));
     let room = match (&game.parts[..], charted) {
-        ([part], None) if let Rules::Graph(graph) = &*part.rules => return token_graph(game, graph, budget),
+        ([part], None) if let Some(graph) = part.rules.graph() => return token_graph(game, graph, budget),
         (_, None) => MOST_VERTICES,
         _ if up_to.is_some() || game.start().len() < 2 => 0,
-        _ if game.parts.iter().all(|part| matches!(*part.rules, Rules::Nim)) => 24,
+        _ if game.parts.iter().all(|part| part.rules.plays_as_nim()) => 24,
         _ => 14,
     };
     if let Some(diagram) = game_graph(game, room, budget)? {
         return Ok(Picture::Diagram(diagram));
     }
     let part = game.parts[charted.ok_or_else(too_large)?].clone();
-    let alone = Game { parts: vec![part], ..game.clone() };
-    Ok(Picture::Chart(match (&*alone.parts[0].rules, alone.parts[0].dimension()) {
-        (Rules::Wythoff, _) => wythoff_chart(&alone, up_to)?,
-        (_, Some(1)) => sequence_chart(&alone, up_to, budget)?,
-        _ => grid_chart(&alone, up_to, budget)?,
-    }))
+    if let Some(chart) = part.rules.chart(&part, game.misere, up_to) {
+        return chart.map(Picture::Chart);
+    }
+    let chart = if part.dimension() == Some(1) { sequence_chart } else { grid_chart };
+    chart(&Game { parts: vec![part], ..game.clone() }, up_to, budget).map(Picture::Chart)
 }
 
 fn too_large() -> Error {
@@ -74,7 +75,9 @@ fn token_graph(game: &Game, graph: &Graph, budget: &Budget) -> Result<Picture> {
     if positions.len() > MOST_VERTICES {
         return Err(too_large());
     }
-    let (mut solver, mut vertices, mut edges) = (Solver::new(game), Vec::new(), Vec::new());
+    let mut solver = Solver::new(game);
+    let mut vertices = Vec::new();
+    let mut edges = Vec::new();
     for (from, position) in positions.iter().enumerate() {
         let has_token = game.parts[0].start.contains(position);
         vertices.push(vertex(game, &[Component::new(0, position.clone())], has_token, &mut solver, budget)?);
@@ -93,7 +96,9 @@ fn game_graph(game: &Game, room: usize, budget: &Budget) -> Result<Option<Diagra
         sum
     };
     let mut sums = vec![sorted(game.start())];
-    let (mut numbers, mut edges, mut from) = (FxHashMap::from_iter([(sums[0].clone(), 0)]), Vec::new(), 0);
+    let mut numbers = FxHashMap::from_iter([(sums[0].clone(), 0)]);
+    let mut edges = Vec::new();
+    let mut from = 0;
     while let Some(sum) = sums.get(from).cloned() {
         for (index, component) in sum.iter().enumerate() {
             for option in game.rules(component).moves(&component.position, budget)? {
@@ -119,15 +124,18 @@ fn game_graph(game: &Game, room: usize, budget: &Budget) -> Result<Option<Diagra
 }
 
 fn whole_section(game: &Game, last: usize, cells: usize, budget: &Budget) -> Result<Section> {
-    if cells > MOST_DOTS {
-        return Err(too_many_dots());
-    }
+    check_dots(cells)?;
     let mut table = table(game, Some(last), budget)?;
     table.stopped.map_or_else(|| Ok(table.sections.swap_remove(0)), Err)
 }
 
-fn too_many_dots() -> Error {
-    Error::limit(format!("a chart may show at most {MOST_DOTS} positions")).with_program_help("give a smaller --up-to")
+/// Refuses a chart of too many positions.
+pub fn check_dots(count: usize) -> Result<()> {
+    if count <= MOST_DOTS {
+        return Ok(());
+    }
+    let error = Error::limit(format!("a chart may show at most {MOST_DOTS} positions"));
+    Err(error.with_program_help("give a smaller --up-to"))
 }
 
 fn dots(section: &Section, outcome: Outcome, place: impl Fn(usize, Entry) -> (usize, usize)) -> Vec<Shape> {
@@ -137,7 +145,8 @@ fn dots(section: &Section, outcome: Outcome, place: impl Fn(usize, Entry) -> (us
     if points.is_empty() { Vec::new() } else { vec![Shape::Dots(points)] }
 }
 
-fn line(from: (f64, f64), to: (f64, f64)) -> Shape {
+/// A plain straight line.
+pub fn guide(from: (f64, f64), to: (f64, f64)) -> Shape {
     Shape::Curve { points: vec![from, to], start: End::Plain, end: End::Plain }
 }
 
@@ -162,18 +171,18 @@ fn sequence_chart(game: &Game, up_to: Option<usize>, budget: &Budget) -> Result<
             ("Outcomes", Axis::of_labels("outcome", ["P", "N", "D"][..=top].iter().map(|&it| it.into()).collect()))
         }
     };
-    let title = format!("{title} of one heap: {}", words::ruleset(&game.parts[0].rules));
+    let title = format!("{title} of one heap: {}", game.parts[0].rules.name());
     let mut chart = Chart { wide: true, ..Chart::new(title, Axis::counting("heap", 0, last as i64), y) };
     if let Layout::Heaps { period: Some(period), .. } = section.layout
         && last / period.length <= 40
     {
         let starts = (period.start..=last).step_by(period.length).map(|heap| heap as f64);
         let name = format!("period {}, from heap {}", period.length, period.start);
-        chart.add(name, Tone::Faint, starts.map(|x| line((x, 0.0), (x, top as f64))).collect());
+        chart.add(name, Tone::Faint, starts.map(|x| guide((x, 0.0), (x, top as f64))).collect());
     }
     let place = |heap, entry| (heap, height(entry));
     chart.add("N: the player to move wins", Tone::First, dots(&section, Outcome::First, place));
-    chart.add("P: the player to move loses", Tone::Answer, dots(&section, Outcome::Second, place));
+    chart.add(LOSING_LEGEND, Tone::Answer, dots(&section, Outcome::Second, place));
     chart.add("D: a draw", Tone::Second, dots(&section, Outcome::Draw, place));
     Ok(chart)
 }
@@ -183,35 +192,9 @@ fn grid_chart(game: &Game, up_to: Option<usize>, budget: &Budget) -> Result<Char
     let section = whole_section(game, last, last.saturating_mul(last), budget)?;
     let Layout::Grid { side, names } = &section.layout else { return Err(too_large()) };
     let [x, y] = names.each_ref().map(|name| Axis::counting(name, 0, last as i64));
-    let (mut chart, place) = (Chart::new("Losing positions", x, y), |index, _| (index / side, index % side));
-    chart.add("P: the player to move loses", Tone::Answer, dots(&section, Outcome::Second, place));
+    let mut chart = Chart::new("Losing positions", x, y);
+    let place = |index, _| (index / side, index % side);
+    chart.add(LOSING_LEGEND, Tone::Answer, dots(&section, Outcome::Second, place));
     chart.add("D: a draw", Tone::Second, dots(&section, Outcome::Draw, place));
-    Ok(chart)
-}
-
-fn wythoff_chart(game: &Game, up_to: Option<usize>) -> Result<Chart> {
-    let last = up_to.unwrap_or(game.parts[0].largest_count().clamp(20, 200));
-    if last > MOST_DOTS {
-        return Err(too_many_dots());
-    }
-    let smaller = |gap: usize| usize::try_from(wythoff::smaller_heap(&gap.into(), game.misere)).ok();
-    let pairs = (0..=last).filter_map(|gap| smaller(gap).map(|a| (a, a + gap))).filter(|&(_, b)| b <= last);
-    let pairs: Vec<(f64, f64)> = pairs.map(|(a, b)| (a as f64, b as f64)).collect();
-    let axis = |title| Axis::counting(title, 0, last as i64);
-    let mut chart = Chart::new("The losing positions of Wythoff's game", axis("first heap"), axis("second heap"));
-    let (far, near) = (last as f64, last as f64 * (5f64.sqrt() - 1.0) / 2.0);
-    let guides = vec![line((0.0, 0.0), (near, far)), line((0.0, 0.0), (far, near))];
-    chart.add("slopes φ and 1/φ, where φ = (1 + √5)/2", Tone::Faint, guides);
-    let points = pairs.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).collect();
-    chart.add("P: the player to move loses", Tone::Answer, vec![Shape::Dots(points)]);
-    if last <= 30 {
-        pairs.iter().filter(|&&(_, b)| b > 0.0).for_each(|&(a, b)| chart.label((a, b), format!("({a}, {b})")));
-    }
-    if let [start] = &game.parts[0].start[..]
-        && let [Some(a), Some(b)] =
-            [0, 1].map(|side| usize::try_from(start.parts()[side].to_int()?).ok().filter(|&it| it <= last))
-    {
-        chart.add(format!("the start, {start}"), Tone::First, vec![Shape::Circles(vec![(a as f64, b as f64)])]);
-    }
     Ok(chart)
 }

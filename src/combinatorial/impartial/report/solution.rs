@@ -36,7 +36,8 @@ pub struct Solution {
 
 pub fn solve(game: &Game, options: &SolveOptions, budget: &Budget) -> Result<Solution> {
     if options.leader.is_some() {
-        return Err(Error::input(
+        let error = Error::input("in an impartial game the players already alternate, so there is no leader");
+        return Err(error.with_program_message(
             "--leader is for strategic games; in an impartial game the players already alternate",
         ));
     }

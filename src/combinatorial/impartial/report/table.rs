@@ -1,10 +1,11 @@
 //! The values and outcomes of single components.
 
 use super::shortfall;
-use super::walk::{in_table_order, meant_heaps, reachable};
+use super::walk::{in_table_order, listable, meant_heaps};
 use crate::combinatorial::impartial::engine::{
-    Component, Game, Grundy, Outcome, Part, Period, Periodicity, Position, Rules, Solver, pair,
+    Component, Game, Grundy, Outcome, Part, Period, Periodicity, Position, Solver, pair,
 };
+use crate::combinatorial::rulesets::Shape;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::formula::Value;
 use crate::limits::Budget;
@@ -62,7 +63,7 @@ pub fn table(game: &Game, up_to: Option<usize>, budget: &Budget) -> Result<Value
     let mut solver = Solver::new(game);
     let filled = (0..game.parts.len()).try_for_each(|part| {
         table.add(part, layout(game, part, up_to, &mut solver, budget)?, false, &mut solver, budget)?;
-        if let Rules::Fibonacci { .. } = *game.parts[part].rules {
+        if let Shape::LimitedHeap = game.parts[part].rules.shape() {
             let grid = Layout::Grid { side: up_to.unwrap_or(10).min(10) + 1, names: ["heap".into(), "limit".into()] };
             table.add(part, grid, true, &mut solver, budget)?;
         }
@@ -99,7 +100,8 @@ impl Section {
 
     fn fill(&mut self, game: &Game, solver: &mut Solver, budget: &Budget) -> Result<()> {
         let count = self.layout.len();
-        if matches!(*game.parts[self.part].rules, Rules::Wythoff) {
+        let is_grid = matches!(self.layout, Layout::Grid { .. }) && !self.is_aside;
+        if is_grid && game.parts[self.part].rules.values_are_costly() {
             // The far corner first, so that the rectangle is tabulated once.
             entry(game, &Component::new(self.part, self.position(count - 1)), solver, budget)?;
         }
@@ -151,8 +153,8 @@ pub(super) fn entry(game: &Game, component: &Component, solver: &mut Solver, bud
 
 fn layout(game: &Game, index: usize, up_to: Option<usize>, solver: &mut Solver, budget: &Budget) -> Result<Layout> {
     let part = &game.parts[index];
-    let layout = match (part.dimension(), &*part.rules) {
-        (Some(1), _) => {
+    let layout = match part.dimension() {
+        Some(1) => {
             let period = glance(game, index, solver, budget)?;
             let whole = period.map(|it| it.start + 2 * it.length - 1).filter(|&last| last <= GLANCE).unwrap_or(0);
             let usual = if game.misere && period.is_none() { 20..=30 } else { 20..=100 };
@@ -160,9 +162,9 @@ fn layout(game: &Game, index: usize, up_to: Option<usize>, solver: &mut Solver, 
             let last = up_to.or(top).unwrap_or(part.largest_count().clamp(*usual.start(), *usual.end()).max(whole));
             Layout::Heaps { count: last.saturating_add(1), period }
         }
-        (Some(2), rules) => {
+        Some(2) => {
             let names =
-                if let Rules::Custom(custom) = rules { [&*custom.state[0], &custom.state[1]] } else { ["a", "b"] };
+                if let [down, across] = part.rules.state_names() { [down.as_str(), across] } else { ["a", "b"] };
             let last = up_to.unwrap_or(part.largest_count().clamp(7, 10));
             Layout::Grid { side: last.saturating_add(1), names: names.map(String::from) }
         }
@@ -177,11 +179,9 @@ fn layout(game: &Game, index: usize, up_to: Option<usize>, solver: &mut Solver, 
 
 /// The period, if it is quick to prove.
 fn glance(game: &Game, part: usize, solver: &mut Solver, budget: &Budget) -> Result<Option<Period>> {
-    if let Rules::Bash { most } = &*game.parts[part].rules {
-        return Ok(usize::try_from(most)
-            .ok()
-            .filter(|&most| most < GLANCE)
-            .map(|most| Period { start: 0, length: most + 1 }));
+    if let Some(law) = game.parts[part].rules.law(game.misere) {
+        let length = law.pure_period().and_then(|length| usize::try_from(length).ok());
+        return Ok(length.filter(|&length| length <= GLANCE).map(|length| Period { start: 0, length }));
     }
     if solver.periodicity(part).is_some() {
         solver.outcome(&[game.heap(part, (3 * GLANCE).min(budget.limits().positions))], budget)?;
@@ -190,9 +190,6 @@ fn glance(game: &Game, part: usize, solver: &mut Solver, budget: &Budget) -> Res
 }
 
 fn list(part: &Part, most: usize, budget: &Budget) -> Result<Layout> {
-    let (positions, more) = match &*part.rules {
-        Rules::Graph(graph) => (graph.vertices().to_vec(), false),
-        _ => reachable(part, most, budget)?,
-    };
+    let (positions, more) = listable(part, most, budget)?;
     Ok(Layout::List { positions: in_table_order(positions), more })
 }

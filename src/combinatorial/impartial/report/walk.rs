@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashSet;
 
-use crate::combinatorial::impartial::engine::{Part, Position, Rules, pieces};
+use crate::combinatorial::impartial::engine::{Part, Position, pieces};
 use crate::diagnostic::Result;
 use crate::formula::Value;
 use crate::limits::Budget;
@@ -29,6 +29,14 @@ pub fn reachable(part: &Part, most: usize, budget: &Budget) -> Result<(Vec<Posit
     Ok((found, more))
 }
 
+/// All the vertices of a graph that is given in full, and otherwise the [`reachable`] positions.
+pub fn listable(part: &Part, most: usize, budget: &Budget) -> Result<(Vec<Position>, bool)> {
+    match part.rules.graph() {
+        Some(graph) => Ok((graph.vertices().to_vec(), false)),
+        None => reachable(part, most, budget),
+    }
+}
+
 /// The heaps for which one-heap rules are meant. Custom rules that count up end at the last heap that play reaches,
 /// and those that guard only the heaps that play reaches begin where no move goes below 0.
 pub fn meant_heaps(part: &Part, budget: &Budget) -> RangeInclusive<usize> {
@@ -37,7 +45,8 @@ pub fn meant_heaps(part: &Part, budget: &Budget) -> RangeInclusive<usize> {
     let narrowed = || {
         let (positions, _) = reachable(part, 20_000, &glance).ok().filter(|(_, more)| !more)?;
         let heaps: Vec<usize> = positions.iter().map(heap).collect::<Option<_>>()?;
-        let (least, most) = (*heaps.iter().min()?, *heaps.iter().max()?);
+        let least = *heaps.iter().min()?;
+        let most = *heaps.iter().max()?;
         let falls_off = |&from: &usize| {
             let from = Value::Int(from as i64);
             let is_off = |option: Value| pieces(&option).iter().any(|piece| heap(piece).is_none());
@@ -47,7 +56,7 @@ pub fn meant_heaps(part: &Part, budget: &Budget) -> RangeInclusive<usize> {
         let counts_up = most > part.largest_count() && least >= part.start.iter().filter_map(heap).min()?;
         Some(first..=if counts_up { most } else { usize::MAX })
     };
-    matches!(*part.rules, Rules::Custom(_)).then(narrowed).flatten().unwrap_or(0..=usize::MAX)
+    part.rules.is_user_defined().then(narrowed).flatten().unwrap_or(0..=usize::MAX)
 }
 
 /// A graph's vertices in the order of its table: by number, or if they have names, as the file has them.

@@ -3,10 +3,10 @@
 use super::Solution;
 use super::walk::reachable;
 use crate::combinatorial::impartial::engine::{
-    Component, Game, Grundy, Move, Outcome, Period, Periodicity, Position, Rules, Solver, as_heap, as_pair, fibonacci,
-    pieces, wythoff,
+    Component, Game, Grundy, Move, Outcome, Period, Periodicity, Position, Solver, as_heap, pieces,
 };
 use crate::diagnostic::Result;
+use crate::document::Document;
 use crate::formula::Value;
 use crate::limits::Budget;
 use crate::num::Int;
@@ -21,16 +21,10 @@ const MOST_OPTIONS: usize = 10_000;
 pub enum Step {
     /// Values from the values of the options.
     Mex { part: usize, rows: Vec<MexRow> },
-    /// A Nim heap is its own value.
-    NimHeaps,
-    /// Bash heaps go by their remainders.
-    Remainders { modulus: Int, heaps: Vec<Int> },
+    /// A ruleset's own working.
+    Theorem(Document),
     /// Each large heap, with the small one that has the same value.
     Periodic { period: Period, heaps: Vec<(Int, usize)> },
-    /// The Zeckendorf sum of the heap, or under misère play of the heap less one.
-    Zeckendorf { heap: Int, limit: Int, terms: Vec<Int> },
-    /// `losing` is the smaller heap of the losing pair with this gap.
-    GoldenRatio { smaller: Int, gap: Int, losing: Int },
     /// The values to add in binary.
     NimSum(Vec<Int>),
     /// Misère Nim, in which no heap is above 1.
@@ -48,9 +42,12 @@ pub struct MexRow {
 
 /// A step that is past the budget is left out.
 pub fn steps(solution: &Solution, solver: &mut Solver, budget: &Budget) -> Vec<Step> {
-    let (game, sum) = (&solution.game, &solution.components[..]);
-    if let Some(step) = if let [lone] = sum { theorem(game, lone) } else { None } {
-        return vec![step];
+    let game = &solution.game;
+    let sum = &solution.components[..];
+    if let [lone] = sum
+        && let Some(working) = game.rules(lone).explain_outcome(&lone.position, game.misere)
+    {
+        return vec![Step::Theorem(working)];
     }
     if game.misere {
         return Vec::from_iter(misere_step(game, sum, solver, budget).ok());
@@ -62,31 +59,8 @@ pub fn steps(solution: &Solution, solver: &mut Solver, budget: &Budget) -> Vec<S
     steps
 }
 
-fn theorem(game: &Game, lone: &Component) -> Option<Step> {
-    match game.rules(lone) {
-        Rules::Wythoff => {
-            let (a, b) = as_pair(&lone.position);
-            let (smaller, gap) = if a < b { (a.clone(), b - a) } else { (b.clone(), a - b) };
-            Some(Step::GoldenRatio { smaller, losing: wythoff::smaller_heap(&gap, game.misere), gap })
-        }
-        Rules::Fibonacci { .. } => {
-            let (heap, limit) = as_pair(&lone.position);
-            let counted = &heap - u8::from(game.misere);
-            (counted > Int::ZERO && !limit.is_zero()).then(|| Step::Zeckendorf {
-                terms: fibonacci::zeckendorf(&counted),
-                heap,
-                limit,
-            })
-        }
-        Rules::Bash { most } if game.misere => {
-            Some(Step::Remainders { modulus: most + 1, heaps: vec![as_heap(&lone.position)] })
-        }
-        _ => None,
-    }
-}
-
 fn misere_step(game: &Game, sum: &[Component], solver: &mut Solver, budget: &Budget) -> Result<Step> {
-    if sum.iter().all(|component| matches!(game.rules(component), Rules::Nim)) {
+    if sum.iter().all(|component| game.rules(component).plays_as_nim()) {
         let heaps: Vec<Int> = sum.iter().map(|component| as_heap(&component.position)).collect();
         let count = heaps.iter().filter(|heap| !heap.is_zero()).count();
         return Ok(if heaps.iter().any(|heap| *heap > Int::ONE) {
@@ -110,31 +84,28 @@ fn misere_step(game: &Game, sum: &[Component], solver: &mut Solver, budget: &Bud
 }
 
 fn part_steps(game: &Game, part: usize, solver: &mut Solver, budget: &Budget) -> Vec<Step> {
-    let (rules, start) = (&*game.parts[part].rules, &game.parts[part].start);
-    let heaps = || start.iter().take(ROWS).map(as_heap);
-    let mex = match rules {
-        Rules::Nim => Some(Step::NimHeaps),
-        _ => mex_rows(game, part, solver, budget)
-            .ok()
-            .filter(|rows| !rows.is_empty())
-            .map(|rows| Step::Mex { part, rows }),
-    };
-    let pattern = match (rules, solver.periodicity(part)) {
-        (Rules::Bash { most }, _) => Some(Step::Remainders { modulus: most + 1, heaps: heaps().collect() }),
-        (_, Some(Periodicity::Proved { period, .. })) => {
-            let reduced =
-                heaps().map(|heap| (period.reduce(&heap), heap)).filter(|(small, heap)| Int::from(*small) < *heap);
-            let heaps: Vec<_> = reduced.map(|(small, heap)| (heap, small)).collect();
-            (!heaps.is_empty()).then_some(Step::Periodic { period, heaps })
-        }
-        _ => None,
-    };
-    mex.into_iter().chain(pattern).collect()
+    let rules = &game.parts[part].rules;
+    let start = &game.parts[part].start;
+    let start = &start[..start.len().min(ROWS)];
+    let theorem = rules.explain_values(start);
+    let mut steps = Vec::new();
+    if !rules.plays_as_nim() {
+        let unexplained = if theorem.is_some() { &[] } else { start };
+        let rows = mex_rows(game, part, unexplained, solver, budget).unwrap_or_default();
+        steps.extend((!rows.is_empty()).then_some(Step::Mex { part, rows }));
+    }
+    steps.extend(theorem.map(Step::Theorem));
+    if let Some(Periodicity::Proved { period, .. }) = solver.periodicity(part) {
+        let reduced = start.iter().map(as_heap).map(|heap| (heap.clone(), period.reduce(&heap)));
+        let heaps: Vec<_> = reduced.filter(|(heap, small)| Int::from(*small) < *heap).collect();
+        steps.extend((!heaps.is_empty()).then_some(Step::Periodic { period, heaps }));
+    }
+    steps
 }
 
-/// The smallest positions, then the starting ones.
-fn mex_rows(game: &Game, part: usize, solver: &mut Solver, budget: &Budget) -> Result<Vec<MexRow>> {
-    let (rules, start) = (&*game.parts[part].rules, &game.parts[part].start);
+/// The smallest positions, then those in `start`.
+fn mex_rows(game: &Game, part: usize, start: &[Position], solver: &mut Solver, budget: &Budget) -> Result<Vec<MexRow>> {
+    let rules = &game.parts[part].rules;
     let mut positions: Vec<Position> = if rules.is_heap_game() {
         (0..=game.parts[part].largest_count().min(ROWS) as i64).map(Value::Int).collect()
     } else {
@@ -143,8 +114,8 @@ fn mex_rows(game: &Game, part: usize, solver: &mut Solver, budget: &Budget) -> R
         found.truncate(if more { 0 } else { ROWS });
         found
     };
-    for position in start.iter().take(ROWS) {
-        if !positions.contains(position) && !matches!(rules, Rules::Bash { .. }) {
+    for position in start {
+        if !positions.contains(position) {
             positions.push(position.clone());
         }
     }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Rules;
+use super::rulesets::{Rules, Shape};
 use crate::formula::{Scope, Value};
 use crate::num::Int;
 
-/// A heap is a whole number, a Wythoff or Fibonacci position a list of two, and a vertex its name.
+/// A heap is a whole number, a pair a list of two, and a vertex its name.
 pub type Position = Value;
 
 #[derive(Debug, Clone)]
@@ -42,8 +42,8 @@ pub struct Move {
 
 impl Game {
     /// A game of one part, with no parameters.
-    pub fn new(rules: impl Into<Arc<Rules>>, start: Vec<Position>, misere: bool) -> Game {
-        Game { parts: vec![Part { rules: rules.into(), start }], misere, scope: Scope::default() }
+    pub fn new(rules: Arc<Rules>, start: Vec<Position>, misere: bool) -> Game {
+        Game { parts: vec![Part { rules, start }], misere, scope: Scope::default() }
     }
 
     pub fn start(&self) -> Vec<Component> {
@@ -59,22 +59,22 @@ impl Game {
     }
 
     pub fn rules(&self, component: &Component) -> &Rules {
-        &self.parts[component.part].rules
+        &*self.parts[component.part].rules
     }
 }
 
 impl Part {
-    /// How many counts make a position, so that positions can be tabulated: 1 for heaps, 2 for pairs. A Fibonacci
+    /// How many counts make a position, so that positions can be tabulated: 1 for heaps, 2 for pairs. A limited
     /// heap goes with its opening limit. There is none for graphs, or for states that hold lists or labels.
     pub fn dimension(&self) -> Option<usize> {
         let is_count = |value: &Value| value.to_int().is_some_and(|count| count >= Int::ZERO);
-        match &*self.rules {
-            Rules::Wythoff => Some(2),
-            Rules::Graph(_) => None,
-            Rules::Custom(custom) => {
-                self.start.iter().flat_map(|it| custom.coordinates(it)).all(is_count).then_some(custom.state.len())
+        match self.rules.shape() {
+            Shape::Heap | Shape::LimitedHeap => Some(1),
+            Shape::TwoHeaps => Some(2),
+            Shape::Vertex(_) => None,
+            Shape::State(names) => {
+                self.start.iter().flat_map(|it| coordinates(names, it)).all(is_count).then_some(names.len())
             }
-            _ => Some(1),
         }
     }
 
@@ -92,7 +92,7 @@ impl Component {
 }
 
 impl Move {
-    /// The move to an item of [`Rules::moves`].
+    /// The move to an item of a ruleset's moves.
     pub fn new(component: usize, option: &Value) -> Move {
         Move { component, to: pieces(option).to_vec() }
     }
@@ -106,9 +106,14 @@ impl Move {
     }
 }
 
-/// The positions that an item of [`Rules::moves`] leaves.
+/// The positions that an item of a ruleset's moves leaves.
 pub fn pieces(option: &Value) -> &[Position] {
     if let Value::Split(pieces) = option { pieces } else { std::slice::from_ref(option) }
+}
+
+/// The values of a state's names.
+pub fn coordinates<'a>(names: &[String], position: &'a Position) -> &'a [Value] {
+    if names.len() == 1 { std::slice::from_ref(position) } else { position.parts() }
 }
 
 pub fn pair(first: impl Into<Int>, second: impl Into<Int>) -> Position {
@@ -123,7 +128,7 @@ pub fn as_heap(position: &Position) -> Int {
     }
 }
 
-/// The two numbers of a Wythoff or Fibonacci position.
+/// The two numbers of a position whose rules make it a pair.
 pub fn as_pair(position: &Position) -> (Int, Int) {
     (as_heap(&position.parts()[0]), as_heap(&position.parts()[1]))
 }

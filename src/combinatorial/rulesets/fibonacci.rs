@@ -1,0 +1,242 @@
+//! Fibonacci nim: each move takes at most twice what the last one took.
+
+use std::sync::Arc;
+
+use super::heaps::{self, HEAPS};
+use super::keys::at_least;
+use super::{Holds, Key, Law, Moves, Notation, Reading, Rules, Ruleset, Shape};
+use crate::combinatorial::game::{Position, as_heap, as_pair, pair};
+use crate::combinatorial::impartial::engine::{Outcome, Values};
+use crate::combinatorial::impartial::report::words;
+use crate::diagnostic::{Error, Result};
+use crate::document::{Document, prose};
+use crate::formula::Value;
+use crate::limits::Budget;
+use crate::num::Int;
+
+pub const NOTATION: Notation = Notation {
+    name: "fibonacci",
+    keys: &[
+        HEAPS,
+        Key { name: "limit", holds: Holds::Quantity, description: "fibonacci: the most that the next move may take." },
+    ],
+    read: |table, scope, _| {
+        let limit = table.get("limit").map(|item| at_least(0, item, "`limit`", scope)).transpose()?;
+        heaps::part(rules(limit), table, scope)
+    },
+};
+
+/// `limit` bounds the first take; by default it is the heap less one.
+pub fn rules(limit: Option<Int>) -> Arc<Rules> {
+    Arc::new(Fibonacci { limit })
+}
+
+#[derive(Debug)]
+struct Fibonacci {
+    limit: Option<Int>,
+}
+
+impl Ruleset for Fibonacci {
+    fn moves<'a>(&'a self, from: &Position, _: &Budget) -> Result<Moves<'a>> {
+        let (heap, limit) = as_pair(from);
+        Ok(Box::new(heaps::one_to(limit.min(heap.clone())).map(move |take| after(&heap, &take))))
+    }
+
+    fn shape(&self) -> Shape<'_> {
+        Shape::LimitedHeap
+    }
+
+    fn name(&self) -> String {
+        "Fibonacci nim".into()
+    }
+
+    fn description(&self) -> String {
+        "A position is (heap, limit). A move takes 1 to limit counters, and the new limit is twice what it took.".into()
+    }
+
+    fn opening(&self, heap: Int) -> Position {
+        let limit = self.limit.clone().unwrap_or_else(|| (&heap - 1u8).max(Int::ZERO));
+        pair(heap, limit)
+    }
+
+    fn instruction(&self, _: &Position, to: &[Position], component: Option<&str>) -> String {
+        let (heap, limit) = as_pair(&to[0]);
+        let take = &limit / 2;
+        match component {
+            Some(component) => format!("take {take} from {component}, leaving {heap} with limit {limit}"),
+            None => format!("take {take}, leaving {heap} with limit {limit}"),
+        }
+    }
+
+    fn opening_caption(&self) -> Option<String> {
+        let limit = self.limit.as_ref().map_or("the heap less one".into(), ToString::to_string);
+        Some(format!("At the start, when the limit is {limit}:"))
+    }
+
+    fn read_move(&self, from: &Position, written: &[Value], _: &Budget) -> Result<Reading> {
+        let (heap, limit) = as_pair(from);
+        let objection = |take: &Int| (*take > limit).then(|| format!("the limit is {limit}"));
+        let left = heaps::read_plain_move(&heap, written, objection);
+        Ok(left.map(|left| vec![after(&heap, &(&heap - as_heap(&left[0])))]))
+    }
+
+    fn values(&self) -> Option<Box<dyn Values>> {
+        Some(Box::new(Steps::default()))
+    }
+
+    fn values_are_costly(&self) -> bool {
+        true
+    }
+
+    fn is_losing(&self, position: &Position, misere: bool) -> Option<bool> {
+        let (heap, limit) = as_pair(position);
+        Some(is_losing(&heap, &limit, misere))
+    }
+
+    /// A winning move takes the smallest few Zeckendorf terms, and less than half of the next one.
+    fn losing_options(&self, from: &Position, misere: bool) -> Option<Vec<Value>> {
+        let (heap, limit) = as_pair(from);
+        let mut terms = if heap.is_zero() { Vec::new() } else { zeckendorf(&(&heap - u8::from(misere))) };
+        let mut take = Int::ZERO;
+        let mut options = Vec::new();
+        while let Some(term) = terms.pop() {
+            take += term;
+            if take <= limit && terms.last().is_none_or(|next| *next > &take * 2) {
+                options.push(after(&heap, &take));
+            }
+        }
+        Some(options)
+    }
+
+    fn law(&self, misere: bool) -> Option<Law> {
+        let statement = prose![
+            "A heap is lost exactly when the smallest term of its Zeckendorf sum is above the limit. With the usual \
+             opening limit, that is at the Fibonacci numbers, so there is no period.",
+            if misere { " Under misère play, count the heap without its last counter." } else { "" },
+        ];
+        Some(Law { statement, repetition: None })
+    }
+
+    fn losing_condition(&self, misere: bool) -> Option<String> {
+        // A number is a Fibonacci number exactly when one of these two is a square.
+        let condition = "isqrt(5*n^2 + 4)^2 = 5*n^2 + 4 or isqrt(5*n^2 - 4)^2 = 5*n^2 - 4";
+        (self.limit.is_none() && !misere).then(|| condition.into())
+    }
+
+    fn explain_outcome(&self, position: &Position, misere: bool) -> Option<Document> {
+        let (heap, limit) = &as_pair(position);
+        let counted = heap - u8::from(misere);
+        if counted <= Int::ZERO || limit.is_zero() {
+            return None;
+        }
+        let terms = zeckendorf(&counted);
+        let smallest = terms.last()?;
+        let mut document = Document::default();
+        let aside =
+            if misere { "Nobody wants the last counter, so set it aside and play to take the rest. " } else { "" };
+        document.paragraph(format!(
+            "{aside}Take out the largest Fibonacci number that fits, again and again, to get the Zeckendorf sum:"
+        ));
+        let mut shown: Vec<String> = terms.iter().map(Int::to_string).collect();
+        if shown.len() > 12 {
+            shown.splice(2..shown.len() - 6, ["...".to_owned()]);
+        }
+        document.display([format!("{counted} = {}", shown.join(" + "))]);
+        let finding = if smallest <= limit { "is within" } else { "is above" };
+        let winner = words::result(Outcome::first_wins_if(smallest <= limit));
+        document.paragraph(format!(
+        "The player to move wins exactly when the smallest term may be taken, since the next term is more than twice \
+         as large and so out of the opponent's reach. Here {smallest} {finding} the limit of {limit}, so {winner}."
+    ));
+        Some(document)
+    }
+}
+
+fn after(heap: &Int, take: &Int) -> Position {
+    pair(heap - take, take * 2)
+}
+
+/// A heap's values take about as much room as this many positions.
+const POSITIONS_PER_HEAP: usize = 100;
+
+/// `n` as a sum of Fibonacci numbers of which no two are neighbours, largest first.
+fn zeckendorf(n: &Int) -> Vec<Int> {
+    let (mut term, mut next) = (Int::ONE, Int::from(2));
+    while next <= *n {
+        (next, term) = (&term + &next, next);
+    }
+    let mut rest = n.clone();
+    let mut terms = Vec::new();
+    while !rest.is_zero() {
+        if term <= rest {
+            rest -= &term;
+            terms.push(term.clone());
+        }
+        (term, next) = (next - &term, term);
+    }
+    terms
+}
+
+/// A position is lost when the smallest Zeckendorf term may not be taken. Under misère play nobody wants the last
+/// counter, so the game is normal play with one counter fewer.
+fn is_losing(heap: &Int, limit: &Int, misere: bool) -> bool {
+    if misere && (heap.is_zero() || limit.is_zero()) {
+        return false;
+    }
+    zeckendorf(&(heap - u8::from(misere))).last().is_none_or(|smallest| smallest > limit)
+}
+
+/// Grundy values. A heap's value never falls as the limit rises, so it is kept as the limits at which it steps up.
+#[derive(Debug, Default)]
+struct Steps {
+    /// For each heap, the least limit that gives a value above 0, above 1, and so on.
+    steps: Vec<Vec<u32>>,
+    /// Each heap's value when it is reached from the largest heap so far.
+    reached: Vec<u32>,
+    /// The limit at which that value next steps up.
+    next_step: Vec<u32>,
+}
+
+impl Values for Steps {
+    fn value(&mut self, position: &Position, budget: &Budget) -> Result<Int> {
+        let (heap, limit) = as_pair(position);
+        Ok(if is_losing(&heap, &limit, false) { Int::ZERO } else { self.get(&heap, &limit, budget)?.into() })
+    }
+}
+
+impl Steps {
+    fn get(&mut self, heap: &Int, limit: &Int, budget: &Budget) -> Result<u32> {
+        let allowed = budget.limits().positions;
+        let small = usize::try_from(heap).ok().filter(|&heap| heap <= (allowed / POSITIONS_PER_HEAP).min(1 << 30));
+        let too_large = || Error::past_limit("a Fibonacci heap's value needs all smaller heaps", "positions", allowed);
+        let heap = small.ok_or_else(too_large)?;
+        while self.steps.len() <= heap {
+            budget.spend(10 + self.steps.len() as u64 / 6)?;
+            self.add_heap();
+        }
+        let limit = u32::try_from(limit).unwrap_or(u32::MAX);
+        Ok(self.steps[heap].partition_point(|&step| step <= limit) as u32)
+    }
+
+    fn add_heap(&mut self) {
+        let heap = self.steps.len();
+        let mut seen = vec![false; heap + 1];
+        let mut steps = Vec::new();
+        for (take, rest) in (1..).zip((0..heap).rev()) {
+            while self.next_step[rest] <= 2 * take {
+                self.reached[rest] += 1;
+                self.next_step[rest] = self.steps[rest].get(self.reached[rest] as usize).copied().unwrap_or(u32::MAX);
+            }
+            let value = self.reached[rest] as usize;
+            if !seen[value] {
+                seen[value] = true;
+                while seen[steps.len()] {
+                    steps.push(take);
+                }
+            }
+        }
+        self.reached.push(0);
+        self.next_step.push(steps.first().copied().unwrap_or(u32::MAX));
+        self.steps.push(steps);
+    }
+}
