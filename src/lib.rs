@@ -91,6 +91,7 @@ mod load;
 mod api;
 
 #[cfg(feature = "cli")]
+#[allow(clippy::field_reassign_with_default, reason = "a host cannot write a non-exhaustive struct's literal")]
 mod cli;
 
 /// Runs the examples in the manual.
