@@ -4,21 +4,16 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{introduction, note_shortfall, part_heading};
+use super::{envelope, introduction, note_shortfall, part_heading};
 use crate::combinatorial::impartial::engine::{Pattern, Period, Rules};
 use crate::combinatorial::impartial::report::{Analysis, Regularity};
-use crate::diagnostic::Error;
-use crate::document::{Csv, Document, Line, Render, math, prose, strong, write_json};
+use crate::document::{Csv, Document, Line, Render, math, prose, strong};
 
 /// The most terms of a sequence in a document.
 const TERMS: usize = 120;
 
 #[derive(Serialize)]
 struct Json {
-    kind: &'static str,
-    complete: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
     /// Those of the only part.
     #[serde(flatten)]
     figures: Figures,
@@ -99,8 +94,7 @@ impl Render for Analysis {
         } else {
             (Figures::default(), Some(parts))
         };
-        let (complete, reason) = (self.is_complete(), self.stopped.as_ref().map(Error::reason));
-        write_json(out, &Json { kind: "impartial", complete, reason, figures, parts })
+        envelope(self.stopped.as_ref()).write(out, &Json { figures, parts })
     }
 
     fn write_csv(&self, csv: &mut Csv) -> io::Result<()> {

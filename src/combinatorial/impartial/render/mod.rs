@@ -15,7 +15,7 @@ use super::report::words;
 use crate::combinatorial::impartial::engine::{Game, Position};
 use crate::combinatorial::impartial::report::Picture;
 use crate::diagnostic::Error;
-use crate::document::{Document, prose, strong, svg};
+use crate::document::{Document, Envelope, prose, strong, svg};
 
 pub fn draw(picture: &Picture) -> String {
     match picture {
@@ -52,6 +52,10 @@ fn part_heading(document: &mut Document, game: &Game, part: usize) {
     if game.parts.len() > 1 {
         document.heading(format!("Part {}: {}", part + 1, game.parts[part].rules.name()));
     }
+}
+
+fn envelope(stopped: Option<&Error>) -> Envelope {
+    Envelope::new("impartial", stopped.map(Error::reason))
 }
 
 fn note_shortfall(document: &mut Document, stopped: Option<&Error>) {

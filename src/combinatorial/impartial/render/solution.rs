@@ -4,21 +4,16 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{Written, introduction, note_shortfall, working};
+use super::{Written, envelope, introduction, note_shortfall, working};
 use crate::combinatorial::impartial::engine::{Grundy, Move, Outcome, Position};
 use crate::combinatorial::impartial::report::{Solution, words};
-use crate::diagnostic::Error;
-use crate::document::{Align, Csv, Document, Line, Render, Table, code, prose, strong, write_json};
+use crate::document::{Align, Csv, Document, Line, Render, Table, code, prose, strong};
 
 /// The most moves and components in a document.
 const SHOWN: usize = 40;
 
 #[derive(Serialize)]
 struct Json<'a> {
-    kind: &'static str,
-    complete: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
     winner: Option<&'static str>,
     grundy: Option<String>,
     components: Vec<JsonComponent<'a>>,
@@ -65,9 +60,6 @@ impl Render for Solution {
             if self.outcome == Some(Outcome::Draw) { (Vec::new(), Some(moves)) } else { (moves, None) };
         let components = self.components.iter().enumerate();
         let json = Json {
-            kind: "impartial",
-            complete: self.is_complete(),
-            reason: self.stopped.as_ref().map(Error::reason),
             winner: self.outcome.map(Outcome::name),
             grundy: finite(self.total().as_ref()),
             components: components
@@ -77,7 +69,7 @@ impl Render for Solution {
             drawing_moves,
             more_moves: self.moves.more,
         };
-        write_json(out, &json)
+        envelope(self.stopped.as_ref()).write(out, &json)
     }
 
     fn write_csv(&self, csv: &mut Csv) -> io::Result<()> {

@@ -4,12 +4,11 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{Written, introduction, note_shortfall, part_heading};
+use super::{Written, envelope, introduction, note_shortfall, part_heading};
 use crate::combinatorial::impartial::engine::{Outcome, Period, Position};
 use crate::combinatorial::impartial::report::{Entry, Layout, Section, ValueTable};
 use crate::combinatorial::rulesets::Shape;
-use crate::diagnostic::Error;
-use crate::document::{self, Align, Cell, Csv, Document, Render, Streamed, Table, code, prose, write_json};
+use crate::document::{self, Align, Cell, Csv, Document, Render, Streamed, Table, code, prose};
 
 /// The most entries of a section, and the most losing positions, in a document.
 const SHOWN: usize = 10_001;
@@ -20,10 +19,6 @@ const LONGEST_FOLD: usize = 60;
 
 #[derive(Serialize)]
 struct Json<R> {
-    kind: &'static str,
-    complete: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
     rows: R,
 }
 
@@ -51,8 +46,7 @@ impl Render for ValueTable {
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (complete, reason) = (self.is_complete(), self.stopped.as_ref().map(Error::reason));
-        write_json(out, &Json { kind: "impartial", complete, reason, rows: Streamed(|| self.rows()) })
+        envelope(self.stopped.as_ref()).write(out, &Json { rows: Streamed(|| self.rows()) })
     }
 
     fn write_csv(&self, csv: &mut Csv) -> io::Result<()> {
