@@ -153,7 +153,7 @@ impl Finding {
 /// A line without markup, with its formulas as one would type them.
 pub fn plain_text(line: &Line) -> String {
     let plain = |inline: &Inline| match inline {
-        Inline::Text(text) | Inline::Math(text) => text.clone(),
+        Inline::Text(text) | Inline::Math(text) | Inline::Typed(text) => text.clone(),
         other => Line::from(other.clone()).to_string(),
     };
     line.0.iter().map(plain).collect()

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Finding, Judge, Presence, Terms, Verdict, read_player};
+use super::{Finding, Judge, Presence, Terms, Verdict};
 use crate::diagnostic::{Error, ErrorKind, Result, Span, closest};
 use crate::formula::Text;
 use crate::input;
@@ -187,7 +187,7 @@ pub(super) fn judge_claim(
     budget: &Budget,
 ) -> Result<Judged> {
     let mut finding = match judge.judge(claim, item, terms, &budget.with_quota(CLAIM_QUOTA)) {
-        Ok(finding) => off_topic(judge, item, terms).filter(|_| finding.verdict != Verdict::Wrong).unwrap_or(finding),
+        Ok(finding) => finding,
         Err(error) if error.kind() == ErrorKind::Input => return Err(error.at(&item.span)),
         Err(error) if error.stop() == Some(Stop::Quota) => Finding::undecided("Checking this is past the work limit."),
         Err(error) => Finding::undecided(format!("This could not be decided: {}.", error.message())),
@@ -200,15 +200,6 @@ pub(super) fn judge_claim(
         finding.reason = clipped(&reason, MAX_MESSAGE_CHARS).into();
     }
     Ok(Judged { claim: claim.into(), passes: finding.verdict.passes(marking.exact), finding })
-}
-
-/// An answer about another player is no part of the answer that was asked for.
-fn off_topic(judge: &dyn Judge, item: &Item, terms: &Terms) -> Option<Finding> {
-    let (entries, names, player) = (item.one_or_many(), judge.players(), terms.player?);
-    let player_of = |entry: &Item| read_player(entry.as_table().ok()?.get("player")?, &names).ok();
-    let reason = format!("The problem asks about {}.", names.get(player)?);
-    let is_off = !entries.is_empty() && entries.iter().all(|entry| player_of(entry) != Some(player));
-    is_off.then(|| Finding::wrong(&reason, &reason))
 }
 
 pub fn clipped(text: &str, most: usize) -> String {

@@ -3,8 +3,8 @@
 use super::lists::missing_text;
 use super::{FiniteJudge, Step, require_whole};
 use crate::diagnostic::{Error, Result};
-use crate::formula::{Evaluator, Formula, Value};
-use crate::input::toml::Item;
+use crate::formula::{Evaluator, Formula, Text, Value};
+
 use crate::limits::Budget;
 use crate::marking::Finding;
 use crate::num::Int;
@@ -13,9 +13,11 @@ use crate::strategic::finite::engine::regret::pure_mix;
 use crate::strategic::finite::engine::symmetry::next_multiset;
 
 impl FiniteJudge<'_> {
-    pub(super) fn region(&self, item: &Item, budget: &Budget) -> Step<Finding> {
-        let (condition, shape) = (self.compile(item, None, budget)?, self.game.shape());
-        let (mut evaluator, pure) = (condition.evaluator(budget), self.pure()?);
+    pub(super) fn region(&self, text: &Text, budget: &Budget) -> Step<Finding> {
+        let condition = self.compile(text, None, budget)?;
+        let shape = self.game.shape();
+        let mut evaluator = condition.evaluator(budget);
+        let pure = self.pure()?;
         // A condition that ignores the players' order need only be tried on one order of each profile.
         let groups = pure.groups.as_ref().filter(|_| condition.is_symmetric() && pure.gap.is_none());
         let equilibria: Vec<(Vec<usize>, Int)> = match groups {
@@ -26,10 +28,11 @@ impl FiniteJudge<'_> {
             }
         };
         let mut equilibria = equilibria.iter().peekable();
-        let (mut profile, mut missing) = (vec![0; shape.len()], Vec::new());
+        let mut profile = vec![0; shape.len()];
+        let mut missing = Vec::new();
         loop {
             let equilibrium = equilibria.next_if(|(found, _)| *found == profile);
-            match (self.holds(&mut evaluator, &profile, item)?, equilibrium) {
+            match (self.holds(&mut evaluator, &profile, text)?, equilibrium) {
                 (true, None) => return self.intruder(&profile, budget),
                 (false, Some(found)) => missing.push(found),
                 _ => {}
@@ -51,9 +54,10 @@ impl FiniteJudge<'_> {
         Ok(Finding::incomplete(reason, "Some pure equilibrium does not satisfy this."))
     }
 
-    pub(super) fn always(&self, item: &Item, budget: &Budget) -> Step<Finding> {
-        let condition = self.compile(item, None, budget)?;
-        let (mut evaluator, pure) = (condition.evaluator(budget), self.pure()?);
+    pub(super) fn always(&self, text: &Text, budget: &Budget) -> Step<Finding> {
+        let condition = self.compile(text, None, budget)?;
+        let mut evaluator = condition.evaluator(budget);
+        let pure = self.pure()?;
         let grouped = pure.groups.iter().flatten().flat_map(|group| group.profiles());
         let listed = pure.listed.iter().filter(|_| pure.groups.is_none()).map(|found| found.profile.clone());
         // A condition that ignores the players' order need only be tried once in each group.
@@ -61,7 +65,7 @@ impl FiniteJudge<'_> {
         let is_anonymous = condition.is_symmetric();
         let grouped = grouped.take(if is_anonymous { 0 } else { usize::MAX }).chain(firsts);
         for profile in listed.chain(grouped) {
-            if !self.holds(&mut evaluator, &profile, item)? {
+            if !self.holds(&mut evaluator, &profile, text)? {
                 let reason = format!("It fails at the equilibrium {}.", self.roster.profile(&profile));
                 return Ok(Finding::wrong(reason, "It fails at some pure equilibrium. Have you found them all?"));
             }
@@ -75,10 +79,10 @@ impl FiniteJudge<'_> {
     }
 
     /// A formula of the actions, from one player's point of view if one is given.
-    pub(super) fn compile(&self, item: &Item, player: Option<usize>, budget: &Budget) -> Result<Formula> {
+    pub(super) fn compile(&self, text: &Text, player: Option<usize>, budget: &Budget) -> Result<Formula> {
         let variables: Vec<String> = self.game.players.iter().map(|player| player.variable.clone()).collect();
         let scope = self.game.scope.with_actions(&variables).with_budget(budget);
-        player.map_or(scope.clone(), |player| scope.for_player(player)).compile(&item.as_formula()?)
+        player.map_or(scope.clone(), |player| scope.for_player(player)).compile(text)
     }
 
     pub(super) fn every_pure(&self) -> Result<impl Iterator<Item = &[usize]>> {
@@ -88,12 +92,12 @@ impl FiniteJudge<'_> {
         Ok(pure.listed.iter().map(|found| found.profile.as_slice()))
     }
 
-    fn holds(&self, evaluator: &mut Evaluator, profile: &[usize], item: &Item) -> Result<bool> {
+    pub(super) fn holds(&self, evaluator: &mut Evaluator, profile: &[usize], text: &Text) -> Result<bool> {
         let at =
             |error: Error| error.with_help(format!("this happens at the profile {}", self.roster.profile(profile)));
         match evaluator.value(&self.game.actions_at(profile)).map_err(at)? {
             Value::Int(truth @ (0 | 1)) => Ok(truth == 1),
-            other => Err(Error::input(format!("expected a condition, found {}", other.describe())).at(&item.span)),
+            other => Err(Error::input(format!("expected a condition, found {}", other.describe())).at(text.span())),
         }
     }
 

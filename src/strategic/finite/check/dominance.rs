@@ -3,10 +3,11 @@
 use super::{FiniteJudge, Step, require_whole};
 use crate::algebra::Real;
 use crate::diagnostic::{Error, Result};
+use crate::document::typed;
 use crate::input::toml::Item;
 use crate::limits::Budget;
-use crate::marking::{Finding, Terms, Written};
-use crate::strategic::claims::dominance;
+use crate::marking::{Finding, Written, sentence};
+
 use crate::strategic::finite::engine::analysis::NormalForm;
 use crate::strategic::finite::engine::dominance::{Dominance, Elimination, Removal, eliminate};
 use crate::strategic::finite::engine::regret::Mix;
@@ -18,9 +19,9 @@ const KINDS: [(Dominance, &str); 3] = [
 ];
 
 impl FiniteJudge<'_> {
-    pub(super) fn survivors(&self, item: &Item, terms: &Terms, budget: &Budget) -> Step<Finding> {
-        let claimed = self.read_survivors(item, budget)?;
-        let kind = dominance(terms)?;
+    pub(super) fn survivors(&self, sets: &[Item], kind: Dominance, budget: &Budget) -> Step<Finding> {
+        let claimed = self.read_survivors(sets, budget)?;
+
         let Some(finding) = self.compare_survivors(&claimed, self.elimination(kind)?) else {
             return Ok(Finding::correct(format!("Exactly these survive {}.", KINDS[place(kind)].1)));
         };
@@ -35,17 +36,12 @@ impl FiniteJudge<'_> {
     }
 
     /// Each player's actions, or the verdict on a sheet that names one wrongly.
-    pub fn survivors_named(&self, item: &Item, budget: &Budget) -> Result<Result<Vec<Vec<usize>>, Finding>> {
-        self.read_survivors(item, budget).map(Ok).or_else(|halt| halt.finding().map(Err))
+    pub fn survivors_named(&self, sets: &[Item], budget: &Budget) -> Result<Result<Vec<Vec<usize>>, Finding>> {
+        self.read_survivors(sets, budget).map(Ok).or_else(|halt| halt.finding().map(Err))
     }
 
-    fn read_survivors(&self, item: &Item, budget: &Budget) -> Step<Vec<Vec<usize>>> {
-        let (entries, players) = (item.as_array()?, self.game.players.len());
-        if entries.len() != players {
-            let message = format!("`survivors` has a list of actions for each of the {players} players");
-            return Err(Error::input(message).into());
-        }
-        (0..).zip(entries).map(|(player, entry)| self.read_actions(player, entry, budget)).collect()
+    fn read_survivors(&self, sets: &[Item], budget: &Budget) -> Step<Vec<Vec<usize>>> {
+        sets.iter().enumerate().map(|(player, entry)| self.read_actions(player, entry, budget)).collect()
     }
 
     pub(super) fn elimination(&self, kind: Dominance) -> Result<&Elimination> {
@@ -62,7 +58,8 @@ impl FiniteJudge<'_> {
         }
         elimination.survivors.iter().enumerate().find_map(|(player, survivors)| {
             let missing: Vec<usize> = survivors.iter().copied().filter(|action| !is_claimed(player, action)).collect();
-            let (name, labels) = (self.name(player), self.roster.runs(player, &missing).join(", "));
+            let name = self.name(player);
+            let labels = self.roster.runs(player, &missing).join(", ");
             let reason = format!("{name} also keeps {labels}, which nothing dominates among the actions that remain.");
             (!missing.is_empty())
                 .then(|| Finding::incomplete(reason, format!("You removed an action of {name} that is not dominated.")))
@@ -71,7 +68,8 @@ impl FiniteJudge<'_> {
 
     fn dominated(&self, round: usize, removal: &Removal, elimination: &Elimination) -> Finding {
         let by: Mix = removal.by.iter().map(|(action, p)| (*action, p.clone().into())).collect();
-        let (name, label) = (self.name(removal.player), self.roster.label(removal.player, removal.action));
+        let name = self.name(removal.player);
+        let label = self.roster.label(removal.player, removal.action);
         let how = if removal.strictly { "strictly" } else { "weakly" };
         let gone = |player: usize| {
             let earlier = elimination.rounds[..round - 1].iter().flatten().filter(|earlier| earlier.player == player);
@@ -83,12 +81,21 @@ impl FiniteJudge<'_> {
         let earlier: Vec<String> = (0..self.game.players.len()).filter_map(gone).collect();
         let when = if earlier.is_empty() { String::new() } else { format!(", once {}", earlier.join(" and ")) };
         let dominator = self.strategy_text(removal.player, &by);
-        let reason = format!("For {name}, {label} is {how} dominated by {dominator} in round {round}{when}.");
+        let reason = sentence!(
+            "For {name}, {label} is {how} dominated by {dominator} in round {round}{when}.",
+            name,
+            label,
+            how,
+            dominator,
+            round,
+            when
+        );
         Finding::wrong(reason, format!("{name} can still remove an action. Each removal may open up another."))
     }
 
     pub(super) fn value(&self, item: &Item, budget: &Budget) -> Step<Finding> {
-        let (written, solution) = (Written::read(item, &self.game.scope, budget)?, self.one()?);
+        let written = Written::read(item, &self.game.scope, budget)?;
+        let solution = self.one()?;
         let (Some(value), Some(mixed)) = (&solution.value, &solution.mixed) else {
             require_whole(solution.gap())?;
             return self.valueless(budget);
@@ -97,20 +104,29 @@ impl FiniteJudge<'_> {
             return Ok(Finding::correct("This is the value of the game."));
         }
         if written.is_rounding_of(value) {
-            return Ok(Finding::rounded(value.to_string()));
+            return Ok(Finding::rounded(typed(value)));
         }
-        let (first, optimal) = (self.name(0), |player: usize| self.strategy_text(player, &mixed.strategies[player][0]));
+        let [first, second] = [0, 1].map(|player| self.name(player));
+        let optimal = |player: usize| self.strategy_text(player, &mixed.strategies[player][0]);
         let finding = if written.value < *value {
-            let reason = format!("By playing {}, {first} makes sure of {value}, which is more.", optimal(0));
+            let mix = optimal(0);
+            let reason =
+                sentence!("By playing {mix}, {first} makes sure of {value}, which is more.", mix, first, value);
             Finding::wrong(reason, format!("{first} can make sure of more than this."))
         } else {
-            let reason =
-                format!("By playing {}, {} holds {first} to {value}, which is less.", optimal(1), self.name(1));
-            Finding::wrong(reason, format!("{} can hold {first} to less than this.", self.name(1)))
+            let mix = optimal(1);
+            let reason = sentence!(
+                "By playing {mix}, {second} holds {first} to {value}, which is less.",
+                mix,
+                second,
+                first,
+                value
+            );
+            Finding::wrong(reason, format!("{second} can hold {first} to less than this."))
         };
         let is_others = |payoffs: &[Real]| written.is_rounding_of(&payoffs[1]);
         Ok(if mixed.points.first().is_some_and(|point| is_others(&point.payoffs)) {
-            finding.noting(format!("You gave the payoff of {}; the value is that of {first}.", self.name(1)))
+            finding.noting(format!("You gave the payoff of {second}; the value is that of {first}."))
         } else {
             finding
         })
@@ -123,11 +139,12 @@ impl FiniteJudge<'_> {
         let Some((i, j)) = cells.find(|&(i, j)| sum(i, j) != sum(0, 0)) else {
             return Err(Error::limit("the game is too large to find its value").into());
         };
-        let (here, there) = (self.roster.profile(&[0, 0]), self.roster.profile(&[i, j]));
-        let reason = format!(
-            "Only a constant-sum game has a value. The payoffs sum to {} at {here}, but to {} at {there}.",
-            sum(0, 0),
-            sum(i, j)
+        let reason = sentence!(
+            "Only a constant-sum game has a value. The payoffs sum to {one} at {here}, but to {other} at {there}.",
+            one = typed(sum(0, 0)),
+            here = self.roster.profile(&[0, 0]),
+            other = typed(sum(i, j)),
+            there = self.roster.profile(&[i, j])
         );
         Ok(Finding::wrong(reason, "Which games have a value?"))
     }

@@ -3,20 +3,18 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reading::Claimed;
-use super::{FiniteJudge, Halt, Step, joined, require_whole};
-use crate::document::series;
-use crate::formula::Value;
-use crate::input::toml::Item;
+use super::{FiniteJudge, Halt, Step, require_whole};
+use crate::document::Line;
+use crate::strategic::claims::{Profile, Regime};
+
 use crate::limits::Budget;
-use crate::marking::{Finding, Verdict};
+use crate::marking::{Finding, Verdict, sentence};
 use crate::num::Int;
 use crate::strategic::finite::engine::regret::Mix;
 use crate::strategic::finite::report::Mixed;
 
 /// The most missing equilibria that are named.
 const NAMED: usize = 4;
-
-const CASE_KEYS: [&str; 3] = ["when", "equilibrium", "equilibria"];
 
 /// A profile on a sheet that is an equilibrium.
 struct Listed {
@@ -26,11 +24,12 @@ struct Listed {
 }
 
 impl FiniteJudge<'_> {
-    pub(super) fn pure_equilibria(&self, item: &Item, budget: &Budget) -> Step<Finding> {
+    pub(super) fn pure_equilibria(&self, regimes: &[Regime], budget: &Budget) -> Step<Finding> {
         let mut listed = FxHashSet::default();
-        for Listed { exact, .. } in self.confirm_each(item, budget)? {
+        for Listed { exact, .. } in self.confirm_each(regimes, budget)? {
             if exact.iter().any(|mix| mix.len() > 1) {
-                let reason = format!("{} is not pure: a player mixes in it.", self.profile_text(&exact));
+                let reason =
+                    sentence!("{profile} is not pure: a player mixes in it.", profile = self.profile_text(&exact));
                 return Ok(Finding::wrong(reason, "One of these profiles is not pure."));
             }
             listed.insert(exact.iter().map(|mix| mix[0].0).collect::<Vec<_>>());
@@ -51,14 +50,14 @@ impl FiniteJudge<'_> {
         }
         require_whole(pure.gap.as_deref())?;
         Ok(Finding::correct(match listed.len() {
-            0 => "The game has no pure equilibrium.".into(),
+            0 => "The game has no pure equilibrium.".to_owned(),
             1 => "This is the only pure equilibrium.".into(),
             count => format!("These are all {count} pure equilibria."),
         }))
     }
 
-    pub(super) fn equilibria(&self, item: &Item, budget: &Budget) -> Step<Finding> {
-        let listed = self.confirm_each(item, budget)?;
+    pub(super) fn equilibria(&self, regimes: &[Regime], budget: &Budget) -> Step<Finding> {
+        let listed = self.confirm_each(regimes, budget)?;
         let solution = self.all()?;
         let Some(mixed) = &solution.mixed else {
             return Ok(require_whole(solution.gap()).map(|()| Finding::undecided("The game was not solved."))?);
@@ -78,7 +77,8 @@ impl FiniteJudge<'_> {
         }
         if let Some(continuum) = mixed.continua.first() {
             let example = self.profile_text(&continuum.example);
-            let reason = format!("These are equilibria, but so is a whole continuum, which includes {example}.");
+            let reason =
+                sentence!("These are equilibria, but so is a whole continuum, which includes {example}.", example);
             return Ok(Finding::incomplete(
                 reason,
                 "No finite list holds them all. Look for a player who is indifferent.",
@@ -100,50 +100,43 @@ impl FiniteJudge<'_> {
     }
 
     /// Halts at the first profile that is not an equilibrium.
-    fn confirm_each(&self, item: &Item, budget: &Budget) -> Step<Vec<Listed>> {
-        let confirm = |entry: &Item| {
+    fn confirm_each(&self, regimes: &[Regime], budget: &Budget) -> Step<Vec<Listed>> {
+        let confirm = |entry: &Profile| {
             let claimed = self.read_profile(entry, budget)?;
             match self.confirm(&claimed, budget) {
                 Ok((exact, is_rounded)) => Ok(Listed { claimed, exact, is_rounded }),
                 Err(Halt::Found(mut finding)) if finding.verdict == Verdict::Wrong => {
                     let profile = self.profile_text(&claimed.iter().map(Claimed::mix).collect::<Vec<_>>());
-                    finding.reason = format!("{profile} is not an equilibrium. {}", finding.reason).into();
-                    finding.hint = format!("Look again at {profile}. {}", finding.hint).into();
-                    Err(Halt::Found(finding))
+                    finding.hint = sentence!("Look again at {profile}. {advice}", profile, advice = finding.hint);
+                    Err(finding.opening_with(sentence!("{profile} is not an equilibrium.", profile)).into())
                 }
                 Err(halt) => Err(halt),
             }
         };
-        self.claimed_profiles(item, budget)?.into_iter().map(confirm).collect()
-    }
-
-    /// The profiles in a list. An answer by cases counts where its `when` holds at the game's own numbers.
-    fn claimed_profiles<'i>(&self, item: &'i Item, budget: &Budget) -> Step<Vec<&'i Item>> {
         let mut profiles = Vec::new();
-        for entry in item.as_array()? {
-            let cases = entry.as_table().ok().filter(|case| CASE_KEYS.iter().any(|key| case.get(key).is_some()));
-            let Some(case) = cases else {
-                profiles.push(entry);
-                continue;
-            };
-            case.allow_only(&CASE_KEYS)?;
-            let several = case.get("equilibria").map(Item::as_array).transpose()?;
-            let single = if several.is_some() { case.get("equilibrium") } else { Some(case.require("equilibrium")?) };
-            let truth = |when: &Item| self.game.scope.with_budget(budget).evaluate(&when.as_formula()?);
-            if case.get("when").map(truth).transpose()? != Some(Value::Int(0)) {
-                profiles.extend(several.into_iter().flatten().chain(single));
+        for regime in regimes {
+            if self.applies(regime.when.as_ref(), budget)? {
+                profiles.extend(&regime.profiles);
             }
         }
-        Ok(profiles)
+        profiles.into_iter().map(confirm).collect()
     }
 
-    fn interior_text(&self, mixed: &Mixed, set: &[Vec<usize>; 2]) -> String {
-        let side = |player: usize| {
+    fn interior_text(&self, mixed: &Mixed, set: &[Vec<usize>; 2]) -> Line {
+        let [first, second] = [0, 1].map(|player| {
+            let name = self.name(player);
             let corners = set[player].iter().map(|&k| self.strategy_text(player, &mixed.strategies[player][k]));
-            let verb = if set[player].len() == 1 { "plays" } else { "may mix" };
-            format!("{} {verb} {}", self.name(player), joined(corners, " and "))
-        };
-        format!("Some are corners of a set whose interior consists of equilibria too: {}, while {}.", side(0), side(1))
+            let corners = Line::join(corners, " and ");
+            match set[player].len() {
+                1 => sentence!("{name} plays {corners}", name, corners),
+                _ => sentence!("{name} may mix {corners}", name, corners),
+            }
+        });
+        sentence!(
+            "Some are corners of a set whose interior consists of equilibria too: {first}, while {second}.",
+            first,
+            second
+        )
     }
 }
 
@@ -152,7 +145,8 @@ fn cover(mixed: &Mixed, listed: &[Listed], budget: &Budget) -> Step<(Vec<bool>, 
     budget.spend(50 * mixed.points.len() as u64)?;
     let places: FxHashMap<Vec<&Mix>, usize> =
         mixed.points.iter().map(|point| mixed.profile(point).collect()).zip(0..).collect();
-    let (mut found, mut rounded) = (vec![false; mixed.points.len()], None);
+    let mut found = vec![false; mixed.points.len()];
+    let mut rounded = None;
     for entry in listed {
         let mut place = places.get(&entry.exact.iter().collect::<Vec<_>>()).copied();
         if entry.is_rounded {
@@ -173,11 +167,15 @@ fn cover(mixed: &Mixed, listed: &[Listed], budget: &Budget) -> Step<(Vec<bool>, 
     Ok((found, rounded))
 }
 
-pub fn missing_text(missing: impl Iterator<Item = String>, count: Int) -> String {
-    let mut named: Vec<String> = missing.take(NAMED).collect();
+pub fn missing_text(missing: impl Iterator<Item = impl Into<Line>>, count: Int) -> Line {
+    let mut named: Vec<Line> = missing.take(NAMED).map(Into::into).collect();
     if count > Int::from(named.len()) {
-        named.push(format!("{} more", &count - named.len()));
+        named.push(format!("{} more", &count - named.len()).into());
     }
-    let all = series(&named, "and", usize::MAX);
-    format!("Nothing here is wrong, but {all} {} missing.", if count == Int::ONE { "is" } else { "are" })
+    let all = Line::series(named, "and");
+    if count == Int::ONE {
+        sentence!("Nothing here is wrong, but {all} is missing.", all)
+    } else {
+        sentence!("Nothing here is wrong, but {all} are missing.", all)
+    }
 }

@@ -15,14 +15,14 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-pub use self::reading::entries;
 use crate::diagnostic::{Error, Result};
+use crate::document::Line;
 use crate::formula::Value;
 use crate::input::toml::Item;
 use crate::kind::Search;
 use crate::limits::{Budget, Stop};
-use crate::marking::{Claim, Examiner, Finding, Judge, Terms};
-use crate::strategic::claims::{TABLE, Topic, vet};
+use crate::marking::{Claim, Examiner, Finding, Terms, sentence};
+use crate::strategic::claims::{self, Extent, Statement, TABLE, Topic, phrases, vet};
 use crate::strategic::finite::engine::Game;
 use crate::strategic::finite::engine::dominance::Elimination;
 use crate::strategic::finite::engine::regret::Mix;
@@ -95,17 +95,19 @@ impl Examiner for FiniteJudge<'_> {
     }
 
     fn examine(&self, topic: Topic, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
-        let step = match topic {
-            Topic::Equilibrium => self.equilibrium(item, budget),
-            Topic::PureEquilibria => self.pure_equilibria(item, budget),
-            Topic::Equilibria | Topic::Regime => self.equilibria(item, budget),
-            Topic::Region => self.region(item, budget),
-            Topic::Always => self.always(item, budget),
-            Topic::ResponseList | Topic::ResponseFunction => self.best_responses(item, terms, budget),
-            Topic::Survivors => self.survivors(item, terms, budget),
-            Topic::Value => self.value(item, budget),
-        };
-        step.or_else(Halt::finding)
+        claims::examine(topic, item, terms, &self.player_names(), |statement| {
+            let step = match statement {
+                Statement::Equilibrium(profile) => self.equilibrium(profile, budget),
+                Statement::Equilibria(Extent::Pure, regimes) => self.pure_equilibria(regimes, budget),
+                Statement::Equilibria(_, regimes) => self.equilibria(regimes, budget),
+                Statement::Region(condition) => self.region(condition, budget),
+                Statement::Always(condition) => self.always(condition, budget),
+                Statement::BestResponses(responses) => self.best_responses(responses, terms, budget),
+                Statement::Survivors(sets, kind) => self.survivors(sets, *kind, budget),
+                Statement::Value(value) => self.value(value, budget),
+            };
+            step.or_else(Halt::finding)
+        })
     }
 
     fn model_answer(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
@@ -154,35 +156,26 @@ impl<'a> FiniteJudge<'a> {
         &self.roster.names[player]
     }
 
-    /// `T`, or `{T: 1/3, B: 2/3}`.
-    fn strategy_text(&self, player: usize, mix: &Mix) -> String {
-        let label = |action: usize| self.roster.label(player, action);
-        match mix[..] {
-            [(action, _)] => label(action).into(),
-            _ => format!("{{{}}}", joined(mix.iter().map(|(action, p)| format!("{}: {p}", label(*action))), ", ")),
+    fn strategy_text(&self, player: usize, mix: &Mix) -> Line {
+        phrases::strategy(&Vec::from_iter(mix.iter().map(|(action, p)| (self.roster.label(player, *action), p))))
+    }
+
+    fn profile_text<'m>(&self, profile: impl IntoIterator<Item = &'m Mix>) -> Line {
+        phrases::profile(profile.into_iter().enumerate().map(|(player, mix)| self.strategy_text(player, mix)).collect())
+    }
+
+    /// "against 7", or "against (T, L)".
+    fn against_text(&self, profile: &[Mix], player: usize) -> Line {
+        if profile.len() == 1 {
+            return "playing alone".into();
         }
-    }
-
-    fn profile_text<'m>(&self, profile: impl IntoIterator<Item = &'m Mix>) -> String {
-        Roster::tuple(&Vec::from_iter(profile.into_iter().enumerate().map(|(k, mix)| self.strategy_text(k, mix))))
-    }
-
-    /// "Against 7", or "Against (T, L)".
-    fn against_text(&self, profile: &[Mix], player: usize) -> String {
         let others = profile.iter().enumerate().filter(|&(other, _)| other != player);
-        match &others.map(|(other, mix)| self.strategy_text(other, mix)).collect::<Vec<_>>()[..] {
-            [] => "Playing alone".into(),
-            [other] => format!("Against {other}"),
-            others => format!("Against {}", Roster::tuple(others)),
-        }
+        let others = others.map(|(other, mix)| self.strategy_text(other, mix)).collect();
+        sentence!("against {others}", others = phrases::strategies(others))
     }
 }
 
 /// A claim about all equilibria cannot be confirmed from some of them.
 fn require_whole(gap: Option<&str>) -> Result<()> {
     gap.map_or(Ok(()), |gap| Err(Error::limit(format!("the game was not solved in full, because {gap}"))))
-}
-
-fn joined(parts: impl IntoIterator<Item = String>, separator: &str) -> String {
-    parts.into_iter().collect::<Vec<_>>().join(separator)
 }

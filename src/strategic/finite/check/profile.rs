@@ -3,15 +3,17 @@
 use super::reading::Claimed;
 use super::{FiniteJudge, Step};
 use crate::algebra::Real;
-use crate::input::toml::Item;
+use crate::document::Line;
 use crate::limits::Budget;
-use crate::marking::Finding;
+use crate::marking::{Finding, sentence};
+use crate::strategic::claims::Profile;
+use crate::strategic::claims::phrases::capitalised;
 use crate::strategic::finite::engine::best_actions;
 use crate::strategic::finite::engine::regret::{self, Mix};
 
 impl FiniteJudge<'_> {
-    pub(super) fn equilibrium(&self, item: &Item, budget: &Budget) -> Step<Finding> {
-        Ok(match self.confirm(&self.read_profile(item, budget)?, budget)? {
+    pub(super) fn equilibrium(&self, profile: &Profile, budget: &Budget) -> Step<Finding> {
+        Ok(match self.confirm(&self.read_profile(profile, budget)?, budget)? {
             (exact, true) => Finding::rounded(self.profile_text(&exact)),
             (_, false) => Finding::correct("No player gains by changing strategy."),
         })
@@ -42,18 +44,41 @@ impl FiniteJudge<'_> {
     pub(super) fn refute(&self, profile: &[Mix], budget: &Budget) -> Step<Option<Finding>> {
         for (player, mix) in profile.iter().enumerate() {
             let values = regret::action_values(self.game, profile, player, budget)?;
-            let (earned, best) = (regret::expected(mix, &values), best_actions(&values)[0]);
+            let earned = regret::expected(mix, &values);
+            let best = best_actions(&values)[0];
             if values[best] > earned {
-                let (name, better, own) =
-                    (self.name(player), self.roster.label(player, best), self.strategy_text(player, mix));
-                let (against, gain) = (self.against_text(profile, player), &values[best] - &earned);
+                let gain = &values[best] - &earned;
                 [&earned, &values[best], &gain].iter().try_for_each(|x| x.prepare_display(budget))?;
-                let reason = format!("{against}, {name} gets {earned} from {own} but {} from {better}.", values[best]);
-                let hint = format!("{against}, compare what each action gives {name}.");
-                return Ok(Some(Finding::wrong(reason, hint).with_deviation(player, better, gain)));
+                let finding =
+                    self.outdone(profile, player, (self.strategy_text(player, mix), &earned), (best, &values[best]));
+                return Ok(Some(finding));
             }
         }
         Ok(None)
+    }
+
+    /// The finding that a player's own strategy, with its payoff, is beaten by an action, with its payoff.
+    pub(super) fn outdone(
+        &self,
+        profile: &[Mix],
+        player: usize,
+        (own, earned): (Line, &Real),
+        (action, more): (usize, &Real),
+    ) -> Finding {
+        let name = self.name(player);
+        let better = self.roster.label(player, action);
+        let against = capitalised(self.against_text(profile, player));
+        let reason = sentence!(
+            "{against}, {name} gets {earned} from {own} but {more} from {better}.",
+            against,
+            name,
+            earned,
+            own,
+            more,
+            better
+        );
+        let hint = sentence!("{against}, compare what each action gives {name}.", against, name);
+        Finding::wrong(reason, hint).with_deviation(player, better, more - earned)
     }
 
     /// Whether two mixed strategies would be an equilibrium the other way round.

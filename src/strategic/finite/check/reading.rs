@@ -8,9 +8,9 @@ use crate::diagnostic::{Error, ErrorKind, Result, closest};
 use crate::formula::{Text, Value, plain};
 use crate::input::toml::{Data, Item};
 use crate::limits::Budget;
-use crate::marking::clipped;
-use crate::marking::{Finding, Written};
+use crate::marking::{Finding, Verdict, Written, clipped, sentence};
 use crate::num::Rational;
+use crate::strategic::claims::{Profile, entries, string};
 use crate::strategic::finite::engine::regret::Mix;
 
 /// A strategy as it was written: the actions that it mentions, in order.
@@ -37,7 +37,8 @@ impl Claimed {
 
     /// The strategy, scaled so that rounded probabilities add up to 1.
     pub fn mix(&self) -> Mix {
-        let (total, used) = (self.total(), self.0.iter().filter(|(_, written)| !written.value.is_zero()));
+        let total = self.total();
+        let used = self.0.iter().filter(|(_, written)| !written.value.is_zero());
         used.filter_map(|(action, written)| Some((*action, written.value.checked_div(&total)?))).collect()
     }
 
@@ -50,25 +51,16 @@ impl Claimed {
 }
 
 impl FiniteJudge<'_> {
-    pub(super) fn read_profile(&self, item: &Item, budget: &Budget) -> Step<Vec<Claimed>> {
-        let (mut entries, players) = (entries(item), self.game.players.len());
-        if players == 1 && entries.len() != 1 {
-            entries = vec![item.clone()];
-        }
-        if entries.len() != players {
-            let message =
-                format!("a profile has an entry for each of the {players} players, and this has {}", entries.len());
-            let help = "each profile has brackets of its own, as in [[\"T\", \"L\"]] for a list of one";
-            let error = Error::input(message).at(&item.span);
-            return Err(if entries.len() == 1 { error.with_help(help) } else { error }.into());
-        }
-        entries.iter().enumerate().map(|(player, entry)| self.read_strategy(player, entry, budget)).collect()
+    pub(super) fn read_profile(&self, profile: &Profile, budget: &Budget) -> Step<Vec<Claimed>> {
+        profile.entries.iter().enumerate().map(|(player, entry)| self.read_strategy(player, entry, budget)).collect()
     }
 
     pub(super) fn read_strategy(&self, player: usize, item: &Item, budget: &Budget) -> Step<Claimed> {
-        let (name, actions) = (self.name(player), self.game.players[player].actions.len());
+        let name = self.name(player);
+        let actions = self.game.players[player].actions.len();
         let probability = |item: &Item| Written::read(item, &self.game.scope, budget);
-        let (mut parts, items) = (Vec::new(), entries(item));
+        let mut parts = Vec::new();
+        let items = entries(item);
         let is_list = matches!(item.data, Data::Array(_)) || items.len() > 1;
         match &item.data {
             _ if is_list && self.find_action(player, item, budget)?.is_none() => {
@@ -79,7 +71,7 @@ impl FiniteJudge<'_> {
                     let listed = items.len();
                     let reason =
                         format!("{name} needs {actions} probabilities, one for each action, but this has {listed}.");
-                    return Err(Finding::wrong(&reason, &reason).into());
+                    return Err(Finding::open(Verdict::Wrong, reason).into());
                 }
                 parts = (0..).zip(&items).map(|(action, p)| Ok((action, probability(p)?))).collect::<Step<_>>()?;
             }
@@ -104,21 +96,31 @@ impl FiniteJudge<'_> {
     fn as_probabilities(&self, player: usize, claimed: Claimed, budget: &Budget) -> Step<Claimed> {
         let words = claimed.0.iter().map(|(_, written)| 1 + written.value.bits() as u64 / 64).sum::<u64>();
         budget.spend(words.saturating_mul(words) / 4)?;
-        let (name, total, slack) = (self.name(player), claimed.total(), Real::from(claimed.slack()));
+        let name = self.name(player);
+        let total = claimed.total();
+        let slack = Real::from(claimed.slack());
         let reason = match claimed.0.iter().find(|(_, written)| written.value.sign().is_lt()) {
             Some((action, written)) => {
-                format!(
-                    "{name} cannot play {} with the negative probability {}.",
-                    self.roster.label(player, *action),
-                    written.value
+                let label = self.roster.label(player, *action);
+                sentence!(
+                    "{name} cannot play {label} with the negative probability {p}.",
+                    name,
+                    label,
+                    p = written.value
                 )
             }
             None if total.is_zero() || &total + &slack < Real::from(1) || &total - &slack > Real::from(1) => {
-                format!("The probabilities of {name} sum to {total}, not to 1.")
+                sentence!("The probabilities of {name} sum to {total}, not to 1.", name, total)
             }
             None => return Ok(claimed),
         };
-        Err(Finding::wrong(&reason, &reason).into())
+        Err(Finding::open(Verdict::Wrong, reason).into())
+    }
+
+    /// Whether a `when` holds at the game's own numbers, or there is none.
+    pub(super) fn applies(&self, when: Option<&Text>, budget: &Budget) -> Result<bool> {
+        let Some(when) = when else { return Ok(true) };
+        Ok(self.game.scope.with_budget(budget).evaluate(when)? != Value::Int(0))
     }
 
     /// An array of actions, one action, or a formula such as `"5..10"`. The result is sorted.
@@ -137,6 +139,11 @@ impl FiniteJudge<'_> {
         actions.sort_unstable();
         actions.dedup();
         Ok(actions)
+    }
+
+    /// A set of actions, or the verdict on a sheet that names one wrongly.
+    pub fn actions_named(&self, player: usize, item: &Item, budget: &Budget) -> Result<Result<Vec<usize>, Finding>> {
+        self.read_actions(player, item, budget).map(Ok).or_else(|halt| halt.finding().map(Err))
     }
 
     /// The places of an action, or of a list of actions.
@@ -198,35 +205,8 @@ impl FiniteJudge<'_> {
             None => String::new(),
         };
         let reason = format!("{} has no action {}.{advice}", self.name(player), clipped(text, 60));
-        Finding::wrong(&reason, &reason)
+        Finding::open(Verdict::Wrong, reason)
     }
-}
-
-/// The entries of an array, of a string such as `"(T, L)"`, or else the item alone.
-pub fn entries(item: &Item) -> Vec<Item> {
-    let Data::String(text) = &item.data else { return item.one_or_many().to_vec() };
-    let Some(parts) = tuple_parts(text.as_str()) else { return vec![item.clone()] };
-    parts.into_iter().map(|part| string(Text::rewritten(part.trim().into(), item.span.clone()))).collect()
-}
-
-/// What stands between the commas of `(a, b)`, whose parts may have brackets of their own.
-fn tuple_parts(text: &str) -> Option<Vec<&str>> {
-    let inner = text.trim().strip_prefix(|c| plain(c) == '(')?.strip_suffix(|c| plain(c) == ')')?;
-    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0_usize);
-    for (at, c) in inner.char_indices() {
-        match plain(c) {
-            '(' => depth += 1,
-            ')' => depth = depth.checked_sub(1)?,
-            ',' if depth == 0 => parts.push(&inner[std::mem::replace(&mut start, at + c.len_utf8())..at]),
-            _ => {}
-        }
-    }
-    parts.push(&inner[start..]);
-    Some(parts)
-}
-
-fn string(text: Text) -> Item {
-    Item { span: text.span().clone(), data: Data::String(text) }
 }
 
 fn folded(label: &str) -> String {

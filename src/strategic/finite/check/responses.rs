@@ -1,11 +1,13 @@
 //! Claims about best responses.
 
-use super::reading::{Claimed, entries};
-use super::{FiniteJudge, Judge, Step};
-use crate::diagnostic::Error;
-use crate::input::toml::Item;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{FiniteJudge, Step};
+use crate::formula::{Evaluator, Text};
 use crate::limits::Budget;
-use crate::marking::{Finding, Terms, read_player};
+use crate::marking::{Finding, Terms, Verdict, sentence};
+use crate::strategic::claims::phrases::capitalised;
+use crate::strategic::claims::{self, Form, Profile, Response};
 use crate::strategic::finite::engine::regret::{self, Mix, pure_mix};
 use crate::strategic::finite::engine::symmetry::{multiset_count, next_multiset};
 use crate::strategic::finite::engine::{best_actions, next_profile};
@@ -14,37 +16,41 @@ use crate::strategic::finite::engine::{best_actions, next_profile};
 pub type Situation = (usize, Vec<Mix>);
 
 impl FiniteJudge<'_> {
-    pub(super) fn best_responses(&self, item: &Item, terms: &Terms, budget: &Budget) -> Step<Finding> {
-        let (mut flaws, mut covered, mut in_full) = (Vec::new(), rustc_hash::FxHashSet::default(), Vec::new());
-        if item.one_or_many().is_empty() {
-            return Err(Error::input("this lists no best response").into());
-        }
-        for entry in item.one_or_many() {
-            let entry = entry.as_table()?;
-            let player = read_player(entry.require("player")?, &self.players())?;
-            if let Some(formula) = entry.get("formula") {
-                entry.allow_only(&["player", "formula"])?;
-                flaws.extend(self.response_formula(player, formula, budget)?);
-                in_full.push(player);
-                continue;
+    pub(super) fn best_responses(&self, responses: &[Response], terms: &Terms, budget: &Budget) -> Step<Finding> {
+        let mut flaws = Vec::new();
+        // Entries against the same profile add up. Each row keeps the place of its first entry.
+        let mut rows: FxHashMap<Situation, (usize, Vec<usize>)> = FxHashMap::default();
+        for (place, &Response { player, ref form }) in responses.iter().enumerate() {
+            match form {
+                Form::Function(formula) => flaws.push((place, self.response_function(player, formula, budget)?)),
+                Form::Graph(condition) => flaws.push((place, self.response_graph(player, condition, budget)?)),
+                Form::Against { others, actions, when } if self.applies(when.as_ref(), budget)? => {
+                    let situation = self.read_situation(player, others, budget)?;
+                    let (_, said) = rows.entry(situation).or_insert((place, Vec::new()));
+                    said.extend(self.read_actions(player, actions, budget)?);
+                }
+                Form::Against { .. } => {}
             }
-            entry.allow_only(&["player", "against", "actions"])?;
-            let situation = self.read_situation(player, entry.require("against")?, budget)?;
-            let actions = self.read_actions(player, entry.require("actions")?, budget)?;
-            flaws.extend(self.compare(&situation, &actions, budget)?);
-            covered.insert(situation);
         }
-        if let Some(flaw) = Finding::worst(flaws) {
+        for (situation, (place, actions)) in &rows {
+            flaws.push((*place, self.compare(situation, actions, budget)?));
+        }
+        flaws.sort_by_key(|(place, _)| *place);
+        if let Some(flaw) = Finding::worst(flaws.into_iter().filter_map(|(_, flaw)| flaw)) {
             return Ok(flaw);
         }
-        let is_left_out = |situation: &&Situation| !in_full.contains(&situation.0) && !covered.contains(*situation);
+        let in_full: FxHashSet<usize> = responses.iter().filter(|it| it.is_general()).map(|it| it.player).collect();
+        let is_left_out = |situation: &&Situation| !in_full.contains(&situation.0) && !rows.contains_key(*situation);
         if let Some((player, profile)) = self.asked(terms, budget)?.iter().find(is_left_out) {
-            let against = self.against_text(profile, *player).replacen("Against", "against", 1);
-            let reason = format!(
-                "These are right, but the best responses of {} {against} are asked for too.",
-                self.name(*player)
+            let reason = sentence!(
+                "These are right, but the best responses of {name} {against} are asked for too.",
+                name = self.name(*player),
+                against = self.against_text(profile, *player)
             );
-            return Ok(Finding::incomplete(&reason, &reason));
+            return Ok(Finding::open(Verdict::Incomplete, reason));
+        }
+        if rows.is_empty() && in_full.is_empty() {
+            return Ok(Finding::open(Verdict::Incomplete, "No `when` here holds in this game."));
         }
         Ok(Finding::correct("These are all the best responses."))
     }
@@ -53,10 +59,11 @@ impl FiniteJudge<'_> {
     pub(super) fn asked(&self, terms: &Terms, budget: &Budget) -> Step<Vec<Situation>> {
         let Some(player) = terms.player else { return Ok(Vec::new()) };
         let mut situations = Vec::new();
-        match crate::strategic::claims::against(terms) {
+        match claims::against(terms) {
             Some(list) => {
                 for item in list.as_array()? {
-                    situations.push(self.read_situation(player, item, budget)?);
+                    let others = Profile::read_others(item, self.game.players.len())?;
+                    situations.push(self.read_situation(player, &others, budget)?);
                 }
             }
             None => self.for_each_situation(player, false, budget, |profile| {
@@ -68,39 +75,60 @@ impl FiniteJudge<'_> {
         Ok(situations)
     }
 
-    fn read_situation(&self, player: usize, item: &Item, budget: &Budget) -> Step<Situation> {
-        let others: Vec<usize> = (0..self.game.players.len()).filter(|&other| other != player).collect();
-        let mut entries = entries(item);
-        if others.len() == 1 && entries.len() != 1 {
-            entries = vec![item.clone()];
-        }
-        if entries.len() != others.len() {
-            let message = format!("`against` has an entry for each of the {} other players", others.len());
-            return Err(Error::input(message).at(&item.span).into());
-        }
-        let read = |(&other, entry)| self.read_strategy(other, entry, budget).map(|claimed| Claimed::mix(&claimed));
-        let mut profile = others.iter().zip(&entries).map(read).collect::<Step<Vec<Mix>>>()?;
+    fn read_situation(&self, player: usize, others: &Profile, budget: &Budget) -> Step<Situation> {
+        let players = (0..self.game.players.len()).filter(|&other| other != player);
+        let read = |(other, entry)| Ok(self.read_strategy(other, entry, budget)?.mix());
+        let mut profile = players.zip(&others.entries).map(read).collect::<Step<Vec<Mix>>>()?;
         profile.insert(player, pure_mix(0));
         Ok((player, super::profile::in_one_field(profile, budget)?))
     }
 
     /// A formula gives a best response, or a list of them, to every profile of the others.
-    fn response_formula(&self, player: usize, item: &Item, budget: &Budget) -> Step<Option<Finding>> {
-        let formula = self.compile(item, Some(player), budget)?;
-        let (mut evaluator, mut worst) = (formula.evaluator(budget), None);
+    fn response_function(&self, player: usize, text: &Text, budget: &Budget) -> Step<Option<Finding>> {
+        self.compare_everywhere(player, text, budget, |evaluator, profile| {
+            let against = || self.against_text(&Vec::from_iter(profile.iter().copied().map(pure_mix)), player);
+            let said = evaluator.value(&self.game.actions_at(profile));
+            let said = said.map_err(|error| error.with_help(format!("this happens {}", against())))?;
+            self.places_of(player, &said).map_err(|_| {
+                let reason = sentence!(
+                    "{against}, this gives {said}, which {name} cannot choose.",
+                    against = capitalised(against()),
+                    said = said.to_string(),
+                    name = self.name(player)
+                );
+                Finding::open(Verdict::Wrong, reason).into()
+            })
+        })
+    }
+
+    /// A condition holds at just those profiles in which the player's action is best.
+    fn response_graph(&self, player: usize, text: &Text, budget: &Budget) -> Step<Option<Finding>> {
+        self.compare_everywhere(player, text, budget, |evaluator, profile| {
+            let mut profile = profile.to_vec();
+            let mut said = Vec::new();
+            for action in 0..self.game.players[player].actions.len() {
+                profile[player] = action;
+                said.extend(self.holds(evaluator, &profile, text)?.then_some(action));
+            }
+            Ok(said)
+        })
+    }
+
+    /// The worst flaw in the actions that `said` draws from a formula, over all profiles of the others.
+    fn compare_everywhere(
+        &self,
+        player: usize,
+        text: &Text,
+        budget: &Budget,
+        said: impl Fn(&mut Evaluator, &[usize]) -> Step<Vec<usize>>,
+    ) -> Step<Option<Finding>> {
+        let formula = self.compile(text, Some(player), budget)?;
+        let mut evaluator = formula.evaluator(budget);
+        let mut worst = None;
         let any_order = formula.is_symmetric() && self.game.is_symmetric_by_formula();
         self.for_each_situation(player, any_order, budget, |profile| {
-            let situation = (player, profile.iter().copied().map(pure_mix).collect::<Vec<_>>());
-            let against = || self.against_text(&situation.1, player);
-            let said = (evaluator.value(&self.game.actions_at(profile))).map_err(|error| {
-                error.with_help(format!("this happens {}", against().replacen("Against", "against", 1)))
-            })?;
-            let Ok(actions) = self.places_of(player, &said) else {
-                let (against, name) = (against(), self.name(player));
-                let reason = format!("{against}, this gives {said}, which {name} cannot choose.");
-                return Err(Finding::wrong(&reason, &reason).into());
-            };
-            let flaw = self.compare(&situation, &actions, budget)?;
+            let situation = (player, profile.iter().copied().map(pure_mix).collect());
+            let flaw = self.compare(&situation, &said(&mut evaluator, profile)?, budget)?;
             worst = Finding::worst(worst.take().into_iter().chain(flaw));
             Ok(())
         })?;
@@ -131,28 +159,29 @@ impl FiniteJudge<'_> {
     /// What is wrong with, or missing from, a list of best responses.
     fn compare(&self, (player, profile): &Situation, actions: &[usize], budget: &Budget) -> Step<Option<Finding>> {
         let values = regret::action_values(self.game, profile, *player, budget)?;
-        let (best, name, against) = (best_actions(&values), self.name(*player), self.against_text(profile, *player));
-        let (top, label) = (&values[best[0]], |action| self.roster.label(*player, action));
+        let best = best_actions(&values);
+        let top = &values[best[0]];
         if let Some(&poor) = actions.iter().find(|&&action| values[action] != *top) {
-            let reason = format!(
-                "{against}, {name} gets {} from {} but {top} from {}.",
-                values[poor],
-                label(poor),
-                label(best[0])
-            );
-            let finding = Finding::wrong(reason, format!("{against}, compare what each action gives {name}."));
-            return Ok(Some(finding.with_deviation(*player, label(best[0]), top - &values[poor])));
+            let own = self.roster.label(*player, poor).into();
+            return Ok(Some(self.outdone(profile, *player, (own, &values[poor]), (best[0], top))));
         }
-        let given: rustc_hash::FxHashSet<_> = actions.iter().collect();
+        let given: FxHashSet<_> = actions.iter().collect();
         let missing: Vec<usize> = best.iter().copied().filter(|action| !given.contains(action)).collect();
         if missing.is_empty() {
             return Ok(None);
         }
-        let (also, slip) = if actions.is_empty() { ("", "") } else { (" also", " A tie was left out.") };
-        let reason = format!(
-            "{against}, {name}{also} gets the best payoff, {top}, from {}.{slip}",
-            self.roster.runs(*player, &missing).join(", ")
-        );
-        Ok(Some(Finding::incomplete(reason, format!("{against}, does any other action do as well for {name}?"))))
+        let name = self.name(*player);
+        let against = capitalised(self.against_text(profile, *player));
+        let rest = self.roster.runs(*player, &missing).join(", ");
+        let hint = sentence!("{against}, does any other action do as well for {name}?", against, name);
+        Ok(Some(if actions.is_empty() {
+            let reason =
+                sentence!("{against}, {name} gets the best payoff, {top}, from {rest}.", against, name, top, rest);
+            Finding::incomplete(reason, hint)
+        } else {
+            let reason =
+                sentence!("{against}, {name} also gets the best payoff, {top}, from {rest}.", against, name, top, rest);
+            Finding::incomplete(reason, hint).noting("A tie was left out.")
+        }))
     }
 }

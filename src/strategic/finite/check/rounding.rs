@@ -42,8 +42,9 @@ impl FiniteJudge<'_> {
         let irrational = || Error::unsupported("rounding cannot be judged among irrational numbers");
         let mut program = Program::non_negative(used.len());
         program.constrain(&vec![num::integer(1); used.len()], Comparison::Eq, &num::integer(1));
-        let (mut reader, mut payoffs, mut columns) =
-            (Reader::new(self.game, 1 - player, budget), Vec::new(), Vec::new());
+        let mut reader = Reader::new(self.game, 1 - player, budget);
+        let mut payoffs = Vec::new();
+        let mut columns = Vec::new();
         for (k, (action, written)) in used.iter().enumerate() {
             let unit: Vec<Rational> = (0..used.len()).map(|j| num::integer(u8::from(j == k))).collect();
             let centre = written.value.as_rational().ok_or_else(irrational)?;

@@ -1,13 +1,14 @@
 //! Right answers, as a sheet would give them.
 
 use super::ContinuousJudge;
-use super::claims::Reader;
+use super::reading::Reader;
 use crate::algebra::RatFn;
 use crate::diagnostic::Result;
 use crate::limits::Budget;
 use crate::marking::{Terms, quoted};
-use crate::region::{Case, Region, Space, chained};
+use crate::region::{Case, Region, Space};
 use crate::strategic::claims::Topic;
+use crate::strategic::claims::writing::{self, list};
 use crate::strategic::real::engine::{self, Piece};
 
 impl ContinuousJudge<'_> {
@@ -36,14 +37,9 @@ impl ContinuousJudge<'_> {
                     .map(|entries| list([list(entries.iter().map(quoted))]))
             }
             Topic::Region | Topic::Always => Some(quoted(union(space, equilibria))),
-            Topic::Regime => Some(list(pieces.iter().map(|piece| {
-                let when = if is_plain(piece) {
-                    String::new()
-                } else {
-                    format!("when = {}, ", quoted(conjunction(space, &piece.when)))
-                };
-                format!("{{ {when}equilibrium = {} }}", profile(piece))
-            }))),
+            Topic::Regime => Some(list(
+                pieces.iter().map(|piece| writing::regime(writing::condition(space, &piece.when), profile(piece))),
+            )),
             Topic::Value => {
                 let values = self.game_value(&reader)?;
                 let mut cases = Vec::new();
@@ -65,15 +61,14 @@ impl ContinuousJudge<'_> {
         };
         let regions: Vec<Region> = responses.iter().map(|case| case.region.clone()).collect();
         let is_total = space.excess(&self.model()?.domain, &regions)?.is_none();
-        let (key, text) = match responses.iter().map(single).collect::<Option<Vec<_>>>().filter(|_| is_total) {
-            Some(function) => ("formula", space.piecewise(&function)?),
+        Ok(match responses.iter().map(single).collect::<Option<Vec<_>>>().filter(|_| is_total) {
+            Some(function) => writing::response_function(player, &space.piecewise(&function)?),
             None => {
                 let graph = engine::graph(responses, self.game.action(player));
                 let parts = graph.iter().map(|piece| space.tidy(piece)).collect::<Result<Vec<_>, _>>()?;
-                ("region", union(&space, &parts.concat()))
+                writing::response_graph(player, &union(&space, &parts.concat()))
             }
-        };
-        Ok(format!("{{ player = {}, {key} = {} }}", player + 1, quoted(text)))
+        })
     }
 }
 
@@ -112,18 +107,7 @@ impl Reader<'_> {
     }
 }
 
-fn list(items: impl IntoIterator<Item = String>) -> String {
-    format!("[{}]", items.into_iter().collect::<Vec<_>>().join(", "))
-}
-
-fn conjunction(space: &Space, region: &Region) -> String {
-    if region.is_everything() { "0 = 0".into() } else { chained(&space.clauses(region)).join(" and ") }
-}
-
 fn union(space: &Space, regions: &[Region]) -> String {
-    match regions {
-        [] => "0 = 1".into(),
-        [only] => conjunction(space, only),
-        _ => regions.iter().map(|region| format!("({})", conjunction(space, region))).collect::<Vec<_>>().join(" or "),
-    }
+    let conditions = regions.iter().map(|region| writing::condition(space, region).unwrap_or_else(|| "0 = 0".into()));
+    writing::any_of(conditions.map(|condition| if regions.len() > 1 { format!("({condition})") } else { condition }))
 }

@@ -1,82 +1,90 @@
 //! Claims about the equilibria of a game with real actions.
 
 use super::ContinuousJudge;
-use super::claims::{Claimed, Reader, with_symbols};
+use super::reading::{Claimed, Reader};
 use crate::algebra::{RatFn, Real, Relation};
 use crate::diagnostic::{Error, Result};
-use crate::document::tuple;
+use crate::document::{Line, typed};
+use crate::formula::Text;
 use crate::input::toml::Item;
 use crate::limits::Budget;
-use crate::marking::{Finding, Verdict, Written};
+use crate::marking::{Finding, Verdict, Written, sentence};
 use crate::region::{Case, Point, Region, compare};
+use crate::strategic::claims::phrases::{self, with_symbols};
+use crate::strategic::claims::{Profile, Regime};
 use crate::strategic::real::engine::{Piece, equilibrium_within};
 
 impl ContinuousJudge<'_> {
-    pub(super) fn equilibrium(&self, item: &Item, budget: &Budget) -> Result<Finding> {
+    pub(super) fn equilibrium(&self, profile: &Profile, budget: &Budget) -> Result<Finding> {
         let mut reader = self.reader(budget)?;
         let mut claimed = Claimed::default();
-        reader.profile(item, &reader.setting.domain, &mut claimed)?;
+        reader.profile(profile, &reader.setting.domain, &mut claimed)?;
         let mut solved = None;
         if claimed.regions.iter().any(|region| !reader.piece(region).is_point(reader.space())) {
             let equilibria;
             (reader, equilibria) = self.solved_reader(budget)?;
             claimed = Claimed::default();
-            reader.profile(item, &reader.setting.domain, &mut claimed)?;
+            reader.profile(profile, &reader.setting.domain, &mut claimed)?;
             solved = Some(equilibria);
         }
         let Some(fault) = reader.fault(&claimed, solved)? else {
             return Ok(Finding::correct(format!("No player gains by changing action{}.", reader.generality())));
         };
-        let Some(ranges) = reader.roundings(item) else { return Ok(fault) };
-        Ok(equilibrium_within(&reader.setting, &ranges)?.map_or(fault, |exact| Finding::rounded(tuple(exact))))
+        let Some(ranges) = reader.roundings(profile) else { return Ok(fault) };
+        Ok(equilibrium_within(&reader.setting, &ranges)?.map_or(fault, |exact| Finding::rounded(phrases::point(exact))))
     }
 
-    pub(super) fn listed(&self, item: &Item, budget: &Budget) -> Result<Finding> {
+    pub(super) fn listed(&self, regimes: &[Regime], budget: &Budget) -> Result<Finding> {
         let (reader, equilibria) = self.solved_reader(budget)?;
-        let (mut claimed, mut rounded) = (Claimed::default(), Vec::new());
-        for profile in item.as_array()? {
-            let mut own = Claimed::default();
-            reader.profile(profile, &reader.setting.domain, &mut own)?;
-            let is_off = reader.space().excess(&own.regions, equilibria)?.is_some();
-            if let Some(exact) = reader.unrounded(profile, equilibria)?.filter(|_| is_off) {
-                let entries = reader.pinned(&exact)?.1;
-                own.regions =
-                    vec![reader.unknowns.iter().zip(&entries).map(|(x, at)| compare(x, Relation::Eq, at)).collect()];
-                rounded.push(tuple(exact));
+        let mut claimed = Claimed::default();
+        let mut rounded = Vec::new();
+        for regime in regimes {
+            let within = reader.within(regime.when.as_ref())?;
+            for profile in &regime.profiles {
+                let mut own = Claimed::default();
+                reader.profile(profile, &within, &mut own)?;
+                if let Some(exact) = reader.unrounded(profile, equilibria)?
+                    && reader.space().excess(&own.regions, equilibria)?.is_some()
+                {
+                    let entries = reader.pinned(&exact)?.1;
+                    own.regions = vec![
+                        reader.unknowns.iter().zip(&entries).map(|(x, at)| compare(x, Relation::Eq, at)).collect(),
+                    ];
+                    rounded.push(phrases::point(exact));
+                }
+                claimed.regions.extend(own.regions);
+                claimed.undefined.extend(own.undefined);
             }
-            claimed.regions.extend(own.regions);
-            claimed.undefined.extend(own.undefined);
         }
         let finding = reader.exactly(&claimed, equilibria)?;
         Ok(if finding.verdict == Verdict::Correct && !rounded.is_empty() {
-            Finding::rounded(rounded.join(", "))
+            Finding::rounded(Line::join(rounded, ", "))
         } else {
             finding
         })
     }
 
-    pub(super) fn region(&self, item: &Item, budget: &Budget) -> Result<Finding> {
+    pub(super) fn region(&self, text: &Text, budget: &Budget) -> Result<Finding> {
         let (reader, equilibria) = self.solved_reader(budget)?;
-        let regions = reader.truth(&reader.formula(item)?, &reader.everywhere())?;
+        let regions = reader.truth(&reader.scope.compile(text)?, &reader.everywhere())?;
         reader.exactly(&Claimed { regions, undefined: Vec::new() }, equilibria)
     }
 
-    pub(super) fn regime(&self, item: &Item, budget: &Budget) -> Result<Finding> {
+    pub(super) fn always(&self, text: &Text, budget: &Budget) -> Result<Finding> {
         let (reader, equilibria) = self.solved_reader(budget)?;
-        reader.exactly(&reader.regimes(item)?, equilibria)
-    }
-
-    pub(super) fn always(&self, item: &Item, budget: &Budget) -> Result<Finding> {
-        let (reader, equilibria) = self.solved_reader(budget)?;
-        let (space, condition) = (reader.space(), reader.formula(item)?);
+        let space = reader.space();
+        let condition = reader.scope.compile(text)?;
         for piece in equilibria.iter().map(|region| reader.piece(region)) {
             let failures =
                 space.select(&piece.when, |path| path.is_true(&condition, &piece.profile).map(|truth| !truth))?;
             if let Some(failure) = failures.first() {
                 let point = reader.sample(&failure.intersect(&piece.region))?;
-                let reason = format!("this fails in the equilibrium {}.", tuple(reader.actions(&point)));
+                let reason = sentence!(
+                    "this fails in the equilibrium {profile}.",
+                    profile = phrases::point(reader.actions(&point))
+                );
                 let hint = "Test it on every equilibrium, corner solutions and borderline cases included.";
-                return Ok(Finding::wrong(with_symbols(space, &point, &reason), hint));
+                return Ok(Finding::wrong(with_symbols(space, &point, reason), hint));
             }
         }
         Ok(Finding::correct(match equilibria {
@@ -87,7 +95,8 @@ impl ContinuousJudge<'_> {
 
     pub(super) fn value(&self, item: &Item, budget: &Budget) -> Result<Finding> {
         let (reader, _) = self.solved_reader(budget)?;
-        let (space, formula) = (reader.space(), reader.formula(item)?);
+        let space = reader.space();
+        let formula = reader.formula(item)?;
         for Case { region, value } in self.game_value(&reader)? {
             let differs = |path: &mut crate::region::Path| match path.number(&formula, &reader.unknowns)? {
                 Some(claimed) => Ok::<_, Error>(path.holds(&(&claimed - &value), Relation::Ne)?),
@@ -97,12 +106,13 @@ impl ContinuousJudge<'_> {
             let point = reader.sample(&failure)?;
             let exact = space.value_at(&value, &point).unwrap_or_else(|| 0.into());
             if reader.decimals(std::slice::from_ref(item)).is_some_and(|written| written[0].is_rounding_of(&exact)) {
-                return Ok(Finding::rounded(exact.to_string()));
+                return Ok(Finding::rounded(typed(exact)));
             }
             let name = &self.game.players[0].name;
-            let reason = format!("the equilibrium {} gives {name} {exact}.", tuple(reader.actions(&point)));
+            let profile = phrases::point(reader.actions(&point));
+            let reason = sentence!("the equilibrium {profile} gives {name} {exact}.", profile, name, exact);
             return Ok(Finding::wrong(
-                with_symbols(space, &point, &reason),
+                with_symbols(space, &point, reason),
                 format!("Find an equilibrium, and what {name} gets in it."),
             ));
         }
@@ -111,7 +121,9 @@ impl ContinuousJudge<'_> {
 
     /// The first player's payoff on the equilibria of a constant-sum game.
     pub(super) fn game_value(&self, reader: &Reader) -> Result<Vec<Case<RatFn>>> {
-        let (space, payoffs, equilibria) = (reader.space(), &self.model()?.payoffs, self.equilibria()?);
+        let space = reader.space();
+        let payoffs = &self.model()?.payoffs;
+        let equilibria = self.equilibria()?;
         let no_value = || Error::input("only a game of two players whose payoffs have a constant sum has a value");
         let [first, second] = &payoffs[..] else { return Err(no_value()) };
         let mut total = None;
@@ -183,20 +195,23 @@ impl Reader<'_> {
 
     fn missing(&self, point: &[Real], region: &Region, claims_none: bool) -> Result<Finding> {
         let (game, space) = (self.setting.game, self.space());
-        let profile = tuple(self.actions(point));
+        let profile = phrases::point(self.actions(point));
         if claims_none {
-            let reason =
-                with_symbols(space, point, &format!("the profile {profile} is an equilibrium, and it is missing."));
+            let reason = with_symbols(
+                space,
+                point,
+                sentence!("the profile {profile} is an equilibrium, and it is missing.", profile),
+            );
             return Ok(Finding::incomplete(reason, "There is an equilibrium. Look for where the best responses meet."));
         }
-        let reason = with_symbols(space, point, &format!("the profile {profile} is an equilibrium too."));
+        let reason = with_symbols(space, point, sentence!("the profile {profile} is an equilibrium too.", profile));
         let is_corner = game.players.iter().zip(self.actions(point)).any(|(player, action)| {
             player.interval.ends().any(|end| space.value_at(end, point).as_ref() == Some(action))
         });
         Ok(if !self.piece(region).is_point(space) {
             let hint = "Something is missing. Look for profiles at which a player is indifferent over a whole range.";
-            let conditions = crate::region::chained(&space.clauses(region)).join(" and ");
-            Finding::incomplete(reason, hint).noting(format!("So is every profile with {conditions}."))
+            let conditions = Line::join(crate::region::chained(&space.clauses(region)).iter().map(typed), " and ");
+            Finding::incomplete(reason, hint).noting(sentence!("So is every profile with {conditions}.", conditions))
         } else if is_corner {
             Finding::incomplete(reason, "Something is missing. Look at the ends of the intervals.")
                 .noting("A corner solution is missed.")
@@ -224,14 +239,14 @@ impl Reader<'_> {
     }
 
     /// For each entry of a profile written in decimals, the actions that round to it.
-    fn roundings(&self, item: &Item) -> Option<Vec<Region>> {
-        let written = self.decimals(item.one_or_many())?;
+    fn roundings(&self, profile: &Profile) -> Option<Vec<Region>> {
+        let written = self.decimals(&profile.entries)?;
         self.unknowns.iter().zip(&written).map(|(action, number)| self.rounds_to(action, number)).collect()
     }
 
     /// An equilibrium that rounds to the profile.
-    fn unrounded(&self, item: &Item, equilibria: &[Region]) -> Result<Option<Point>> {
-        let Some(sides) = self.roundings(item) else { return Ok(None) };
+    fn unrounded(&self, profile: &Profile, equilibria: &[Region]) -> Result<Option<Point>> {
+        let Some(sides) = self.roundings(profile) else { return Ok(None) };
         let near = sides.iter().fold(Region::default(), |near, side| near.intersect(side));
         Ok(equilibria
             .iter()

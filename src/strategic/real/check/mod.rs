@@ -3,8 +3,8 @@
 //! A claim is read as a set of profiles and compared with the true set, so the way it is written does not matter.
 
 mod answers;
-mod claims;
 mod equilibria;
+mod reading;
 mod responses;
 #[cfg(test)]
 mod tests;
@@ -12,15 +12,15 @@ mod witness;
 
 use std::sync::OnceLock;
 
-use self::claims::Reader;
-pub use self::claims::with_symbols;
+use self::reading::Reader;
+
 use super::engine;
 use crate::diagnostic::{Error, Result};
 use crate::input::toml::Item;
 use crate::limits::Budget;
 use crate::marking::{Claim, Examiner, Finding, Terms, once};
 use crate::region::{Case, Region};
-use crate::strategic::claims::{TABLE, Topic, vet};
+use crate::strategic::claims::{self, Statement, TABLE, Topic, vet};
 use crate::strategic::real::engine::{Game, Model, Response, Setting};
 
 pub struct ContinuousJudge<'a> {
@@ -81,16 +81,15 @@ impl Examiner for ContinuousJudge<'_> {
     }
 
     fn examine(&self, topic: Topic, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
-        match topic {
-            Topic::Equilibrium => self.equilibrium(item, budget),
-            Topic::PureEquilibria | Topic::Equilibria => self.listed(item, budget),
-            Topic::Region => self.region(item, budget),
-            Topic::Always => self.always(item, budget),
-            Topic::Regime => self.regime(item, budget),
-            Topic::ResponseList | Topic::ResponseFunction => self.best_response(item, terms, budget),
-            Topic::Value => self.value(item, budget),
-            Topic::Survivors => Err(Error::input("this does not apply to a game with real actions")),
-        }
+        claims::examine(topic, item, terms, &self.player_names(), |statement| match statement {
+            Statement::Equilibrium(profile) => self.equilibrium(profile, budget),
+            Statement::Equilibria(_, regimes) => self.listed(regimes, budget),
+            Statement::Region(condition) => self.region(condition, budget),
+            Statement::Always(condition) => self.always(condition, budget),
+            Statement::BestResponses(responses) => self.best_responses(responses, terms, budget),
+            Statement::Value(value) => self.value(value, budget),
+            Statement::Survivors(..) => Err(Error::input("this does not apply to a game with real actions")),
+        })
     }
 
     fn model_answer(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<Option<String>> {

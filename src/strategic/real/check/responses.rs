@@ -1,26 +1,26 @@
 //! Claims about best responses.
 
 use super::ContinuousJudge;
-use super::claims::{Reader, with_symbols};
+use super::reading::Reader;
 use crate::algebra::{RatFn, Relation};
 use crate::diagnostic::{Error, Result};
-use crate::formula::Formula;
-use crate::input::toml::{Item, Table};
+use crate::document::typed;
+use crate::formula::{Formula, Text};
+use crate::input::toml::Item;
 use crate::limits::Budget;
-use crate::marking::{Finding, Judge, Terms, Verdict, read_player};
+use crate::marking::{Finding, Terms, Verdict, sentence};
 use crate::region::{Case, Evaluation, Path, Region, compare};
+use crate::strategic::claims::phrases::with_symbols;
+use crate::strategic::claims::{Form, Profile, Response};
 use crate::strategic::real::engine::{self, maximize};
 
 impl ContinuousJudge<'_> {
-    pub(super) fn best_response(&self, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
-        let findings = item.one_or_many().iter().map(|entry| self.one_response(entry.as_table()?, budget));
+    pub(super) fn best_responses(&self, responses: &[Response], terms: &Terms, budget: &Budget) -> Result<Finding> {
+        let findings = responses.iter().filter_map(|response| self.one_response(response, budget).transpose());
         let findings: Vec<Finding> = findings.collect::<Result<_>>()?;
         let count = findings.len();
-        let is_whole = |entry: &Table| {
-            (entry.get("formula").is_some() || entry.get("region").is_some())
-                && entry.get("player").and_then(|player| read_player(player, &self.players()).ok()) == terms.player
-        };
-        let falls_short = terms.player.is_some() && !item.one_or_many().iter().flat_map(Item::as_table).any(is_whole);
+        let is_whole = |response: &Response| response.is_general() && Some(response.player) == terms.player;
+        let falls_short = terms.player.is_some() && !responses.iter().any(is_whole);
         match Finding::worst(findings) {
             Some(finding) if finding.verdict.passes(false) && falls_short => {
                 let reason = "This is right, but the problem asks for the best response to anything, as a `formula`.";
@@ -30,28 +30,30 @@ impl ContinuousJudge<'_> {
                 Ok(Finding::correct("These are exactly the best responses."))
             }
             Some(finding) => Ok(finding),
-            None => Err(Error::input("this lists no best response").at(&item.span)),
+            None => Ok(Finding::open(Verdict::Incomplete, "No `when` here holds in this game.")),
         }
     }
 
-    fn one_response(&self, entry: &Table, budget: &Budget) -> Result<Finding> {
-        let names: Vec<&str> = self.game.players.iter().map(|player| player.name.as_str()).collect();
-        let player = read_player(entry.require("player")?, &names)?;
-        let Some(key) = ["formula", "region"].into_iter().find(|key| entry.get(key).is_some()) else {
-            entry.allow_only(&["player", "against", "actions", "formula", "region"])?;
-            return self.reader(budget)?.response_at(player, entry.require("against")?, entry.require("actions")?);
+    /// `None` if the response is for a case that never arises.
+    fn one_response(&self, response: &Response, budget: &Budget) -> Result<Option<Finding>> {
+        let player = response.player;
+        let text = match &response.form {
+            Form::Function(text) | Form::Graph(text) => text,
+            Form::Against { others, actions, when } => {
+                return self.reader(budget)?.response_at(player, others, actions, when.as_ref());
+            }
         };
-        entry.allow_only(&["player", key])?;
         let graph = engine::graph(self.responses(player)?, self.game.action(player));
         let reader = Reader::new(self.model()?.fork(budget));
-        let formula = reader.scope.for_player(player).compile(&entry.require(key)?.as_formula()?)?;
+        let formula = reader.scope.for_player(player).compile(text)?;
         let others = self.game.feasible(Some(player));
         let within: Vec<Region> = reader.setting.domain.iter().map(|part| part.intersect(&others)).collect();
-        let claimed = match key {
-            "formula" => reader.graph_of(player, &[formula], &reader.unknowns, &within)?,
+        let claimed = match response.form {
+            Form::Function(_) => reader.graph_of(player, &[formula], &reader.unknowns, &within)?,
             _ => reader.truth(&formula, &reader.everywhere())?,
         };
-        reader.compare_graphs(player, &claimed, &graph.iter().map(|piece| piece.intersect(&others)).collect::<Vec<_>>())
+        let graph: Vec<Region> = graph.iter().map(|piece| piece.intersect(&others)).collect();
+        reader.compare_graphs(player, &claimed, &graph).map(Some)
     }
 }
 
@@ -74,7 +76,8 @@ impl Reader<'_> {
                 }
                 Evaluation::Undefined(..) => Ok::<Vec<RatFn>, Error>(Vec::new()),
             };
-            let (cases, var) = (self.space().explore(region, values)?, self.setting.game.action(player));
+            let cases = self.space().explore(region, values)?;
+            let var = self.setting.game.action(player);
             let is_truth = |value: &[RatFn]| value == [RatFn::zero()] || value == [RatFn::one()];
             if cases.iter().any(|case| case.region.mentions(var)) && cases.iter().all(|case| is_truth(&case.value)) {
                 // A condition such as `q1 = 5 - q2/2`. An equation may name an action that is not allowed.
@@ -100,17 +103,28 @@ impl Reader<'_> {
     }
 
     /// Judges the best responses to one profile of the others, without solving the game.
-    fn response_at(&self, player: usize, against: &Item, actions: &Item) -> Result<Finding> {
+    fn response_at(
+        &self,
+        player: usize,
+        against: &Profile,
+        actions: &Item,
+        when: Option<&Text>,
+    ) -> Result<Option<Finding>> {
         let (game, space) = (self.setting.game, self.space());
-        let others = self.entries(against, game.players.len() - 1)?.iter().map(|entry| self.formula(entry));
+        let others = against.entries.iter().map(|entry| self.formula(entry));
         let others: Vec<Formula> = others.collect::<Result<_>>()?;
         let formulas: Vec<Formula> =
             actions.one_or_many().iter().map(|entry| self.formula(entry)).collect::<Result<_>>()?;
         let read = |path: &mut Path| {
             others.iter().map(|other| path.number(other, &self.unknowns)).collect::<Result<Option<Vec<_>>>>()
         };
-        let (mut claimed, mut graph) = (Vec::new(), Vec::new());
-        for part in &self.setting.domain {
+        let within = self.within(when)?;
+        if within.is_empty() {
+            return Ok(None);
+        }
+        let mut claimed = Vec::new();
+        let mut graph = Vec::new();
+        for part in &within {
             for Case { region, value } in space.explore(part, read)? {
                 let value = value.filter(|actions| actions.iter().all(|action| !space.has_actions(action.numer())));
                 let mut profile =
@@ -134,8 +148,8 @@ impl Reader<'_> {
         }
         let finding = self.compare_graphs(player, &claimed, &graph)?;
         match self.decimals(actions.one_or_many()).filter(|_| finding.verdict == Verdict::Wrong) {
-            Some(written) => Ok(self.rounded_responses(player, &written, &graph)?.unwrap_or(finding)),
-            None => Ok(finding),
+            Some(written) => Ok(self.rounded_responses(player, &written, &graph)?.or(Some(finding))),
+            None => Ok(Some(finding)),
         }
     }
 
@@ -146,7 +160,8 @@ impl Reader<'_> {
         written: &[crate::marking::Written],
         graph: &[Region],
     ) -> Result<Option<Finding>> {
-        let (mut exact, mut meant) = (Vec::new(), Vec::new());
+        let mut exact = Vec::new();
+        let mut meant = Vec::new();
         for number in written {
             let Some(near) = self.rounds_to(&self.unknowns[player], number) else { return Ok(None) };
             let found =
@@ -157,11 +172,12 @@ impl Reader<'_> {
             exact.push(point[player].to_string());
         }
         let finding = self.compare_graphs(player, &meant, graph)?;
-        Ok(Some(if finding.verdict == Verdict::Correct { Finding::rounded(exact.join(", ")) } else { finding }))
+        Ok(Some(if finding.verdict == Verdict::Correct { Finding::rounded(typed(exact.join(", "))) } else { finding }))
     }
 
     fn compare_graphs(&self, player: usize, claimed: &[Region], graph: &[Region]) -> Result<Finding> {
-        let (space, name) = (self.space(), &self.setting.game.players[player].name);
+        let space = self.space();
+        let name = &self.setting.game.players[player].name;
         if let Some(extra) = space.excess(claimed, graph)? {
             let point = self.sample(&extra)?;
             let fault = match self.out_of_range(&point, player) {
@@ -169,9 +185,10 @@ impl Reader<'_> {
                 None => self.better_action(&point, player)?,
             };
             let fault = fault.ok_or_else(|| Error::unsupported("no better action could be found"))?;
-            let action = self.show(&self.actions(&point)[player], &point);
-            let lead = format!("{action} is not a best response {}.", self.against(&point, player));
-            return Ok(self.introduce(fault, &point, &lead));
+            let action = typed(self.show(&self.actions(&point)[player], &point));
+            let against = self.against(&point, player);
+            let lead = sentence!("{action} is not a best response {against}.", action, against);
+            return Ok(self.introduce(fault, &point, lead));
         }
         let Some(missing) = space.excess(graph, claimed)? else {
             return Ok(Finding::correct(format!(
@@ -180,15 +197,17 @@ impl Reader<'_> {
             )));
         };
         let point = self.sample(&missing)?;
-        let action = self.show(&self.actions(&point)[player], &point);
-        let lead = format!("{}, {action} is a best response", self.against(&point, player));
+        let action = typed(self.show(&self.actions(&point)[player], &point));
+        let against = self.against(&point, player);
+
         if claimed.is_empty() {
             let hint = format!("Something is missing. Find what is best for {name} there.");
-            return Ok(Finding::incomplete(with_symbols(space, &point, &format!("{lead}, and it is missing.")), hint));
+            let reason = sentence!("{against}, {action} is a best response, and it is missing.", against, action);
+            return Ok(Finding::incomplete(with_symbols(space, &point, reason), hint));
         }
-        let reason = format!("{lead} too.");
+        let reason = sentence!("{against}, {action} is a best response too.", against, action);
         let hint = format!("Something is missing. Look for where {name} does equally well with several actions.");
-        Ok(Finding::incomplete(with_symbols(space, &point, &reason), hint)
+        Ok(Finding::incomplete(with_symbols(space, &point, reason), hint)
             .noting("Every action that ties for best counts."))
     }
 }

@@ -2,13 +2,14 @@
 
 use num_traits::Zero;
 
-use super::claims::{Reader, with_symbols};
+use super::reading::Reader;
 use crate::algebra::{RatFn, Real, Relation};
 use crate::diagnostic::{Error, Result};
-use crate::document::tuple;
-use crate::marking::Finding;
+use crate::document::{Line, typed};
+use crate::marking::{Finding, sentence};
 use crate::num;
 use crate::region::{Case, Point, Region, compare};
+use crate::strategic::claims::phrases::{self, capitalised, with_symbols};
 use crate::strategic::real::engine::{Best, Piece};
 
 const CORNER: &str = "A corner solution is missed: the first-order condition applies only inside the interval.";
@@ -37,12 +38,12 @@ impl Reader<'_> {
     }
 
     /// The others' actions at a point, as in "against 4".
-    pub fn against(&self, point: &[Real], player: usize) -> String {
+    pub fn against(&self, point: &[Real], player: usize) -> Line {
         let others = self.actions(point).iter().enumerate().filter(|&(other, _)| other != player);
         if self.unknowns.len() == 1 {
             "alone".into()
         } else {
-            format!("against {}", tuple(others.map(|(_, action)| self.show(action, point))))
+            sentence!("against {others}", others = phrases::point(others.map(|(_, action)| self.show(action, point))))
         }
     }
 
@@ -79,8 +80,8 @@ impl Reader<'_> {
     /// The finding on a profile that is no equilibrium.
     pub fn refute(&self, point: &[Real]) -> Result<Finding> {
         let players = 0..self.unknowns.len();
-        let profile = tuple(self.actions(point).iter().map(|action| self.show(action, point)));
-        let lead = format!("the profile {profile} is not an equilibrium.");
+        let profile = phrases::point(self.actions(point).iter().map(|action| self.show(action, point)));
+        let lead = sentence!("the profile {profile} is not an equilibrium.", profile);
         let mut fault = players.clone().find_map(|player| self.out_of_range(point, player));
         if fault.is_none() && self.pinned(point).is_err() {
             // The verdict is already proved; only the deviation is out of reach.
@@ -93,11 +94,11 @@ impl Reader<'_> {
             }
         }
         let fault = fault.ok_or_else(|| Error::unsupported("no deviation could be found"))?;
-        Ok(self.introduce(fault, point, &lead))
+        Ok(self.introduce(fault, point, lead))
     }
 
     /// Puts a sentence, and the symbols' values, before the reason.
-    pub fn introduce(&self, finding: Finding, point: &[Real], lead: &str) -> Finding {
+    pub fn introduce(&self, finding: Finding, point: &[Real], lead: Line) -> Finding {
         let finding = finding.opening_with(with_symbols(self.space(), point, lead));
         if self.space().symbol_count() == 0 {
             finding
@@ -110,9 +111,12 @@ impl Reader<'_> {
         let game = self.setting.game;
         let own = &game.players[player];
         (!self.space().contains(&game.allowed(player), point)).then(|| {
-            let (action, interval) = (&self.actions(point)[player], own.interval_span.text().trim_matches(['"', '\'']));
-            let reason =
-                format!("{} cannot choose {} = {action}, which is outside {interval}.", own.name, own.variable);
+            let reason = sentence!(
+                "{name} cannot choose {choice}, which is outside {interval}.",
+                name = own.name,
+                choice = typed(format!("{} = {}", own.variable, self.actions(point)[player])),
+                interval = own.interval_span.text().trim_matches(['"', '\''])
+            );
             let finding = Finding::wrong(reason, format!("Check that the action of {} is always allowed.", own.name));
             let is_closed = [&own.interval.low, &own.interval.high].into_iter().flatten().all(|end| end.closed);
             if is_closed { finding.noting(CORNER) } else { finding }
@@ -122,7 +126,8 @@ impl Reader<'_> {
     /// The finding if the player gains by another action at this point.
     pub fn better_action(&self, point: &[Real], player: usize) -> Result<Option<Finding>> {
         let (game, space) = (self.setting.game, self.space());
-        let (var, own) = (game.action(player), &game.players[player]);
+        let var = game.action(player);
+        let own = &game.players[player];
         let (pins, profile) = self.pinned(point)?;
         let Some(Case { value: (payoff, best), .. }) = self.setting.deviations(player, &profile, &pins)?.pop() else {
             return Ok(None);
@@ -143,10 +148,20 @@ impl Reader<'_> {
             else {
                 continue;
             };
-            let (action, gets) = (&better[var], at(&cell.value, &better));
-            let against = self.against(point, player);
-            let [had, old, has, new] = [&current, &point[var], &gets, action].map(|number| self.show(number, point));
-            let reason = format!("A{}, {} gets {had} from {old} but {has} from {new}.", &against[1..], own.name);
+            let action = &better[var];
+            let gets = at(&cell.value, &better);
+            let against = capitalised(self.against(point, player));
+            let [had, old, has, new] =
+                [&current, &point[var], &gets, action].map(|number| typed(self.show(number, point)));
+            let reason = sentence!(
+                "{against}, {name} gets {had} from {old} but {has} from {new}.",
+                against,
+                name = own.name,
+                had,
+                old,
+                has,
+                new
+            );
             let hint = format!("Hold the other actions fixed and look again at what is best for {}.", own.name);
             let finding = Finding::wrong(reason, hint).with_deviation(player, action, &gets - &current);
             let is_corner = own.interval.ends().any(|end| at(end, point) == *action);
@@ -161,7 +176,8 @@ impl Reader<'_> {
 
     /// Whether the player's payoff is curved at this point, with slope zero.
     fn is_stationary(&self, point: &[Real], player: usize) -> Result<bool> {
-        let (var, (pins, profile)) = (self.setting.game.action(player), self.pinned(point)?);
+        let var = self.setting.game.action(player);
+        let (pins, profile) = self.pinned(point)?;
         Ok(self.setting.own_payoff(player, &profile, &pins)?.iter().any(|cell| {
             let slope = cell.value.derivative(var);
             slope.contains(var) && self.space().sign_at(slope.numer(), point).is_eq()

@@ -1,14 +1,15 @@
 //! Right answers, as a sheet would give them.
 
 use super::SymbolicJudge;
-use super::claims::{Profile, Reader};
 use super::lists::{profile_of, pure_truths};
+use super::reading::{Profile, Reader};
 use crate::algebra::RatFn;
 use crate::diagnostic::Result;
-use crate::formula::Value;
+use crate::strategic::claims::writing::{self, list};
+
 use crate::limits::Budget;
 use crate::marking::{Terms, quoted};
-use crate::region::{Case, Region, chained};
+use crate::region::Case;
 use crate::strategic::claims::{Topic, dominance};
 use crate::strategic::finite::engine::Player;
 use crate::strategic::symbolic::engine::Mixed;
@@ -22,7 +23,8 @@ impl SymbolicJudge<'_> {
                 return Ok(Some(quoted(self.model()?.space.piecewise(&cases)?)));
             }
             Topic::Survivors => {
-                let (cases, reader) = (self.eliminations(dominance(terms)?)?, self.reader(budget)?);
+                let cases = self.eliminations(dominance(terms)?)?;
+                let reader = self.reader(budget)?;
                 let mut outcomes = cases.iter().map(|case| &case.value.survivors);
                 let shared = outcomes.next().filter(|&first| outcomes.all(|other| other == first));
                 let own = |(player, own): (usize, &Vec<usize>)| {
@@ -32,7 +34,8 @@ impl SymbolicJudge<'_> {
             }
             _ => {}
         }
-        let (outcomes, mixed) = (self.pure()?, self.mixed()?);
+        let outcomes = self.pure()?;
+        let mixed = self.mixed()?;
         let reader = self.reader(budget)?;
         let pure = pure_truths(&reader.model, outcomes).map(|case| Ok(budget.spend(10_000).map(|()| case)?));
         let pure = pure.collect::<Result<Vec<_>>>()?;
@@ -45,26 +48,13 @@ impl SymbolicJudge<'_> {
                     |case: Case<_>| Case { value: profile_of(&reader.model, mixed, &case.value), region: case.region };
                 Some(reader.listing(&extremes.map(profile).collect::<Vec<_>>(), topic == Topic::Regime))
             }
-            (Topic::Region | Topic::Always, _) => Some(quoted(reader.disjunction(&pure))),
+            (Topic::Region | Topic::Always, _) => reader.disjunction(&pure).map(quoted),
             _ => None,
         })
     }
 }
 
 impl Reader<'_> {
-    fn conditions(&self, region: &Region) -> Vec<String> {
-        chained(&self.space().clauses(region))
-    }
-
-    /// `when = "...", `, or nothing if the region is everything.
-    fn when_field(&self, region: &Region) -> String {
-        if region.is_everything() {
-            String::new()
-        } else {
-            format!("when = {}, ", quoted(self.conditions(region).join(" and ")))
-        }
-    }
-
     fn written(&self, profile: &Profile, absent: Option<usize>) -> String {
         let strategy = |(player, own): (usize, &Vec<(usize, RatFn)>)| match &own[..] {
             [(action, _)] => quoted(self.label(player, *action)),
@@ -78,23 +68,23 @@ impl Reader<'_> {
     fn listing(&self, cases: &[Case<Profile>], by_cases: bool) -> String {
         let by_cases = by_cases || cases.iter().any(|case| !case.region.is_everything());
         list(cases.iter().map(|case| match self.written(&case.value, None) {
-            profile if by_cases => format!("{{ {}equilibrium = {profile} }}", self.when_field(&case.region)),
+            profile if by_cases => writing::regime(writing::condition(self.space(), &case.region), profile),
             profile => profile,
         }))
     }
 
     /// A condition on the actions and symbols that holds at exactly these pure profiles.
-    fn disjunction(&self, cases: &[Case<Profile>]) -> String {
-        let equation = |(player, own): (&Player, &Vec<(usize, RatFn)>)| match &player.actions[own[0].0] {
-            Value::Label(label) if label.contains('\'') => format!("{} = \"{label}\"", player.variable),
-            Value::Label(label) => format!("{} = '{label}'", player.variable),
-            number => format!("{} = {number}", player.variable),
+    fn disjunction(&self, cases: &[Case<Profile>]) -> Option<String> {
+        let equation = |(player, own): (&Player, &Vec<(usize, RatFn)>)| {
+            writing::plays(&player.variable, &player.actions[own[0].0])
         };
         let option = |case: &Case<Profile>| {
             let equations = self.model.game.players.iter().zip(&case.value).map(equation);
-            format!("({})", equations.chain(self.conditions(&case.region)).collect::<Vec<_>>().join(" and "))
+            let mut conditions = equations.collect::<Option<Vec<_>>>()?;
+            conditions.extend(writing::condition(self.space(), &case.region));
+            Some(format!("({})", conditions.join(" and ")))
         };
-        if cases.is_empty() { "0 = 1".into() } else { cases.iter().map(option).collect::<Vec<_>>().join(" or ") }
+        cases.iter().map(option).collect::<Option<Vec<_>>>().map(writing::any_of)
     }
 
     /// A profile that is an equilibrium for all values: a pure one if there is any, else probabilities by cases.
@@ -116,20 +106,17 @@ impl Reader<'_> {
     }
 
     fn response_answer(&mut self, terms: &Terms) -> Result<Option<String>> {
-        let (player, mut rows) = (terms.player.unwrap_or(0), Vec::new());
+        let player = terms.player.unwrap_or(0);
+        let mut rows = Vec::new();
         for against in self.asked(player, terms)? {
             let only = |own: &Vec<(usize, RatFn)>| if let [(action, _)] = own[..] { Some(action) } else { None };
             let Some(profile) = against.iter().map(only).collect::<Option<Vec<_>>>() else { return Ok(None) };
             for Case { region, value } in self.model.replies(player, &profile)? {
                 let actions = list(value.actions.iter().map(|&action| quoted(self.label(player, action))));
-                let (against, when) = (self.written(&against, Some(player)), self.when_field(&region));
-                rows.push(format!("{{ player = {}, against = {against}, {when}actions = {actions} }}", player + 1));
+                let when = writing::condition(self.space(), &region);
+                rows.push(writing::response_against(player, self.written(&against, Some(player)), when, actions));
             }
         }
         Ok(Some(list(rows)))
     }
-}
-
-fn list(items: impl IntoIterator<Item = String>) -> String {
-    format!("[{}]", items.into_iter().collect::<Vec<_>>().join(", "))
 }

@@ -1,26 +1,32 @@
 //! Claims about which profiles are equilibria.
 
 use super::SymbolicJudge;
-use super::claims::{Claim, Profile, Reader, agreement, has_decimals, pure};
+use super::reading::{Claimed, Profile, Reader, agreement, has_decimals, pure};
 use super::witness::TRY_VALUES;
 use crate::algebra::{RatFn, Real, Relation};
 use crate::diagnostic::{Error, Result};
-use crate::formula::{Formula, Value};
+use crate::document::typed;
+use crate::formula::{Formula, Text, Value};
 use crate::input::toml::Item;
 use crate::limits::Budget;
-use crate::marking::{Finding, Written};
+use crate::marking::{Finding, Written, sentence};
 use crate::region::{Case, Path, Region};
-use crate::strategic::claims::Topic;
+use crate::strategic::claims::phrases::with_symbols;
+use crate::strategic::claims::{self, Extent, Regime};
 use crate::strategic::finite::engine::next_profile;
-use crate::strategic::real::check::with_symbols;
-use crate::strategic::symbolic::engine::{Extreme, Mixed, Model, Outcome};
+use crate::strategic::symbolic::engine::{Extreme, Mixed, Model, PureEquilibrium};
 
 const FOR_ALL: &str = "for all allowed values of the symbols";
 
 impl SymbolicJudge<'_> {
     /// A reader that takes a rounded decimal for the probability it stands for.
-    fn lenient_reader(&self, item: &Item, budget: &Budget) -> Result<Reader<'_>> {
-        let mixed = if self.game.players.len() == 2 && has_decimals(item) { self.mixed()? } else { None };
+    fn lenient_reader<'p>(
+        &self,
+        profiles: impl IntoIterator<Item = &'p claims::Profile>,
+        budget: &Budget,
+    ) -> Result<Reader<'_>> {
+        let may_be_rounded = profiles.into_iter().flat_map(|profile| &profile.entries).any(has_decimals);
+        let mixed = if self.game.players.len() == 2 && may_be_rounded { self.mixed()? } else { None };
         let mut reader = self.reader(budget)?;
         for Case { region, value } in mixed.iter().flat_map(|mixed| &mixed.regimes) {
             for first in value.iter().flat_map(|extreme| &extreme.first) {
@@ -31,23 +37,23 @@ impl SymbolicJudge<'_> {
         Ok(reader)
     }
 
-    pub(super) fn equilibrium(&self, item: &Item, budget: &Budget) -> Result<Finding> {
-        let mut reader = self.lenient_reader(item, budget)?;
-        let claims = reader.profile(item, None, &reader.within(None)?)?;
+    pub(super) fn equilibrium(&self, profile: &claims::Profile, budget: &Budget) -> Result<Finding> {
+        let mut reader = self.lenient_reader([profile], budget)?;
+        let claims = reader.profile(profile, None, &reader.within(None)?)?;
         Ok(reader
             .refute(&claims, true)?
             .unwrap_or_else(|| reader.accept(format!("No player gains by deviating, {FOR_ALL}."))))
     }
 
-    pub(super) fn listed(&self, topic: Topic, item: &Item, budget: &Budget) -> Result<Finding> {
+    pub(super) fn listed(&self, extent: Extent, regimes: &[Regime], budget: &Budget) -> Result<Finding> {
         let outcomes = self.pure()?;
-        let mixed = if topic == Topic::PureEquilibria { None } else { self.mixed()? };
-        let mut reader = self.lenient_reader(item, budget)?;
-        let claims = reader.list(item)?;
+        let mixed = if extent == Extent::Pure { None } else { self.mixed()? };
+        let mut reader = self.lenient_reader(regimes.iter().flat_map(|regime| &regime.profiles), budget)?;
+        let claims = reader.list(regimes)?;
         if let Some(finding) = reader.refute(&claims, true)? {
             return Ok(finding);
         }
-        if topic == Topic::PureEquilibria
+        if extent == Extent::Pure
             && let Some(finding) = reader.refuse_mixtures(&claims)?
         {
             return Ok(finding);
@@ -57,12 +63,12 @@ impl SymbolicJudge<'_> {
         }
         let Some(mixed) = mixed else {
             let reason = format!("These are exactly the pure equilibria, {FOR_ALL}.");
-            return Ok(match topic {
-                Topic::PureEquilibria => reader.accept(reason),
-                Topic::Regime => {
+            return Ok(match extent {
+                Extent::Pure => reader.accept(reason),
+                Extent::Solvable => {
                     reader.accept(reason).noting("Mixed ones were not looked for, in a game of this size with symbols.")
                 }
-                _ => Finding::undecided(
+                Extent::All => Finding::undecided(
                     "All that is listed is right and no pure equilibrium is missing, but in a game of this size the mixed \
                      ones cannot be found with symbols.",
                 ),
@@ -81,12 +87,14 @@ impl SymbolicJudge<'_> {
         })
     }
 
-    pub(super) fn region(&self, item: &Item, budget: &Budget) -> Result<Finding> {
+    pub(super) fn region(&self, text: &Text, budget: &Budget) -> Result<Finding> {
         let outcomes = self.pure()?;
         let reader = self.reader(budget)?;
-        let (condition, model) = (reader.formula_of_actions(item)?, &reader.model);
+        let condition = reader.formula_of_actions(text)?;
+        let model = &reader.model;
         self.game.profile_count(budget)?;
-        let (mut profile, mut claims) = (vec![0; model.shape.len()], Vec::new());
+        let mut profile = vec![0; model.shape.len()];
+        let mut claims = Vec::new();
         loop {
             let parts = model.select(|path| is_true(model, path, &condition, &profile))?;
             let own: Vec<_> = parts.into_iter().map(|region| Case { region, value: Some(pure(&profile)) }).collect();
@@ -102,22 +110,25 @@ impl SymbolicJudge<'_> {
         Ok(reader.missing(&claims, pure_truths(model, outcomes))?.unwrap_or_else(exact))
     }
 
-    pub(super) fn always(&self, item: &Item, budget: &Budget) -> Result<Finding> {
+    pub(super) fn always(&self, text: &Text, budget: &Budget) -> Result<Finding> {
         let outcomes = self.pure()?;
         let reader = self.reader(budget)?;
-        let condition = reader.formula_of_actions(item)?;
+        let condition = reader.formula_of_actions(text)?;
         for Case { region, value } in pure_truths(&reader.model, outcomes) {
             let actions: Vec<_> = value.iter().map(|strategy| strategy[0].0).collect();
             let fails = |path: &mut Path| is_true(&reader.model, path, &condition, &actions).map(|truth| !truth);
             if let Some(failing) = reader.space().select(&region, fails)?.first() {
                 let point = reader.sample(failing)?;
-                let rest = format!("this fails at the equilibrium {}.", reader.profile_at(&value, None, &point));
+                let rest = sentence!(
+                    "this fails at the equilibrium {profile}.",
+                    profile = reader.profile_at(&value, None, &point)
+                );
                 let hint = format!("It fails in some equilibrium. {TRY_VALUES}");
-                return Ok(Finding::wrong(with_symbols(reader.space(), &point, &rest), hint));
+                return Ok(Finding::wrong(with_symbols(reader.space(), &point, rest), hint));
             }
         }
         Ok(Finding::correct(match outcomes.is_empty() {
-            true => "There is never a pure equilibrium, so this holds vacuously.".into(),
+            true => "There is never a pure equilibrium, so this holds vacuously.".to_owned(),
             false => format!("This holds in every pure equilibrium, {FOR_ALL}."),
         }))
     }
@@ -151,7 +162,8 @@ impl SymbolicJudge<'_> {
             || Error::input("only a two-player game whose payoffs have a constant sum has a value").at(&item.span);
         let cases = self.game_value()?.ok_or_else(no_value)?;
         let reader = self.reader(budget)?;
-        let (formula, space) = (reader.formula(item)?, reader.space());
+        let formula = reader.formula(item)?;
+        let space = reader.space();
         for Case { region, value } in &cases {
             let differs = |path: &mut Path| -> Result<Option<Option<RatFn>>> {
                 let Some(claimed) = path.number(&formula, &[])? else { return Ok(Some(None)) };
@@ -162,14 +174,16 @@ impl SymbolicJudge<'_> {
             if let Some(exact) = space.number(value).filter(|_| cases.len() == 1 && Written::places(item).is_some())
                 && Written::read(item, &self.game.scope, budget)?.is_rounding_of(&exact)
             {
-                return Ok(Finding::rounded(exact.to_string()));
+                return Ok(Finding::rounded(typed(exact)));
             }
             let point = reader.sample(&failing)?;
-            let given =
-                claimed.map_or("has no value".into(), |claimed| format!("gives {}", reader.at(&claimed, &point)));
-            let rest = format!("the value of the game is {}, but this {given}.", reader.at(value, &point));
+            let value = reader.at(value, &point);
+            let rest = match claimed.map(|claimed| reader.at(&claimed, &point)) {
+                Some(given) => sentence!("the value of the game is {value}, but this gives {given}.", value, given),
+                None => sentence!("the value of the game is {value}, but this has no value.", value),
+            };
             return Ok(Finding::wrong(
-                with_symbols(space, &point, &rest),
+                with_symbols(space, &point, rest),
                 format!("This is not always the value. {TRY_VALUES}"),
             ));
         }
@@ -183,20 +197,22 @@ impl Reader<'_> {
         for number in self.rounded.iter().map(ToString::to_string) {
             exact.extend((!exact.contains(&number)).then_some(number));
         }
-        if exact.is_empty() { Finding::correct(reason) } else { Finding::rounded(exact.join(", ")) }
+        if exact.is_empty() { Finding::correct(reason) } else { Finding::rounded(typed(exact.join(", "))) }
     }
 
     /// The finding on a true equilibrium that is listed as pure but is not.
-    fn refuse_mixtures(&self, claims: &[Claim]) -> Result<Option<Finding>> {
+    fn refuse_mixtures(&self, claims: &[Claimed]) -> Result<Option<Finding>> {
         for (region, profile) in claims.iter().filter_map(|claim| Some((&claim.region, claim.value.as_ref()?))) {
             for (_, p) in profile.iter().flatten() {
                 let variance = p * &(&RatFn::one() - p);
                 if let Some(mixing) = self.space().select(region, |path| path.holds(&variance, Relation::Ne))?.first() {
                     let point = self.sample(mixing)?;
-                    let rest =
-                        format!("{} is an equilibrium, but not a pure one.", self.profile_at(profile, None, &point));
+                    let rest = sentence!(
+                        "{profile} is an equilibrium, but not a pure one.",
+                        profile = self.profile_at(profile, None, &point)
+                    );
                     return Ok(Some(Finding::wrong(
-                        with_symbols(self.space(), &point, &rest),
+                        with_symbols(self.space(), &point, rest),
                         "List only pure profiles here.",
                     )));
                 }
@@ -206,7 +222,7 @@ impl Reader<'_> {
     }
 
     /// The finding on the first true equilibrium that is not claimed wherever it holds.
-    fn missing(&self, claims: &[Claim], truths: impl Iterator<Item = Case<Profile>>) -> Result<Option<Finding>> {
+    fn missing(&self, claims: &[Claimed], truths: impl Iterator<Item = Case<Profile>>) -> Result<Option<Finding>> {
         for Case { region, value: truth } in truths {
             self.model.budget().spend((100 * claims.len() * truth.len()) as u64)?;
             let matching = claims
@@ -215,8 +231,10 @@ impl Reader<'_> {
             let matching: Vec<Region> = matching.filter(|region| !region.is_contradictory()).collect();
             if let Some(gap) = self.space().outside(&region, &matching)? {
                 let point = self.sample(&gap)?;
-                let rest = format!("the equilibrium {} is missing.", self.profile_at(&truth, None, &point));
-                let reason = format!("All that is listed is right. {}", with_symbols(self.space(), &point, &rest));
+                let rest =
+                    sentence!("the equilibrium {profile} is missing.", profile = self.profile_at(&truth, None, &point));
+                let reason =
+                    sentence!("All that is listed is right. {gap}", gap = with_symbols(self.space(), &point, rest));
                 return Ok(Some(Finding::incomplete(
                     reason,
                     format!("For some values there are more equilibria. {TRY_VALUES}"),
@@ -228,7 +246,7 @@ impl Reader<'_> {
 }
 
 /// Every pure equilibrium on each of its regions, with a symmetric game's rearrangements spelled out.
-pub fn pure_truths<'o>(model: &'o Model, outcomes: &'o [Outcome]) -> impl Iterator<Item = Case<Profile>> + 'o {
+pub fn pure_truths<'o>(model: &'o Model, outcomes: &'o [PureEquilibrium]) -> impl Iterator<Item = Case<Profile>> + 'o {
     let cases = outcomes.iter().flat_map(|outcome| outcome.cases.iter().map(move |case| (&outcome.profile, case)));
     cases.flat_map(|(profile, case)| {
         let group = model.group(profile, &case.value);
@@ -246,7 +264,7 @@ pub fn profile_of(model: &Model, mixed: &Mixed, extreme: &Extreme) -> Profile {
     vec![strategy(0), strategy(1)]
 }
 
-fn is_true(model: &Model, path: &mut Path, condition: &Formula, profile: &[usize]) -> Result<bool> {
+pub fn is_true(model: &Model, path: &mut Path, condition: &Formula, profile: &[usize]) -> Result<bool> {
     let actions: Vec<Value> = model.game.actions_at(profile);
     match model.evaluate(path, condition, &actions)? {
         Some(value) => Ok(path.holds(&value, Relation::Ne)?),

@@ -3,9 +3,9 @@
 //! A claim must hold for every allowed value of the symbols. When it fails, the witness is a game with numbers.
 
 mod answers;
-mod claims;
 mod dominance;
 mod lists;
+mod reading;
 mod responses;
 #[cfg(test)]
 mod tests;
@@ -13,17 +13,17 @@ mod witness;
 
 use std::sync::OnceLock;
 
-use self::claims::Reader;
+use self::reading::Reader;
 use crate::diagnostic::Result;
 use crate::input::toml::Item;
 use crate::limits::Budget;
 use crate::marking::{Claim, Examiner, Finding, Terms, once};
 use crate::region::Case;
-use crate::strategic::claims::{TABLE, Topic, dominance, vet};
+use crate::strategic::claims::{self, Statement, TABLE, Topic, vet};
 use crate::strategic::finite::check::FiniteJudge;
 use crate::strategic::finite::engine::Game;
 
-use crate::strategic::symbolic::engine::{Elimination, Mixed, Model, Outcome};
+use crate::strategic::symbolic::engine::{Elimination, Mixed, Model, PureEquilibrium};
 
 /// In a larger game, a claim about one profile does not wait to learn where all the payoffs are defined.
 const INSPECTED_PROFILES: usize = 10_000;
@@ -34,7 +34,7 @@ pub struct SymbolicJudge<'a> {
     budget: Budget,
     labels: FiniteJudge<'a>,
     model: OnceLock<Result<Model<'a>>>,
-    pure: OnceLock<Result<Vec<Outcome>>>,
+    pure: OnceLock<Result<Vec<PureEquilibrium>>>,
     mixed: OnceLock<Result<Option<Mixed>>>,
     constant_sum: OnceLock<Result<bool>>,
     eliminations: [OnceLock<Result<Vec<Case<Elimination>>>>; 3],
@@ -42,15 +42,14 @@ pub struct SymbolicJudge<'a> {
 
 impl<'a> SymbolicJudge<'a> {
     pub fn new(game: &'a Game, budget: &Budget) -> Self {
-        let (model, pure, mixed, constant_sum) = Default::default();
         SymbolicJudge {
             game,
             budget: budget.clone(),
             labels: FiniteJudge::new(game, budget),
-            model,
-            pure,
-            mixed,
-            constant_sum,
+            model: OnceLock::new(),
+            pure: OnceLock::new(),
+            mixed: OnceLock::new(),
+            constant_sum: OnceLock::new(),
             eliminations: Default::default(),
         }
     }
@@ -59,7 +58,7 @@ impl<'a> SymbolicJudge<'a> {
         once(&self.model, || Model::new(self.game, &self.budget))
     }
 
-    fn pure(&self) -> Result<&Vec<Outcome>> {
+    fn pure(&self) -> Result<&Vec<PureEquilibrium>> {
         once(&self.pure, || {
             let mut found = Vec::new();
             self.model()?.for_each_equilibrium(|outcome| {
@@ -101,15 +100,15 @@ impl Examiner for SymbolicJudge<'_> {
     }
 
     fn examine(&self, topic: Topic, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
-        match topic {
-            Topic::Equilibrium => self.equilibrium(item, budget),
-            Topic::PureEquilibria | Topic::Equilibria | Topic::Regime => self.listed(topic, item, budget),
-            Topic::Region => self.region(item, budget),
-            Topic::Always => self.always(item, budget),
-            Topic::ResponseList | Topic::ResponseFunction => self.reader(budget)?.best_responses(item, terms),
-            Topic::Survivors => self.survivors(item, dominance(terms)?, budget),
-            Topic::Value => self.value(item, budget),
-        }
+        claims::examine(topic, item, terms, &self.player_names(), |statement| match statement {
+            Statement::Equilibrium(profile) => self.equilibrium(profile, budget),
+            Statement::Equilibria(extent, regimes) => self.listed(*extent, regimes, budget),
+            Statement::Region(condition) => self.region(condition, budget),
+            Statement::Always(condition) => self.always(condition, budget),
+            Statement::BestResponses(responses) => self.reader(budget)?.best_responses(responses, terms),
+            Statement::Survivors(sets, kind) => self.survivors(sets, *kind, budget),
+            Statement::Value(value) => self.value(value, budget),
+        })
     }
 
     fn model_answer(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<Option<String>> {

@@ -1,15 +1,17 @@
 //! Claims about best responses. A row may have a `when`, and rows against the same profile add up.
 
-use super::claims::{Profile, Reader, pure};
+use super::lists::is_true;
+use super::reading::{Profile, Reader, pure};
 use super::witness::TRY_VALUES;
 use crate::algebra::{RatFn, Relation};
 use crate::diagnostic::{Error, Result};
-use crate::formula::Value;
-use crate::input::toml::Item;
-use crate::marking::{Finding, Terms, read_player};
+use crate::formula::{Text, Value};
+use crate::strategic::claims::{self, Form, Response};
+
+use crate::marking::{Finding, Terms, Verdict, sentence};
 use crate::region::{Case, Evaluation, Path, Region};
+use crate::strategic::claims::phrases::with_symbols;
 use crate::strategic::finite::engine::next_profile;
-use crate::strategic::real::check::with_symbols;
 
 /// The actions said to be best against one profile, each set on a region.
 struct Row {
@@ -19,15 +21,15 @@ struct Row {
 }
 
 impl Reader<'_> {
-    pub fn best_responses(&mut self, item: &Item, terms: &Terms) -> Result<Finding> {
+    pub fn best_responses(&mut self, responses: &[Response], terms: &Terms) -> Result<Finding> {
         let mut rows: Vec<Row> = Vec::new();
-        for entry in item.one_or_many() {
+        for entry in responses {
             if let Some(finding) = self.read_row(entry, &mut rows)? {
                 return Ok(finding);
             }
         }
         if rows.is_empty() {
-            return Err(Error::input("this lists no best responses").at(&item.span));
+            return Ok(Finding::open(Verdict::Incomplete, "No `when` here holds in this game."));
         }
         let mut findings = rows.iter().map(|row| self.judge_row(row)).collect::<Result<Vec<_>>>()?;
         if let Some(player) = terms.player {
@@ -40,18 +42,15 @@ impl Reader<'_> {
     }
 
     /// Adds an entry to the rows, unless what it is against is no profile.
-    fn read_row(&mut self, entry: &Item, rows: &mut Vec<Row>) -> Result<Option<Finding>> {
-        let (table, game) = (entry.as_table()?, self.model.game);
-        let names: Vec<_> = game.players.iter().map(|player| player.name.as_str()).collect();
-        let player = read_player(table.require("player")?, &names)?;
-        if let Some(formula) = table.get("formula") {
-            table.allow_only(&["player", "formula"])?;
-            return self.read_formula(player, formula, rows);
-        }
-        table.allow_only(&["player", "against", "actions", "when"])?;
-        let listed = table.require("actions")?.one_or_many().iter();
-        let actions = listed.map(|item| self.action(player, item)).collect::<Result<Vec<_>>>()?;
-        let claims = self.profile(table.require("against")?, Some(player), &self.within(table.get("when"))?)?;
+    fn read_row(&mut self, entry: &Response, rows: &mut Vec<Row>) -> Result<Option<Finding>> {
+        let player = entry.player;
+        let (others, actions, when) = match &entry.form {
+            Form::Function(formula) => return self.read_formula(player, formula, rows),
+            Form::Graph(condition) => return self.read_graph(player, condition, rows).map(|()| None),
+            Form::Against { others, actions, when } => (others, actions, when),
+        };
+        let actions = self.actions(player, actions)?;
+        let claims = self.profile(others, Some(player), &self.within(when.as_ref())?)?;
         if let Some(finding) = self.refute(&claims, false)? {
             return Ok(Some(finding));
         }
@@ -65,16 +64,45 @@ impl Reader<'_> {
         Ok(None)
     }
 
-    /// Adds a row for each profile of the others, unless the formula gives something that is no action.
-    fn read_formula(&self, player: usize, item: &Item, rows: &mut Vec<Row>) -> Result<Option<Finding>> {
-        let (game, budget) = (self.model.game, self.model.budget());
-        let formula = game.scope.with_budget(budget).for_player(player).compile(&item.as_formula()?)?;
-        game.profile_count(budget)?;
-        let place = |value: &Value| game.players[player].actions.iter().position(|action| action == value);
-        let (mut profile, mut others) = (vec![0; game.players.len()], game.shape());
+    /// Adds a row for each profile of the others, with each action listed wherever the condition holds of it.
+    fn read_graph(&self, player: usize, text: &Text, rows: &mut Vec<Row>) -> Result<()> {
+        let model = &self.model;
+        let condition = model.game.scope.with_budget(model.budget()).for_player(player).compile(text)?;
+        model.game.profile_count(model.budget())?;
+        let mut profile = vec![0; model.shape.len()];
+        let mut others = model.game.shape();
         others[player] = 1;
         loop {
-            let (against, inputs, mut said) = (pure(&profile), game.actions_at(&profile), Vec::new());
+            let said = model.explore(|path| -> Result<Vec<usize>> {
+                let mut tried = profile.clone();
+                let mut actions = Vec::new();
+                for action in 0..model.shape[player] {
+                    tried[player] = action;
+                    actions.extend(is_true(model, path, &condition, &tried)?.then_some(action));
+                }
+                Ok(actions)
+            })?;
+            rows.push(Row { player, against: pure(&profile), said });
+            if !next_profile(&others, &mut profile) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Adds a row for each profile of the others, unless the formula gives something that is no action.
+    fn read_formula(&self, player: usize, text: &Text, rows: &mut Vec<Row>) -> Result<Option<Finding>> {
+        let game = self.model.game;
+        let budget = self.model.budget();
+        let formula = game.scope.with_budget(budget).for_player(player).compile(text)?;
+        game.profile_count(budget)?;
+        let place = |value: &Value| game.players[player].actions.iter().position(|action| action == value);
+        let mut profile = vec![0; game.players.len()];
+        let mut others = game.shape();
+        others[player] = 1;
+        loop {
+            let against = pure(&profile);
+            let inputs = game.actions_at(&profile);
+            let mut said = Vec::new();
             for Case { region, value } in self.model.explore(|path| path.evaluate_values(&formula, &inputs, &mut ()))? {
                 let actions = match &value {
                     Evaluation::Value(Value::List(all)) if place(&Value::List(all.clone())).is_none() => {
@@ -87,11 +115,12 @@ impl Reader<'_> {
                     Evaluation::Undefined(..) => None,
                 };
                 let Some(value) = actions else {
-                    let (point, name) = (self.sample(&region)?, &game.players[player].name);
+                    let point = self.sample(&region)?;
+                    let name = &game.players[player].name;
                     let against = self.profile_at(&against, Some(player), &point);
-                    let rest = format!("this gives no action of {name} against {against}.");
-                    let reason = with_symbols(self.space(), &point, &rest);
-                    return Ok(Some(Finding::wrong(&reason, &reason)));
+                    let rest = sentence!("this gives no action of {name} against {against}.", name, against);
+                    let reason = with_symbols(self.space(), &point, rest);
+                    return Ok(Some(Finding::open(Verdict::Wrong, reason)));
                 };
                 said.push(Case { region, value });
             }
@@ -135,25 +164,36 @@ impl Reader<'_> {
     }
 
     fn explain_slip(&self, row: &Row, region: &Region, action: usize, values: &[RatFn]) -> Result<Finding> {
-        let (player, point) = (row.player, self.sample(region)?);
-        let (name, label) = (&self.model.game.players[player].name, self.label(player, action));
-        let ((best, most), gets) = (self.best_at(values, &point), self.at(&values[action], &point));
+        let player = row.player;
+        let point = self.sample(region)?;
+        let name = &self.model.game.players[player].name;
+        let label = self.label(player, action);
+        let (best, most) = self.best_at(values, &point);
+        let gets = self.at(&values[action], &point);
         let against = self.profile_at(&row.against, Some(player), &point);
         if gets == most {
-            let rest = format!("{label} is also a best response of {name} to {against}: it pays {gets}.");
-            let hint = format!("For some values, {name} has more best responses. {TRY_VALUES}");
-            return Ok(
-                Finding::incomplete(with_symbols(self.space(), &point, &rest), hint).noting("A tie is left out.")
+            let rest = sentence!(
+                "{label} is also a best response of {name} to {against}: it pays {gets}.",
+                label,
+                name,
+                against,
+                gets
             );
+            let hint = format!("For some values, {name} has more best responses. {TRY_VALUES}");
+            return Ok(Finding::incomplete(with_symbols(self.space(), &point, rest), hint).noting("A tie is left out."));
         }
         let better = self.label(player, best);
-        let rest = format!("against {against}, {name} gets {gets} from {label} but {most} from {better}.");
+        let rest = sentence!(
+            "against {against}, {name} gets {gets} from {label} but {most} from {better}.",
+            against,
+            name,
+            gets,
+            label,
+            most,
+            better
+        );
         let hint = format!("Compare again what each action pays {name}. {TRY_VALUES}");
-        Ok(Finding::wrong(with_symbols(self.space(), &point, &rest), hint).with_deviation(
-            player,
-            better,
-            &most - &gets,
-        ))
+        Ok(Finding::wrong(with_symbols(self.space(), &point, rest), hint).with_deviation(player, better, &most - &gets))
     }
 
     /// The finding if the rows do not answer a profile that was asked about, for all values of the symbols.
@@ -168,14 +208,17 @@ impl Reader<'_> {
         let covered: Vec<_> = own.flat_map(|row| &row.said).map(|said| said.region.clone()).collect();
         let Some(gap) = self.space().excess(&self.model.domain, &covered)? else { return Ok(None) };
         let point = self.sample(&gap)?;
-        let rest = format!("no best response to {} is given.", self.profile_at(against, Some(player), &point));
-        let reason = with_symbols(self.space(), &point, &rest);
-        Ok(Some(Finding::incomplete(reason.clone(), reason)))
+        let rest = sentence!(
+            "no best response to {others} is given.",
+            others = self.profile_at(against, Some(player), &point)
+        );
+        let reason = with_symbols(self.space(), &point, rest);
+        Ok(Some(Finding::open(Verdict::Incomplete, reason)))
     }
 
     /// The pure profiles that a player's best responses are asked for: all of them unless the terms say which.
     pub fn asked(&mut self, player: usize, terms: &Terms) -> Result<Vec<Profile>> {
-        let Some(against) = crate::strategic::claims::against(terms) else {
+        let Some(against) = claims::against(terms) else {
             let stand_in = if self.model.symmetric { 0 } else { player };
             let own = |mut profile: Vec<usize>| {
                 profile[stand_in..=player].rotate_left(1);
@@ -186,9 +229,9 @@ impl Reader<'_> {
         };
         let mut profiles = Vec::new();
         for item in against.one_or_many() {
-            profiles.extend(
-                self.profile(item, Some(player), &self.within(None)?)?.into_iter().find_map(|claim| claim.value),
-            );
+            let others = claims::Profile::read_others(item, self.model.shape.len())?;
+            let cases = self.profile(&others, Some(player), &self.within(None)?)?;
+            profiles.extend(cases.into_iter().find_map(|case| case.value));
         }
         self.misnamed.take().map_or(Ok(profiles), |finding| Err(Error::input(finding.reason_text()).at(&against.span)))
     }

@@ -1,13 +1,14 @@
 //! Why a profile fails, in numbers that can be checked by hand.
 
-use super::claims::{Claim, Profile, Reader};
+use super::reading::{Claimed, Profile, Reader};
 use crate::algebra::{RatFn, Real, Relation};
 use crate::diagnostic::{Error, Result};
-use crate::marking::Finding;
+use crate::document::Line;
+use crate::marking::{Finding, sentence};
 use crate::region::{Case, Path, Point, Region};
 use crate::strategic::finite::engine::next_profile;
-use crate::strategic::finite::report::Roster;
-use crate::strategic::real::check::with_symbols;
+
+use crate::strategic::claims::phrases::{self, with_symbols};
 
 const SWAPPED: &str =
     "The two players' probabilities are swapped: each player's mixture must make the other one indifferent.";
@@ -38,31 +39,24 @@ impl Reader<'_> {
     }
 
     /// "Hawk", or "{Hawk: 1/3, Dove: 2/3}".
-    fn strategy_at(&self, player: usize, profile: &Profile, point: &[Real]) -> String {
+    fn strategy_at(&self, player: usize, profile: &Profile, point: &[Real]) -> Line {
         let chances = profile[player].iter().map(|(action, p)| (self.label(player, *action), self.at(p, point)));
-        match &chances.filter(|(_, p)| !p.is_zero()).collect::<Vec<_>>()[..] {
-            [(label, p)] if *p == Real::from(1) => label.clone(),
-            several => format!(
-                "{{{}}}",
-                several.iter().map(|(label, p)| format!("{label}: {p}")).collect::<Vec<_>>().join(", ")
-            ),
-        }
+        let in_play: Vec<_> = chances.filter(|(_, p)| !p.is_zero()).collect();
+        phrases::strategy(&Vec::from_iter(in_play.iter().map(|(label, p)| (label.as_str(), p))))
     }
 
     /// The strategies at a point, leaving out the `absent` player's.
-    pub fn profile_at(&self, profile: &Profile, absent: Option<usize>, point: &[Real]) -> String {
+    pub fn profile_at(&self, profile: &Profile, absent: Option<usize>, point: &[Real]) -> Line {
         let players = (0..profile.len()).filter(|&player| Some(player) != absent);
-        match &players.map(|player| self.strategy_at(player, profile, point)).collect::<Vec<_>>()[..] {
-            [only] => only.clone(),
-            several => Roster::tuple(several),
-        }
+        phrases::strategies(players.map(|player| self.strategy_at(player, profile, point)).collect())
     }
 
     /// What each of a player's actions pays against the others' strategies.
     pub fn action_values(&self, path: &mut Path, player: usize, profile: &Profile) -> Result<Vec<RatFn>> {
         let sizes: Vec<_> =
             profile.iter().enumerate().map(|(p, own)| if p == player { 1 } else { own.len() }).collect();
-        let (mut values, mut places) = (vec![RatFn::zero(); self.model.shape[player]], vec![0; sizes.len()]);
+        let mut values = vec![RatFn::zero(); self.model.shape[player]];
+        let mut places = vec![0; sizes.len()];
         loop {
             let entries = || profile.iter().zip(&places).map(|(own, &place)| &own[place]);
             let actions: Vec<_> = entries().map(|(action, _)| *action).collect();
@@ -122,7 +116,7 @@ impl Reader<'_> {
 
     /// The finding on the first claim that is not an equilibrium throughout its region, or without `stability`, on
     /// the first that is not even a profile.
-    pub fn refute(&self, claims: &[Claim], stability: bool) -> Result<Option<Finding>> {
+    pub fn refute(&self, claims: &[Claimed], stability: bool) -> Result<Option<Finding>> {
         if self.misnamed.is_some() {
             return Ok(self.misnamed.clone());
         }
@@ -149,38 +143,36 @@ impl Reader<'_> {
 
     fn explain(&self, profile: &Profile, player: usize, fault: &Fault, point: &[Real]) -> Finding {
         let name = &self.model.game.players[player].name;
-        let wrong = |rest: String, hint: String| Finding::wrong(with_symbols(self.space(), point, &rest), hint);
+        let wrong = |rest: Line, hint: String| Finding::wrong(with_symbols(self.space(), point, rest), hint);
         match fault {
             Fault::Sum(sum) => wrong(
-                format!("the probabilities of {name} sum to {}, not 1.", self.at(sum, point)),
+                sentence!("the probabilities of {name} sum to {sum}, not 1.", name, sum = self.at(sum, point)),
                 format!("Add up the probabilities of {name}."),
             ),
             Fault::Negative(place) => {
                 let (action, p) = &profile[player][*place];
                 wrong(
-                    format!(
-                        "{name} would play {} with probability {}, which is negative.",
-                        self.label(player, *action),
-                        self.at(p, point)
+                    sentence!(
+                        "{name} would play {label} with probability {p}, which is negative.",
+                        name,
+                        label = self.label(player, *action),
+                        p = self.at(p, point)
                     ),
                     "Check for which values of the symbols each probability lies between 0 and 1.".into(),
                 )
             }
             Fault::Gain(values) => {
-                let (current, (best, gets)) =
-                    (self.at(&mean(&profile[player], values), point), self.best_at(values, point));
-                let (own, better) = (self.strategy_at(player, profile, point), self.label(player, best));
-                let against = if profile.len() == 1 {
-                    "Alone".into()
-                } else {
-                    format!("Against {}", self.profile_at(profile, Some(player), point))
+                let current = self.at(&mean(&profile[player], values), point);
+                let (best, gets) = self.best_at(values, point);
+                let own = self.strategy_at(player, profile, point);
+                let better = self.label(player, best);
+                let against = match profile.len() {
+                    1 => "Alone".into(),
+                    _ => sentence!("Against {others}", others = self.profile_at(profile, Some(player), point)),
                 };
-                wrong(
-                    format!(
-                        "{} is not an equilibrium. {against}, {name} gets {current} from {own} but {gets} from {better}.",
-                        self.profile_at(profile, None, point)
-                    ),
-                    format!("Hold the other strategies fixed and look again at what is best for {name}. {TRY_VALUES}"),
+                wrong(sentence!("{profile} is not an equilibrium. {against}, {name} gets {current} from {own} but {gets} from {better}.",
+profile = self.profile_at(profile, None, point), against, name, current, own, gets, better),
+format!("Hold the other strategies fixed and look again at what is best for {name}. {TRY_VALUES}"),
                 )
                 .with_deviation(player, better, &gets - &current)
             }

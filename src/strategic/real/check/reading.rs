@@ -1,10 +1,11 @@
 //! Claims about real actions, read as sets of profiles.
 
-use crate::algebra::{RatFn, Real, Relation};
-use crate::diagnostic::{Error, Result};
-use crate::formula::{Formula, Scope};
+use crate::algebra::{RatFn, Relation};
+use crate::diagnostic::Result;
+use crate::formula::{Formula, Scope, Text};
 use crate::input::toml::Item;
 use crate::region::{Case, Path, Region, Space, compare};
+use crate::strategic::claims::Profile;
 use crate::strategic::real::engine::Setting;
 
 /// What a sheet says are equilibria.
@@ -49,19 +50,15 @@ impl<'a> Reader<'a> {
         Ok(parts.collect::<Result<Vec<_>>>()?.concat())
     }
 
-    /// The entries of a profile, or of the `count` actions that a player faces.
-    pub fn entries<'i>(&self, item: &'i Item, count: usize) -> Result<&'i [Item]> {
-        let entries = if count == 1 { item.one_or_many() } else { item.as_array()? };
-        if entries.len() != count {
-            return Err(Error::input(format!("expected {count} actions, found {}", entries.len())).at(&item.span));
-        }
-        Ok(entries)
+    /// The allowed values of the symbols that meet a `when`, if there is one.
+    pub fn within(&self, when: Option<&Text>) -> Result<Vec<Region>> {
+        let Some(when) = when else { return Ok(self.setting.domain.clone()) };
+        self.truth(&self.scope.compile(when)?, &self.setting.domain)
     }
 
     /// Adds a profile that is claimed throughout `within`. An entry may be free, as in `["x1", "1 - x1"]`.
-    pub fn profile(&self, item: &Item, within: &[Region], claimed: &mut Claimed) -> Result<()> {
-        let entries = self.entries(item, self.unknowns.len())?;
-        let formulas: Vec<Formula> = entries.iter().map(|entry| self.formula(entry)).collect::<Result<_>>()?;
+    pub fn profile(&self, given: &Profile, within: &[Region], claimed: &mut Claimed) -> Result<()> {
+        let formulas: Vec<Formula> = given.entries.iter().map(|entry| self.formula(entry)).collect::<Result<_>>()?;
         let evaluate = |path: &mut Path| -> Result<Option<Vec<RatFn>>> {
             formulas.iter().map(|formula| path.number(formula, &self.unknowns)).collect()
         };
@@ -82,36 +79,5 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(())
-    }
-
-    /// A list of `{ when, equilibrium }`, in which `equilibria` may stand for several profiles or none.
-    pub fn regimes(&self, item: &Item) -> Result<Claimed> {
-        let mut claimed = Claimed::default();
-        for regime in item.one_or_many() {
-            let regime = regime.as_table()?;
-            regime.allow_only(&["when", "equilibrium", "equilibria"])?;
-            let within = match regime.get("when") {
-                Some(when) => self.truth(&self.formula(when)?, &self.setting.domain)?,
-                None => self.setting.domain.clone(),
-            };
-            let several = regime.get("equilibria").map(Item::as_array).transpose()?;
-            let single =
-                if several.is_some() { regime.get("equilibrium") } else { Some(regime.require("equilibrium")?) };
-            for profile in several.into_iter().flatten().chain(single) {
-                self.profile(profile, &within, &mut claimed)?;
-            }
-        }
-        Ok(claimed)
-    }
-}
-
-/// "With a = 1 and b = 2, " for the symbols at a point, or nothing if there are none; then the rest of a sentence.
-pub fn with_symbols(space: &Space, point: &[Real], rest: &str) -> String {
-    let values = space.names().iter().zip(point).take(space.symbol_count());
-    let mut values: Vec<String> = values.map(|(name, value)| format!("{name} = {value}")).collect();
-    match values.pop() {
-        Some(last) if values.is_empty() => format!("With {last}, {rest}"),
-        Some(last) => format!("With {} and {last}, {rest}", values.join(", ")),
-        None => rest.chars().take(1).flat_map(char::to_uppercase).chain(rest.chars().skip(1)).collect(),
     }
 }

@@ -6,14 +6,15 @@ use crate::formula::{Formula, Scope, Text};
 use crate::input::toml::{Data, Item};
 use crate::marking::{Finding, Written};
 use crate::region::{Case, Path, Region, Space};
-use crate::strategic::finite::check::{FiniteJudge, entries};
+use crate::strategic::claims::{self, Regime, entries, string};
+use crate::strategic::finite::check::FiniteJudge;
 use crate::strategic::symbolic::engine::Model;
 
 /// For each player, the actions that may be played, with their probabilities.
 pub type Profile = Vec<Vec<(usize, RatFn)>>;
 
 /// A profile on a region, or `None` where one of its formulas has no value.
-pub type Claim = Case<Option<Profile>>;
+pub type Claimed = Case<Option<Profile>>;
 
 /// A probability as written.
 enum Chance {
@@ -52,31 +53,22 @@ impl<'a> Reader<'a> {
     }
 
     /// A formula of the symbols and the players' actions.
-    pub fn formula_of_actions(&self, item: &Item) -> Result<Formula> {
-        self.model.game.scope.with_budget(self.model.budget()).compile(&item.as_formula()?)
+    pub fn formula_of_actions(&self, text: &Text) -> Result<Formula> {
+        self.model.game.scope.with_budget(self.model.budget()).compile(text)
     }
 
     /// The allowed values of the symbols that meet a `when`, if there is one.
-    pub fn within(&self, when: Option<&Item>) -> Result<Vec<Region>> {
+    pub fn within(&self, when: Option<&Text>) -> Result<Vec<Region>> {
         let Some(when) = when else { return Ok(self.model.domain.clone()) };
-        let condition = self.formula(when)?;
+        let condition = self.scope.compile(when)?;
         self.model.select(|path| path.is_true(&condition, &[]))
     }
 
-    /// A list of profiles that are claimed always, or of `{ when, equilibrium }`, where `equilibria` may list several.
-    pub fn list(&mut self, item: &Item) -> Result<Vec<Claim>> {
+    pub fn list(&mut self, regimes: &[Regime]) -> Result<Vec<Claimed>> {
         let mut claims = Vec::new();
-        for entry in item.one_or_many() {
-            let Data::Table(regime) = &entry.data else {
-                claims.extend(self.profile(entry, None, &self.within(None)?)?);
-                continue;
-            };
-            regime.allow_only(&["when", "equilibrium", "equilibria"])?;
-            let within = self.within(regime.get("when"))?;
-            let several = regime.get("equilibria").map(Item::as_array).transpose()?;
-            let single =
-                if several.is_some() { regime.get("equilibrium") } else { Some(regime.require("equilibrium")?) };
-            for profile in several.into_iter().flatten().chain(single) {
+        for regime in regimes {
+            let within = self.within(regime.when.as_ref())?;
+            for profile in &regime.profiles {
                 claims.extend(self.profile(profile, None, &within)?);
             }
         }
@@ -84,14 +76,14 @@ impl<'a> Reader<'a> {
     }
 
     /// A profile throughout the regions. The `absent` player has no entry, and is given her first action.
-    pub fn profile(&mut self, item: &Item, absent: Option<usize>, within: &[Region]) -> Result<Vec<Claim>> {
-        let players: Vec<_> = (0..self.model.shape.len()).filter(|&player| Some(player) != absent).collect();
-        let entries = if players.len() == 1 { item.one_or_many().to_vec() } else { entries(item) };
-        if entries.len() != players.len() {
-            let message = format!("expected an entry for each of {} players, found {}", players.len(), entries.len());
-            return Err(Error::input(message).at(&item.span));
-        }
-        let written = players.iter().zip(&entries).map(|(&player, entry)| self.strategy(player, entry));
+    pub fn profile(
+        &mut self,
+        given: &claims::Profile,
+        absent: Option<usize>,
+        within: &[Region],
+    ) -> Result<Vec<Claimed>> {
+        let players = (0..self.model.shape.len()).filter(|&player| Some(player) != absent);
+        let written = players.zip(&given.entries).map(|(player, entry)| self.strategy(player, entry));
         let mut written = written.collect::<Result<Vec<_>>>()?;
         if let Some(player) = absent {
             written.insert(player, vec![(0, Chance::Known(RatFn::one()))]);
@@ -121,22 +113,30 @@ impl<'a> Reader<'a> {
         }))
     }
 
+    /// If the item names something that is no action, `misnamed` settles the claim.
+    pub fn actions(&mut self, player: usize, item: &Item) -> Result<Vec<usize>> {
+        Ok(self.labels.actions_named(player, item, self.model.budget())?.unwrap_or_else(|finding| {
+            self.misnamed.get_or_insert(finding);
+            Vec::new()
+        }))
+    }
+
     /// An action, a list of probabilities, or a table of them.
     fn strategy(&mut self, player: usize, item: &Item) -> Result<Vec<(usize, Chance)>> {
-        let (game, size) = (self.model.game, self.model.shape[player]);
-        let is_list = matches!(item.data, Data::Array(_))
+        let game = self.model.game;
+        let size = self.model.shape[player];
+        let chances = entries(item);
+        let is_list = (matches!(item.data, Data::Array(_)) || chances.len() > 1)
             && self.labels.action_named(player, item, self.model.budget())?.is_err();
         let entries: Vec<(usize, &Item)> = match &item.data {
             Data::Table(table) => {
-                let label = |key: &Text| Item { span: key.span().clone(), data: Data::String(key.clone()) };
-                table
-                    .entries()
-                    .iter()
-                    .map(|(key, chance)| Ok((self.action(player, &label(key))?, chance)))
+                let entries = table.entries().iter();
+                entries
+                    .map(|(key, chance)| Ok((self.action(player, &string(key.clone()))?, chance)))
                     .collect::<Result<_>>()?
             }
-            Data::Array(chances) if is_list && chances.len() == size => chances.iter().enumerate().collect(),
-            Data::Array(chances) if is_list => {
+            _ if is_list && chances.len() == size => chances.iter().enumerate().collect(),
+            _ if is_list => {
                 let name = &game.players[player].name;
                 let message =
                     format!("{name} needs {size} probabilities, one for each action, but this has {}", chances.len());
@@ -177,7 +177,10 @@ pub fn has_decimals(item: &Item) -> bool {
     match &item.data {
         Data::Array(items) => items.iter().any(has_decimals),
         Data::Table(table) => table.entries().iter().any(|(_, item)| has_decimals(item)),
-        _ => Written::places(item).is_some(),
+        _ => match &entries(item)[..] {
+            [only] => Written::places(only).is_some(),
+            parts => parts.iter().any(|part| Written::places(part).is_some()),
+        },
     }
 }
 

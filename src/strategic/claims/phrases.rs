@@ -1,0 +1,50 @@
+//! The parts that reasons about strategic games share.
+
+use crate::algebra::Real;
+use crate::document::{Inline, Line, prose, typed};
+use crate::marking::{plain_text, sentence};
+use crate::region::Space;
+use crate::strategic::finite::report::Roster;
+
+/// `T`, or `{T: 1/3, B: 2/3}`, given the labels and probabilities of the actions in play.
+pub fn strategy(chances: &[(&str, &Real)]) -> Line {
+    match chances {
+        [(label, p)] if **p == Real::from(1) => (*label).into(),
+        _ => prose!["{", Line::join(chances.iter().map(|(label, p)| prose![*label, ": ", typed(p)]), ", "), "}"],
+    }
+}
+
+/// Strategies in round brackets. With many players, repeats are counted.
+pub fn profile(strategies: Vec<Line>) -> Line {
+    let counted = Roster::tuple(&strategies.iter().map(plain_text).collect::<Vec<_>>());
+    let in_full = prose!["(", Line::join(strategies, ", "), ")"];
+    if plain_text(&in_full) == counted { in_full } else { counted.into() }
+}
+
+/// As [`profile`], but a lone strategy has no brackets.
+pub fn strategies(mut strategies: Vec<Line>) -> Line {
+    if strategies.len() == 1 { strategies.remove(0) } else { profile(strategies) }
+}
+
+/// Real actions, in round brackets if there are several.
+pub fn point(actions: impl IntoIterator<Item = impl ToString>) -> Line {
+    typed(crate::document::tuple(actions)).into()
+}
+
+/// Makes a sentence of `rest`, opening with the values that the symbols have at a point, if there are any.
+pub fn with_symbols(space: &Space, point: &[Real], rest: impl Into<Line>) -> Line {
+    let rest = rest.into();
+    if space.symbol_count() == 0 {
+        return capitalised(rest);
+    }
+    let symbols = space.names().iter().zip(point).take(space.symbol_count());
+    let values = Line::series(symbols.map(|(name, value)| typed(format!("{name} = {value}"))), "and");
+    sentence!("With {values}, {rest}", values, rest)
+}
+
+pub fn capitalised(mut line: Line) -> Line {
+    if let Some(Inline::Text(text)) = line.0.first_mut() {
+        *text = text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect();
+    }
+    line
+}
