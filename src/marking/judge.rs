@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::sync::OnceLock;
 
-use super::{Claim, Finding, Term, Terms};
+use super::{Claim, Finding, Terms};
 use crate::diagnostic::{Error, Result};
 use crate::input::toml::Item;
 use crate::limits::Budget;
@@ -46,27 +46,15 @@ pub trait Judge: Send + Sync {
     /// The names of the claims that apply to the game.
     fn claims(&self) -> Vec<&'static str>;
 
-    fn claim(&self, name: &str) -> Result<&'static Claim> {
-        static UNTABLED: [Claim; 4] = [
-            Claim { name: "grundy_values losing_positions", terms: &[Term::COUNT], pattern: |_| "[...]".into() },
-            Claim { name: "move", terms: &[], pattern: |_| "[...]".into() },
-            Claim { name: "grundy period preperiod", terms: &[], pattern: |_| "...".into() },
-            Claim { name: "", terms: &[], pattern: |_| "\"...\"".into() },
-        ];
-        Ok(UNTABLED.iter().find(|claim| claim.name.split(' ').any(|known| known == name)).unwrap_or(&UNTABLED[3]))
-    }
+    fn claim(&self, name: &str) -> Result<&'static Claim>;
 
-    fn players(&self) -> Vec<&str> {
-        Vec::new()
-    }
+    fn players(&self) -> Vec<&str>;
 
     fn judge(&self, claim: &str, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding>;
 
     fn answer(&self, claim: &str, terms: &Terms, budget: &Budget) -> Result<Option<String>>;
 
-    fn vet(&self, _claim: &str, _terms: &Terms, _budget: &Budget) -> Result<()> {
-        Ok(())
-    }
+    fn vet(&self, claim: &str, terms: &Terms, budget: &Budget) -> Result<()>;
 }
 
 impl<E: Examiner> Judge for E {
