@@ -36,7 +36,7 @@ fn check_exits_by_its_worst_claim() {
 fn hints_hide_the_answer_in_every_format() {
     for format in ["text", "json", "markdown", "latex", "csv"] {
         let args = ["check", "games/odds-and-evens.toml", "--claim", "value = 0", "--format", format];
-        let twelfth = if matches!(format, "markdown" | "latex") { "{1}{12}" } else { "1/12" };
+        let twelfth = if format == "latex" { "{1}{12}" } else { "1/12" };
         assert!(run(&args, "").stdout.contains(twelfth));
         assert!(!run(&[&args[..], &["--hint"]].concat(), "").stdout.contains("12"));
     }
