@@ -72,7 +72,8 @@ impl Search<'_, '_> {
     fn extend(&mut self, level: usize) -> Result<Option<Conflict>, Stop> {
         let Some(&var) = self.order.get(level) else { return Ok(None) };
         let degenerate = |id| Ok(Some(Conflict { polys: BTreeSet::from([id]), core: BTreeSet::new() }));
-        let (mut excluded, mut avoided) = (Vec::new(), Vec::new());
+        let mut excluded = Vec::new();
+        let mut avoided = Vec::new();
         for index in 0..self.conditions.len() {
             if self.levels[index] != level {
                 continue;
@@ -131,7 +132,8 @@ impl Search<'_, '_> {
 
     /// The polynomials in the earlier variables that keep each interval of the chain valid, and the chain unbroken.
     fn generalize(&mut self, chain: &[&Excluded], var: Var) -> Result<Conflict, Stop> {
-        let (mut conflict, mut pairs) = (Conflict::default(), BTreeSet::new());
+        let mut conflict = Conflict::default();
+        let mut pairs = BTreeSet::new();
         for (place, interval) in chain.iter().enumerate() {
             conflict.core.extend(&interval.conflict.core);
             for &id in &interval.conflict.polys {
@@ -161,7 +163,9 @@ type Gap<'a> = (Option<&'a Real>, Option<&'a Real>);
 /// A short chain of the intervals that covers as much as they all do, and the gaps that it leaves.
 fn sweep(excluded: &mut [Excluded]) -> (Vec<&Excluded>, Vec<Gap<'_>>) {
     excluded.sort_by(|a, b| a.low().cmp(&b.low()));
-    let (mut chain, mut gaps, mut rest) = (Vec::new(), Vec::new(), &*excluded);
+    let mut chain = Vec::new();
+    let mut gaps = Vec::new();
+    let mut rest = &*excluded;
     // All is dealt with up to here; `None` is minus infinity.
     let mut reached = None;
     while let Some(first) = rest.first() {

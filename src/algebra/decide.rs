@@ -83,7 +83,8 @@ impl Decider<'_> {
             self.constrain(&mut program, &condition.poly, condition.relation);
         }
         let Some(mut point) = program.feasible_point(self.budget)? else { return Ok(None) };
-        // A convex set that leaves a hyperplane at all has points off it on one side, as dense there as the whole set.
+        // Only a `!=` condition can be broken here, so move to one side of its hyperplane. Either non-empty side will
+        // do: it has the dimension of the whole convex set, so no later hyperplane can rule out just that side.
         while let Some(broken) = conditions.iter().find(|condition| !condition.holds(&point)) {
             let mut sides = [Relation::Gt, Relation::Lt].into_iter();
             (program, point) = loop {
@@ -184,7 +185,8 @@ fn independent_blocks(conditions: Vec<Condition>) -> Vec<(Vec<Var>, Vec<Conditio
     let mut blocks: Vec<(Vec<Var>, Vec<Condition>)> = Vec::new();
     for condition in conditions {
         let own = condition.poly.variables();
-        let (mut variables, mut members) = (own.clone(), Vec::new());
+        let mut variables = own.clone();
+        let mut members = Vec::new();
         for block in blocks.extract_if(.., |block| block.0.iter().any(|var| own.contains(var))) {
             variables.extend(block.0.into_iter().filter(|var| !own.contains(var)));
             members.extend(block.1);

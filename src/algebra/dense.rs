@@ -93,7 +93,8 @@ impl IntPoly {
 
     /// The quotient, if `divisor` divides this over the integers.
     pub fn exact_div(&self, divisor: &IntPoly) -> Option<IntPoly> {
-        let (mut rest, mut quotient) = (self.0.clone(), Vec::new());
+        let mut rest = self.0.clone();
+        let mut quotient = Vec::new();
         while rest.len() > divisor.degree() {
             let (factor, remainder) = rest.pop()?.div_rem(divisor.lead());
             if !remainder.is_zero() {
@@ -248,7 +249,8 @@ impl RatPoly {
 
     pub fn plus(&self, other: &RatPoly) -> RatPoly {
         let common = self.denom.gcd(&other.denom);
-        let (left, right) = (&self.denom / &common, &other.denom / &common);
+        let left = &self.denom / &common;
+        let right = &other.denom / &common;
         RatPoly::new(self.numer.map(|c| c * &right) + other.numer.map(|c| c * &left), left * &other.denom)
     }
 
@@ -258,7 +260,8 @@ impl RatPoly {
 
     /// The remainder of the product.
     pub fn times(&self, other: &RatPoly, modulus: &IntPoly) -> RatPoly {
-        let (mut rest, mut denom) = ((&self.numer * &other.numer).0, &self.denom * &other.denom);
+        let mut rest = (&self.numer * &other.numer).0;
+        let mut denom = &self.denom * &other.denom;
         while rest.len() > modulus.degree() {
             let top = rest.pop().unwrap_or_default();
             if !modulus.lead().is_one() {

@@ -16,7 +16,8 @@ pub struct Factored {
 impl Poly {
     /// The factors over the rationals, simplest first.
     pub fn factor(&self, budget: &Budget) -> Result<Factored, Stop> {
-        let (mut rest, mut factors) = (self.clone(), Vec::new());
+        let mut rest = self.clone();
+        let mut factors = Vec::new();
         for factor in self.irreducible_factors(budget)? {
             let mut power = 0;
             while let Some(quotient) = rest.exact_div(&factor) {
@@ -96,7 +97,9 @@ fn split(poly: Poly, var: Var, budget: &Budget) -> Result<Vec<Poly>, Stop> {
 /// Small values for the other variables that keep the degree and leave few factors, none repeated.
 fn good_image(poly: &Poly, var: Var, budget: &Budget) -> Result<(Vec<Rational>, Vec<IntPoly>), Stop> {
     let width = poly.variables().last().map_or(0, |last| last + 1);
-    let (mut state, mut reach, mut found) = (1_u64, 3, Vec::new());
+    let mut state = 1_u64;
+    let mut reach = 3;
+    let mut found = Vec::new();
     while found.len() < 3 {
         let mut draw = || {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
@@ -129,7 +132,9 @@ fn lift(poly: &Poly, var: Var, left: &IntPoly, right: &IntPoly, budget: &Budget)
     };
     let ((mut g, g0), (mut h, h0)) = (start(left), start(right));
     let inverse = h0.inverse_modulo(left, budget)?.to_poly(var);
-    let (g0, h0, target) = (g0.to_poly(var), h0.to_poly(var), poly * &lead);
+    let g0 = g0.to_poly(var);
+    let h0 = h0.to_poly(var);
+    let target = poly * &lead;
     let order = |monomial: &[u32]| degree(monomial) - exponent(monomial, var) as usize;
     let highest = |poly: &Poly| poly.terms().iter().map(|(monomial, _)| order(monomial)).max().unwrap_or(0);
     while highest(&g) + highest(&h) <= highest(&target) {

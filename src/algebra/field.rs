@@ -133,7 +133,8 @@ impl Field {
 fn times_sum(vector: &RatPoly, a: &Field, b: &Field, weight: &Int) -> RatPoly {
     let (m, n) = (a.degree(), b.degree());
     let entry = |i: usize, j: usize| vector.numer.coefficient(i + j * m);
-    let (a_lead, b_lead) = (a.minimal.lead(), b.minimal.lead());
+    let a_lead = a.minimal.lead();
+    let b_lead = b.minimal.lead();
     let product = |place: usize| {
         let (i, j) = (place % m, place / m);
         let by_a =
@@ -147,7 +148,9 @@ fn times_sum(vector: &RatPoly, a: &Field, b: &Field, weight: &Int) -> RatPoly {
 
 /// Writes the square root of a positive `x` as a rational times the root of an integer without small square factors.
 pub fn split_square(x: &Rational) -> (Rational, Int) {
-    let (mut rest, mut outside, mut inside) = (x.numer() * x.denom(), Int::ONE, Int::ONE);
+    let mut rest = x.numer() * x.denom();
+    let mut outside = Int::ONE;
+    let mut inside = Int::ONE;
     // Past its cube root, what is left is a prime, a product of two, or a square.
     for divisor in (2..4096u64).filter(|&n| n == 2 || n % 2 == 1) {
         if rest < Int::from(divisor.pow(3)) {

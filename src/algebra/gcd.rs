@@ -37,7 +37,8 @@ impl Poly {
         if let Some(gcd) = gcd_by_packing(&a.primitive(), &b.primitive(), budget)? {
             return Ok(gcd.primitive());
         }
-        let (a_content, b_content) = (a.content_in(var, budget)?, b.content_in(var, budget)?);
+        let a_content = a.content_in(var, budget)?;
+        let b_content = b.content_in(var, budget)?;
         let last = subresultants(&a.over(&a_content).primitive(), &b.over(&b_content).primitive(), var, budget)?.0;
         Ok((last.over(&last.content_in(var, budget)?) * a_content.gcd(&b_content, budget)?).primitive())
     }
@@ -103,7 +104,8 @@ fn coprime_images(a: &Poly, b: &Poly, var: Var, budget: &Budget) -> Result<bool,
 
 /// The last nonzero remainder, and the resultant up to sign.
 fn subresultants(a: &Poly, b: &Poly, var: Var, budget: &Budget) -> Result<(Poly, Poly), Stop> {
-    let (mut a, mut b) = (a.coefficients_in(var), b.coefficients_in(var));
+    let mut a = a.coefficients_in(var);
+    let mut b = b.coefficients_in(var);
     if a.len() < b.len() {
         std::mem::swap(&mut a, &mut b);
     }
@@ -129,7 +131,8 @@ fn subresultants(a: &Poly, b: &Poly, var: Var, budget: &Budget) -> Result<(Poly,
 
 /// The remainder of `a` times the power of `b`'s leading coefficient that avoids fractions.
 fn pseudo_remainder(mut a: Vec<Poly>, b: &[Poly], budget: &Budget) -> Result<Vec<Poly>, Stop> {
-    let (lead, lower) = (&b[b.len() - 1], &b[..b.len() - 1]);
+    let lead = &b[b.len() - 1];
+    let lower = &b[..b.len() - 1];
     while a.len() >= b.len() {
         let top = a.pop().unwrap_or_default();
         let shift = a.len() - lower.len();

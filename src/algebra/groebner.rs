@@ -229,7 +229,9 @@ fn reduce(mut terms: Terms, start: usize, reducers: &[&Terms], budget: &Budget) 
 fn cancel(terms: Terms, place: usize, reducer: &Terms) -> (Terms, Int) {
     let ((power, c), (lead, lead_coefficient)) = (&terms[place], &reducer[0]);
     let common = c.gcd(lead_coefficient);
-    let (keep, take, shift) = (lead_coefficient / &common, -(c / &common), power.over(*lead));
+    let keep = lead_coefficient / &common;
+    let take = -(c / &common);
+    let shift = power.over(*lead);
     let mut sum = Vec::with_capacity(terms.len() + reducer.len());
     let mut own =
         terms.into_iter().enumerate().filter(|term| term.0 != place).map(|(_, (p, c))| (p, c * &keep)).peekable();

@@ -25,13 +25,15 @@ pub fn isolate(poly: &IntPoly, budget: &Budget) -> Result<Vec<Bracket>, Stop> {
 }
 
 fn positive_roots(poly: &IntPoly, budget: &Budget) -> Result<Vec<Bracket>, Stop> {
-    let (degree, lead) = (poly.degree(), bit_length(poly.lead()));
+    let degree = poly.degree();
+    let lead = bit_length(poly.lead());
     let reach = |k: usize| (bit_length(poly.coefficient(k)) + 1).saturating_sub(lead).div_ceil(degree - k);
     // Every root is below 2^range (Fujiwara's bound).
     let range = 1 + (0..degree).map(reach).max().unwrap_or(0);
     let scaled: Vec<Int> = poly.coefficients().iter().enumerate().map(|(k, c)| c << (k * range)).collect();
     // Each entry is the polynomial with one interval stretched over (0, 1).
-    let (mut pending, mut roots) = (vec![(scaled, Int::ZERO, 0)], Vec::new());
+    let mut pending = vec![(scaled, Int::ZERO, 0)];
+    let mut roots = Vec::new();
     while let Some((local, low, depth)) = pending.pop() {
         budget.spend((degree * degree * (2 + (poly.bits() + degree * (range + depth)) / 500)) as u64)?;
         match sign_changes(&shifted(local.iter().rev().cloned().collect())) {
@@ -83,7 +85,8 @@ impl Bracket {
         if self.bits >= bits {
             return;
         }
-        let (left, slope) = (poly.sign_at_dyadic(&self.low, self.bits), poly.derivative());
+        let left = poly.sign_at_dyadic(&self.low, self.bits);
+        let slope = poly.derivative();
         let mut gain = 2;
         while self.bits < bits {
             if let Some(better) = self.newton(poly, &slope, left, gain.min(bits - self.bits)) {
@@ -97,7 +100,8 @@ impl Bracket {
     }
 
     fn newton(&self, poly: &IntPoly, slope: &IntPoly, left: Ordering, gain: usize) -> Option<Bracket> {
-        let (start, bits) = ((&self.low * 2 + 1) << (gain - 1), self.bits + gain);
+        let start = (&self.low * 2 + 1) << (gain - 1);
+        let bits = self.bits + gain;
         let slope = Some(slope.at_dyadic(&start, bits)).filter(|slope| !slope.is_zero())?;
         let guess = &start - poly.at_dyadic(&start, bits) / slope;
         let before = poly.sign_at_dyadic(&guess, bits) == left;

@@ -6,7 +6,7 @@ use super::dense::{IntPoly, RatPoly, common_divisor, multiplication_cost};
 use crate::limits::{Budget, Stop};
 
 /// `vector` is this `combination` of the vectors given so far.
-struct Row {
+struct ReducedVector {
     vector: IntPoly,
     combination: IntPoly,
 }
@@ -14,7 +14,7 @@ struct Row {
 /// The span of some independent vectors, in echelon form.
 #[derive(Default)]
 pub struct Echelon {
-    rows: Vec<Row>,
+    rows: Vec<ReducedVector>,
 }
 
 impl Echelon {
@@ -23,7 +23,8 @@ impl Echelon {
         mut times_x: impl FnMut(&RatPoly) -> Result<RatPoly, Stop>,
         budget: &Budget,
     ) -> Result<(Echelon, IntPoly), Stop> {
-        let (mut span, mut power) = (Echelon::default(), RatPoly::unit(0));
+        let mut span = Echelon::default();
+        let mut power = RatPoly::unit(0);
         loop {
             if let Some(lower) = span.express_or_add(&power, budget)? {
                 let minimal = IntPoly::term(lower.denom, span.rows.len()) - lower.numer;
@@ -36,7 +37,8 @@ impl Echelon {
     /// The weights that give `vector` from those added so far. If there are none, it is added.
     pub fn express_or_add(&mut self, vector: &RatPoly, budget: &Budget) -> Result<Option<RatPoly>, Stop> {
         let rank = self.rows.len();
-        let mut new = Row { vector: vector.numer.clone(), combination: IntPoly::term(vector.denom.clone(), rank) };
+        let mut new =
+            ReducedVector { vector: vector.numer.clone(), combination: IntPoly::term(vector.denom.clone(), rank) };
         for row in &self.rows {
             let entry = new.vector.coefficient(row.vector.degree());
             if entry.is_zero() {
@@ -45,11 +47,14 @@ impl Echelon {
             let bits = row.combination.bits().max(row.vector.bits()) + new.combination.bits().max(new.vector.bits());
             budget.spend((row.vector.degree() + rank + 8) as u64 * multiplication_cost(bits, bits))?;
             let common = entry.gcd(row.vector.lead());
-            let (keep, take) = (row.vector.lead() / &common, entry / &common);
+            let keep = row.vector.lead() / &common;
+            let take = entry / &common;
             let mix = |a: &IntPoly, b: &IntPoly| a.map(|c| c * &keep) - b.map(|c| c * &take);
-            let (vector, combination) = (mix(&new.vector, &row.vector), mix(&new.combination, &row.combination));
+            let vector = mix(&new.vector, &row.vector);
+            let combination = mix(&new.combination, &row.combination);
             let content = common_divisor(combination.coefficients().iter().chain(vector.coefficients()));
-            new = Row { vector: vector.map(|c| c / &content), combination: combination.map(|c| c / &content) };
+            new =
+                ReducedVector { vector: vector.map(|c| c / &content), combination: combination.map(|c| c / &content) };
         }
         if !new.vector.is_zero() {
             self.rows.push(new);
@@ -68,7 +73,8 @@ impl Echelon {
 impl RatPoly {
     /// The inverse of a polynomial that is coprime to `modulus`.
     pub fn inverse_modulo(&self, modulus: &IntPoly, budget: &Budget) -> Result<RatPoly, Stop> {
-        let (mut span, mut multiple) = (Echelon::default(), self.times(&RatPoly::unit(0), modulus));
+        let mut span = Echelon::default();
+        let mut multiple = self.times(&RatPoly::unit(0), modulus);
         for _ in 0..modulus.degree() {
             span.express_or_add(&multiple, budget)?;
             multiple = multiple.times(&RatPoly::unit(1), modulus);

@@ -55,7 +55,8 @@ impl Residues<'_> {
 
     fn div_rem(&self, a: &IntPoly, b: &IntPoly) -> Result<(IntPoly, IntPoly), Stop> {
         let inverse = self.inverse(b.lead());
-        let (mut rest, mut quotient) = (a.coefficients().to_vec(), Vec::new());
+        let mut rest = a.coefficients().to_vec();
+        let mut quotient = Vec::new();
         while rest.len() > b.degree() {
             let factor = (rest.pop().unwrap_or_default() * &inverse).mod_floor(&self.modulus);
             b.subtract_lower_terms(&mut rest, &factor);
@@ -87,7 +88,9 @@ impl Residues<'_> {
     /// For each degree, the product of the irreducible factors of that degree of a monic square-free `poly`.
     pub fn distinct_degrees(&self, poly: &IntPoly) -> Result<Vec<(usize, IntPoly)>, Stop> {
         let t = IntPoly::term(1, 1);
-        let (mut rest, mut frobenius, mut parts) = (poly.clone(), t.clone(), Vec::new());
+        let mut rest = poly.clone();
+        let mut frobenius = t.clone();
+        let mut parts = Vec::new();
         for degree in 1.. {
             if rest.degree() < 2 * degree {
                 break;
@@ -105,8 +108,10 @@ impl Residues<'_> {
 
     /// Splits a product of irreducibles of one degree (Cantor and Zassenhaus), trying every polynomial in turn.
     pub fn equal_degrees(&self, degree: usize, product: IntPoly) -> Result<Vec<IntPoly>, Stop> {
-        let (count, exponent) = (product.degree() / degree, self.modulus.pow(degree) >> 1);
-        let (mut factors, mut trial_number) = (vec![product], self.modulus.clone());
+        let count = product.degree() / degree;
+        let exponent = self.modulus.pow(degree) >> 1;
+        let mut factors = vec![product];
+        let mut trial_number = self.modulus.clone();
         while factors.len() < count {
             let digits = std::iter::successors(Some(trial_number.clone()), |n| Some(n / &self.modulus));
             let trial = self.reduce(&IntPoly::new(digits.take_while(|n| !n.is_zero()).collect()));
@@ -142,7 +147,8 @@ impl Residues<'_> {
             return Ok(vec![poly]);
         }
         let (left, right) = factors.split_at(factors.len() / 2);
-        let (mut g, mut h) = (self.product(left)?, self.product(right)?);
+        let mut g = self.product(left)?;
+        let mut h = self.product(right)?;
         let (mut s, mut t) = self.bezout(&g, &h)?;
         let mut ring = Residues { modulus: self.modulus.clone(), budget: self.budget };
         while ring.modulus < *target {

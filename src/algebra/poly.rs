@@ -232,7 +232,8 @@ impl Poly {
     /// Puts in the value of every variable that has one.
     pub fn specialize<'a>(&self, value: impl Fn(Var) -> Option<&'a Rational>) -> Poly {
         Poly::from_terms(self.terms.iter().map(|(monomial, c)| {
-            let (mut monomial, mut c) = (monomial.clone(), c.clone());
+            let mut monomial = monomial.clone();
+            let mut c = c.clone();
             for (var, power) in monomial.iter_mut().enumerate().filter(|(_, power)| **power > 0) {
                 if let Some(x) = value(var) {
                     c = times(&c, &power_of(x, std::mem::take(power)));
@@ -313,7 +314,8 @@ fn power_of(x: &Rational, power: u32) -> Rational {
 
 fn merge(a: Vec<(Monomial, Rational)>, b: Vec<(Monomial, Rational)>) -> Poly {
     let mut terms = Vec::with_capacity(a.len() + b.len());
-    let (mut a, mut b) = (a.into_iter().peekable(), b.into_iter().peekable());
+    let mut a = a.into_iter().peekable();
+    let mut b = b.into_iter().peekable();
     while let (Some(x), Some(y)) = (a.peek(), b.peek()) {
         match x.0.cmp(&y.0) {
             Ordering::Greater => terms.extend(a.next()),

@@ -31,7 +31,8 @@ impl RatFn {
             return self.numer().format(names);
         }
         let scale = Rational::from(self.numer().content().denom().clone());
-        let (top, bottom) = (self.numer().scale(&scale), self.denom().scale(&scale).format(names));
+        let top = self.numer().scale(&scale);
+        let bottom = self.denom().scale(&scale).format(names);
         let top = if top.term_count() > 1 { format!("({})", top.format(names)) } else { top.format(names) };
         if bottom.contains([' ', '*']) { format!("{top}/({bottom})") } else { format!("{top}/{bottom}") }
     }

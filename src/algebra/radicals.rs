@@ -81,7 +81,8 @@ fn quartic_terms(y: &Real, depressed: &IntPoly, budget: &Budget) -> Result<Optio
         let squares = Real::roots(&[r, p, Rational::one()], budget)?;
         forms.extend(squares.iter().filter_map(nested_root).map(|part| vec![part]));
     } else if let Some((z, half)) = usable.first().and_then(|&z| Some((z, half_root(z)?))) {
-        let (fixed, varying) = (Real::from(-(z + &p * integer(2)) / integer(4)), &half * &Real::from(&q / z));
+        let fixed = Real::from(-(z + &p * integer(2)) / integer(4));
+        let varying = &half * &Real::from(&q / z);
         let radicands = [&fixed - &varying, &fixed + &varying];
         forms.extend(radicands.iter().filter_map(|square| Some(vec![plain(half.clone())?, nested_root(square)?])));
     }

@@ -81,7 +81,8 @@ impl Real {
 
     /// The root of `poly` that `near` encloses ever more closely as it is given more bits.
     pub(super) fn select(poly: &IntPoly, near: impl Fn(usize) -> Enclosure, budget: &Budget) -> Result<Real, Stop> {
-        let (mut roots, mut bits) = (Real::roots_of(poly, budget)?, 16);
+        let mut roots = Real::roots_of(poly, budget)?;
+        let mut bits = 16;
         while roots.len() > 1 {
             let target = near(bits);
             roots.retain(|root| root.enclose(bits).overlaps(&target));

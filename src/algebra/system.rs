@@ -127,7 +127,8 @@ impl Solver<'_> {
     fn split_a_difference(&mut self, case: &Family, equations: &[Poly]) -> Result<bool, Stop> {
         let only_in = |a: &Poly, b: &Poly| a.variables().into_iter().find(|&var| !b.contains(var));
         for pair in subsets(equations.len(), 2) {
-            let (a, b) = (&equations[pair[0]], &equations[pair[1]]);
+            let a = &equations[pair[0]];
+            let b = &equations[pair[1]];
             let Some((x, y)) = only_in(a, b).zip(only_in(b, a)) else { continue };
             if a.rename(|var| if var == x { y } else { var }).primitive() == *b {
                 let difference = [a - &a.rename(|var| if var == x { y } else { var })];

@@ -106,7 +106,8 @@ impl Machine<'_> {
         } else if let (Some(a), Some(b)) = (a.to_real(), b.to_real()) {
             self.on_reals(operator, &a, &b, span)
         } else {
-            let (a, b) = (self.as_unknown(a, span)?, self.as_unknown(b, span)?);
+            let a = self.as_unknown(a, span)?;
+            let b = self.as_unknown(b, span)?;
             self.on_unknowns(operator, &a, &b, span)
         }
     }
@@ -193,7 +194,8 @@ impl Machine<'_> {
             _ => exponent.to_rational().ok_or_else(|| expected("an exponent", exponent, span))?,
         };
         let mut square = self.nth_root(base, exponent.denom(), span)?;
-        let (mut left, mut result) = (exponent.numer().abs(), Value::Int(1));
+        let mut left = exponent.numer().abs();
+        let mut result = Value::Int(1);
         // Each squaring is checked for size, so a vast power is refused after a few of them.
         loop {
             if &left % 2 == 1 {

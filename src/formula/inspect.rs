@@ -53,7 +53,8 @@ fn change(node: &Node, routines: &[Change]) -> Change {
 
 /// The labels that a formula only tests for and never produces, so that only an action could match them.
 pub fn sought_labels(program: &Program) -> Vec<(Arc<str>, Span)> {
-    let (mut sought, mut produced) = (Vec::new(), Vec::new());
+    let mut sought = Vec::new();
+    let mut produced = Vec::new();
     let mut pending: Vec<_> = program.routines.iter().chain([&program.root]).map(|node| (node, false)).collect();
     while let Some((node, is_tested)) = pending.pop() {
         if let Op::Const(value) = &node.op {

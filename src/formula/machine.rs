@@ -77,7 +77,8 @@ impl<'a> Machine<'a> {
             }
             Op::Chain(first, rest) => self.chain(first, rest, span),
             Op::Power(base, exponent) => {
-                let (base, exponent) = (self.eval(base)?, self.eval(exponent)?);
+                let base = self.eval(base)?;
+                let exponent = self.eval(exponent)?;
                 self.power(&base, &exponent, span)
             }
             Op::Compare(first, rest) => self.comparisons(first, rest, span).map(Value::from),
@@ -184,7 +185,8 @@ impl<'a> Machine<'a> {
     }
 
     fn index(&mut self, list: &Node, index: &Node) -> Result<Value> {
-        let (whole, position) = (self.eval(list)?, self.eval(index)?);
+        let whole = self.eval(list)?;
+        let position = self.eval(index)?;
         let Some(items) = whole.as_list() else {
             return Err(expected("a list", &whole, &list.span).with_help("`[ ]` picks an item; group with `( )`"));
         };
@@ -195,7 +197,9 @@ impl<'a> Machine<'a> {
     }
 
     fn steps(&mut self, [low, high, step]: &[Node; 3], span: &Span) -> Result<Steps> {
-        let (first, last, stride) = (self.eval(low)?, self.eval(high)?, self.eval(step)?);
+        let first = self.eval(low)?;
+        let last = self.eval(high)?;
+        let stride = self.eval(step)?;
         if stride == Value::Int(0) {
             return Err(Error::input("a range cannot step by zero").at(&step.span));
         }

@@ -183,7 +183,8 @@ impl<'a> Evaluator<'a> {
 
     #[inline]
     fn prepare(&mut self, inputs: &[i64]) -> Option<&'a small::Compiled> {
-        let (program, compiled) = (self.formula.program(), self.formula.compiled());
+        let program = self.formula.program();
+        let compiled = self.formula.compiled();
         self.registers.resize(compiled.registers, 0);
         self.registers[..program.inputs].copy_from_slice(inputs.get(..program.inputs)?);
         self.state.meter.restart();

@@ -243,7 +243,8 @@ impl<'a> Parser<'a> {
     }
 
     fn ambiguous_quotient(&self, start: usize, divisor: usize, factor: usize) -> Error {
-        let (top, bottom) = (self.written(start, divisor), self.written(divisor, factor));
+        let top = self.written(start, divisor);
+        let bottom = self.written(divisor, factor);
         let last = self.written(factor, self.at);
         Error::input(format!("`{}` is ambiguous", self.written(start, self.at)))
             .at(&self.span_from(start))

@@ -76,7 +76,8 @@ impl Scope {
         let mut index = FxHashMap::default();
         for (k, definition) in definitions.iter().enumerate() {
             if let Some(first) = index.insert(definition.name.clone(), k) {
-                let (name, line) = (&definition.name, definitions[first].span.line());
+                let name = &definition.name;
+                let line = definitions[first].span.line();
                 return Err(Error::input(format!("`{name}` is already defined on line {line}")).at(&definition.span));
             }
         }

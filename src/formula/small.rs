@@ -85,7 +85,8 @@ fn binary(a: Word, b: Word, f: impl Fn(i64, i64) -> Option<i64> + Send + Sync + 
 /// Builds a list, reads it, and takes it off the stack again.
 fn reading(list: Fill, key: Word, f: impl Fn(&[i64], i64) -> Option<i64> + Send + Sync + 'static) -> Word {
     computed(move |words| {
-        let (key, start) = (key.get(words)?, words.items.len());
+        let key = key.get(words)?;
+        let start = words.items.len();
         list(words)?;
         let result = f(&words.items[start..], key);
         words.items.truncate(start);
@@ -189,7 +190,8 @@ impl Compiler<'_> {
             }
             Op::Cases(cases, otherwise) => {
                 let cases = cases.iter().map(|(condition, value)| self.word(condition).zip(self.word(value)));
-                let (cases, otherwise) = (cases.collect::<Option<Vec<_>>>()?, self.word(otherwise)?);
+                let cases = cases.collect::<Option<Vec<_>>>()?;
+                let otherwise = self.word(otherwise)?;
                 computed(move |words| {
                     for (condition, value) in &cases {
                         if condition.get(words)? != 0 {
@@ -310,7 +312,9 @@ impl Compiler<'_> {
             Op::Range(parts) => {
                 let [low, high, step] = self.words(&parts[..])?.try_into().ok()?;
                 Box::new(move |words| {
-                    let (low, high, step) = (low.get(words)?, high.get(words)?, step.get(words)?);
+                    let low = low.get(words)?;
+                    let high = high.get(words)?;
+                    let step = step.get(words)?;
                     let count = on_words(Operator::FloorDivide, high.checked_sub(low)?, step)?.checked_add(1)?.max(0);
                     (count as usize <= words.meter.budget.limits().list).then_some(())?;
                     words.items.extend((0..count).map(|k| low + k * step));
@@ -333,16 +337,20 @@ impl Compiler<'_> {
                 Some(Box::new(move |words| item.get(words).map(|item| words.items.push(item))))
             }
             Some((Clause::If(condition), rest)) => {
-                let (condition, then) = (self.word(condition)?, self.comprehension(item, rest)?);
+                let condition = self.word(condition)?;
+                let then = self.comprehension(item, rest)?;
                 Some(Box::new(move |words| if condition.get(words)? != 0 { then(words) } else { Some(()) }))
             }
             Some((Clause::For(source), rest)) => {
-                let (source, register, nodes) = (self.list(source)?, self.register(), self.nodes);
+                let source = self.list(source)?;
+                let register = self.register();
+                let nodes = self.nodes;
                 self.locals.push(register);
                 let body = self.comprehension(item, rest);
                 let columns = rest.is_empty().then(|| Columns::compile(self.program, item, &self.locals)).flatten();
                 self.locals.pop();
-                let (body, steps) = (body?, 1 + (self.nodes - nodes) as u64 / 8);
+                let body = body?;
+                let steps = 1 + (self.nodes - nodes) as u64 / 8;
                 Some(Box::new(move |words| {
                     let start = words.items.len();
                     source(words)?;

@@ -190,7 +190,9 @@ fn the_word_path_agrees_with_the_evaluator_or_gives_up() {
     let mut random = fastrand::Rng::with_seed(1);
     let scope = scope().with_actions(&["x1".into(), "x2".into()]).for_player(1);
     let budget = Budget::default();
-    let (mut agreed, mut in_columns, mut gave_up) = (0, 0, 0);
+    let mut agreed = 0;
+    let mut in_columns = 0;
+    let mut gave_up = 0;
     for _ in 0..3_000 {
         let written = random_formula(&mut random, 4);
         let formula = scope.compile(&text(&written)).unwrap();
@@ -228,7 +230,8 @@ fn a_long_loop_goes_on_item_by_item_where_columns_give_up() {
         .with_inputs(&["h"])
         .compile_items(&text("if k = h then 0 else 999 // (k - h) for k in 1..700"))
         .unwrap();
-    let (budget, mut items) = (Budget::default(), Vec::new());
+    let budget = Budget::default();
+    let mut items = Vec::new();
     assert!(moves.evaluator(&budget).small_items(&[300], &mut items));
     assert_eq!(
         Value::List(items.into_iter().map(Value::Int).collect()),

@@ -41,7 +41,8 @@ pub fn at(text: &Text, separator: char) -> Vec<Text> {
 pub fn bracketed(text: &Text) -> Option<(char, Text, char)> {
     let text = trimmed(text, 0..text.as_str().len());
     let mut chars = text.as_str().chars();
-    let (open, close) = (chars.next()?, chars.next_back()?);
+    let open = chars.next()?;
+    let close = chars.next_back()?;
     let inner = chars.as_str();
     let mut depth = 0_usize;
     let stays_inside = inner.chars().map(plain).all(|c| {

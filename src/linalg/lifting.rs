@@ -20,7 +20,8 @@ pub fn solve(matrix: &DMatrix<Int>, rhs: &[Int], meter: &mut Meter) -> Result<Op
     let bits: usize = (0..rhs.len()).map(row_bits).sum();
     let digits = lift(matrix, &inverse, rhs.to_vec(), (2 * bits + 2).div_ceil(30), meter)?;
     let modulus = Int::from(PRIME).pow(digits.len());
-    let (mut numerators, mut denominator) = (Vec::<Int>::new(), Int::ONE);
+    let mut numerators = Vec::<Int>::new();
+    let mut denominator = Int::ONE;
     for i in 0..rhs.len() {
         meter.spend((digits.len() * (5 + digits.len() / 8)) as u64)?;
         let value = digits.iter().rev().fold(Int::ZERO, |value, digit| value * PRIME + digit[i]);
@@ -100,7 +101,8 @@ fn lift(
 
 /// The fraction that equals `value` modulo `modulus` and has a numerator of at most `bits` bits, by Euclid's algorithm.
 fn reconstruct(value: Int, modulus: &Int, bits: usize, meter: &mut Meter) -> Result<(Int, Int), Stop> {
-    let (mut older, mut newer) = ((modulus.clone(), Int::ZERO), (value, Int::ONE));
+    let mut older = (modulus.clone(), Int::ZERO);
+    let mut newer = (value, Int::ONE);
     while bit_length(&newer.0) > bits {
         meter.spend(20 + bits as u64 / 64)?;
         let quotient = &older.0 / &newer.0;

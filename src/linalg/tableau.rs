@@ -328,7 +328,8 @@ mod tests {
             let mut plain = DMatrix::from_fn(4, 5, |_, _| integer(draw()));
             let mut tableau = Tableau::from_fn(4, 5, |i, j| plain[(i, j)].to_integer());
             for _ in 0..8 {
-                let (row, column) = (random.usize(..4), random.usize(1..5));
+                let row = random.usize(..4);
+                let column = random.usize(1..5);
                 if !plain[(row, column)].is_zero() {
                     tableau.pivot(row, column, &mut Meter::new(&budget)).unwrap();
                     plain = plain_pivot(&plain, row, column);

@@ -22,7 +22,8 @@ pub fn first_to_vanish(level: Level, values: &[Block], rates: &[Block]) -> Optio
 
 #[inline(always)]
 fn fastest_fall<S: Simd>(simd: S, values: &[Block], rates: &[Block], tags: Tags) -> f64 {
-    let (mut best, mut rows) = (f64x4::splat(simd, 0.0), u64x4::load_array(simd, [0, 1, 2, 3]));
+    let mut best = f64x4::splat(simd, 0.0);
+    let mut rows = u64x4::load_array(simd, [0, 1, 2, 3]);
     for (values, rates) in values.iter().zip(rates) {
         // The margin keeps a tiny rate from winning in a row that is at zero.
         let fall = -f64x4::load_array_ref(simd, rates) - TOLERANCE;

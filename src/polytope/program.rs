@@ -20,7 +20,7 @@ pub enum Comparison {
 
 /// `constant + coefficients · x` is at least zero, or as `comparison` says if that is `Eq` or strict.
 #[derive(Debug, Clone)]
-struct Row {
+struct Constraint {
     coefficients: Vec<Int>,
     constant: Int,
     comparison: Comparison,
@@ -31,7 +31,7 @@ struct Row {
 pub struct Program {
     variables: usize,
     free: bool,
-    rows: Vec<Row>,
+    rows: Vec<Constraint>,
 }
 
 impl Program {
@@ -54,7 +54,7 @@ impl Program {
         } else {
             constant = -constant;
         }
-        self.rows.push(Row { coefficients, constant, comparison });
+        self.rows.push(Constraint { coefficients, constant, comparison });
     }
 
     /// A point that meets every constraint, strict ones included.

@@ -30,7 +30,9 @@ impl Sketch {
         value: impl Fn(usize) -> f64,
         coefficient: impl Fn(usize, usize) -> f64,
     ) -> Sketch {
-        let (rows, height, width) = (basic.len(), basic.len().div_ceil(LANES), 1 + nonbasic.len());
+        let rows = basic.len();
+        let height = basic.len().div_ceil(LANES);
+        let width = 1 + nonbasic.len();
         let mut blocks = vec![[0.0; LANES]; height * width];
         for (column, blocks) in blocks.chunks_exact_mut(height).enumerate() {
             for (row, entry) in blocks.as_flattened_mut()[..rows].iter_mut().enumerate() {

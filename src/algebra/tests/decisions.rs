@@ -33,7 +33,8 @@ fn samples_are_simple() {
 
 #[test]
 fn shortcuts_agree_with_full_decomposition_and_with_a_grid() {
-    let (mut random, budget) = (fastrand::Rng::with_seed(6), Budget::default());
+    let mut random = fastrand::Rng::with_seed(6);
+    let budget = Budget::default();
     let mut empty = 0;
     for round in 0..600 {
         let (variables, count, terms) = if round % 3 == 0 { (3, 4, 2) } else { (2, 4, 3) };
@@ -55,7 +56,8 @@ fn shortcuts_agree_with_full_decomposition_and_with_a_grid() {
 
 #[test]
 fn coverings_agree_with_full_decomposition_on_inequalities() {
-    let (mut random, budget) = (fastrand::Rng::with_seed(7), Budget::default());
+    let mut random = fastrand::Rng::with_seed(7);
+    let budget = Budget::default();
     let mut empty = 0;
     for round in 0..300 {
         let (variables, terms, weak) = if round % 4 == 0 { (3, 2, true) } else { (2, 3, round % 4 == 1) };

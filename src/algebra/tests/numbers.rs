@@ -77,7 +77,8 @@ fn arithmetic_agrees_with_floats_and_inverts() {
 
 #[test]
 fn products_factor_back() {
-    let (mut random, budget) = (fastrand::Rng::with_seed(2), Budget::default());
+    let mut random = fastrand::Rng::with_seed(2);
+    let budget = Budget::default();
     for _ in 0..200 {
         // Eisenstein's criterion at 2 makes each factor irreducible.
         let mut irreducible = || {

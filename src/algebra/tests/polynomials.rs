@@ -15,7 +15,8 @@ fn formulas_lead_with_a_positive_term() {
 
 #[test]
 fn factoring_a_product_gives_the_factors_of_its_parts() {
-    let (mut random, budget) = (fastrand::Rng::with_seed(3), Budget::default());
+    let mut random = fastrand::Rng::with_seed(3);
+    let budget = Budget::default();
     for _ in 0..300 {
         let parts = [(); 3].map(|()| random_poly(&mut random, 3, 3, 4));
         let product = parts.iter().fold(parts[0].clone(), |product, part| product * part);
@@ -45,7 +46,8 @@ fn fractions_stay_in_lowest_terms() {
 
 #[test]
 fn a_resultant_is_the_product_of_values_at_the_roots() {
-    let (mut random, budget) = (fastrand::Rng::with_seed(5), Budget::default());
+    let mut random = fastrand::Rng::with_seed(5);
+    let budget = Budget::default();
     for _ in 0..60 {
         let roots = [(); 3].map(|()| random_poly(&mut random, 2, 1, 2));
         let other = random_poly(&mut random, 3, 5, 5) + Poly::var(2).pow(6);

@@ -28,7 +28,8 @@ pub(super) fn filled(row: &[Text]) -> usize {
 }
 
 fn span_of(row: &[Text]) -> Span {
-    let (first, last) = (row[0].span(), row[row.len() - 1].span());
+    let first = row[0].span();
+    let last = row[row.len() - 1].span();
     first.with_range(first.range.start..last.range.end)
 }
 
@@ -180,7 +181,8 @@ impl Grid {
     /// The corner cell and the labels of the columns.
     fn split_header(&mut self, header: Option<Row>, labelled: bool) -> Result<(Option<Text>, Option<Row>)> {
         let Some(mut header) = header else { return Ok((None, None)) };
-        let (span, width) = (span_of(&header), self.rows[0].len());
+        let span = span_of(&header);
+        let width = self.rows[0].len();
         let has_corner = is_blank(&header[0])
             || is_corner(&header[0]) && header.len() != width
             || header.len() == width + 1 && !self.strict_corner;

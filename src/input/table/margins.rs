@@ -104,7 +104,8 @@ impl Grid {
 /// Drops a last row or column that is labelled as a total and adds up, and says so.
 pub fn drop_totals(matrix: &mut Matrix) {
     for (side, word) in ["row", "column"].into_iter().enumerate() {
-        let (columns, size) = (matrix.shape[1], matrix.shape[side]);
+        let columns = matrix.shape[1];
+        let size = matrix.shape[side];
         let Some(labels) = matrix.labels[side].as_mut().filter(|_| size > 2) else { continue };
         let label = labels[size - 1].to_string();
         // A cell's place along this side, and across it.
