@@ -226,7 +226,7 @@ def print_header(*cells: str) -> None:
 
 
 def compare(watch: Stopwatch, rows: Sequence[Row]) -> bool:
-    print_header("work", "nashmex", "memory", "peer", "times faster", "target")
+    print_header("work", "nashmex", "memory", "peer", "times faster")
     all_met = True
     for row in rows:
         rng = watch.generator(row.name)
@@ -237,8 +237,10 @@ def compare(watch: Stopwatch, rows: Sequence[Row]) -> bool:
         memory = max(run.megabytes for run in runs)
         met = theirs >= row.target * ours and memory <= MEMORY_TARGET_MB and all(run.complete for run in runs)
         all_met &= met
-        peer, target = f"{row.peer} {duration(theirs)}", f"{row.target}{'' if met else ' (missed)'}"
-        print_row(row.name, duration(ours), f"{memory:.0f} MB", peer, f"{theirs / ours:.1f}", target)
+        peer = f"{row.peer} {duration(theirs)}"
+        print_row(row.name, duration(ours), f"{memory:.0f} MB", peer, f"{theirs / ours:.1f}")
+        if not met:
+            print(f"{row.name}: missed {row.target} times within {MEMORY_TARGET_MB} MB", file=sys.stderr)
     return all_met
 
 
