@@ -66,6 +66,7 @@ mod examples;
 mod limits;
 mod num;
 mod parallel;
+mod sort;
 
 mod linalg;
 mod polytope;

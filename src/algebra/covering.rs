@@ -13,6 +13,7 @@ use super::sample::{complexity, sectors, simplest_between};
 use super::{Condition, Real, Relation, Var};
 use crate::limits::Stop;
 use crate::num::Rational;
+use crate::sort::Sort;
 
 /// Why there is no solution: wherever `polys` keep their signs, the conditions in `core` conflict. If one of `polys`
 /// vanishes at the values chosen, it means only that those values should be avoided.
@@ -126,7 +127,7 @@ impl Search<'_, '_> {
             let own = Real::roots_of(&IntPoly::from_poly(&line, var), self.known.budget)?;
             roots.extend(own.into_iter().map(|root| (root, id)));
         }
-        roots.sort();
+        roots.order();
         Ok(Ok(roots))
     }
 
@@ -162,7 +163,7 @@ type Gap<'a> = (Option<&'a Real>, Option<&'a Real>);
 
 /// A short chain of the intervals that covers as much as they all do, and the gaps that it leaves.
 fn sweep(excluded: &mut [Excluded]) -> (Vec<&Excluded>, Vec<Gap<'_>>) {
-    excluded.sort_by(|a, b| a.low().cmp(&b.low()));
+    excluded.order_by(|a, b| a.low().cmp(&b.low()));
     let mut chain = Vec::new();
     let mut gaps = Vec::new();
     let mut rest = &*excluded;
@@ -190,7 +191,7 @@ fn sweep(excluded: &mut [Excluded]) -> (Vec<&Excluded>, Vec<Gap<'_>>) {
 
 /// The simplest number in a gap that is not to be avoided.
 fn sample(gaps: &[Gap], avoided: &mut Vec<Real>) -> Option<Rational> {
-    avoided.sort();
+    avoided.order();
     avoided.dedup();
     let within = |&(low, high): &Gap| {
         let inside: Vec<_> = avoided.iter().filter(|&x| Some(x) > low && high.is_none_or(|high| x < high)).collect();

@@ -9,6 +9,7 @@ use super::projection::{Projections, level, variable_order};
 use super::sample::{complexity, sectors, simplest_between};
 use super::{Condition, Monomial, Poly, Real, Relation, Var};
 use crate::limits::{Budget, Stop};
+use crate::sort::Sort;
 
 /// What becomes known once one more variable has a value.
 struct Level<'a> {
@@ -79,11 +80,11 @@ fn samples(level: &Level, chosen: &[Var], var: Var, point: &[Real], budget: &Bud
         }
         roots.extend(roots_above(&poly, var, point, budget)?);
     }
-    roots.sort();
+    roots.order();
     roots.dedup();
     let mut samples: Vec<Real> = sectors(&roots).map(|(low, high)| simplest_between(low, high).into()).collect();
     samples.extend(roots);
-    samples.sort_by_cached_key(|x| (x.degree(), x.as_rational().map(complexity)));
+    samples.order_by_key(|x| (x.degree(), x.as_rational().map(complexity)));
     Ok(samples)
 }
 

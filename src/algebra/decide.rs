@@ -11,6 +11,7 @@ use super::{Condition, Poly, Real, Relation, Var, covering, cylinders};
 use crate::limits::{Budget, Stop};
 use crate::num::Rational;
 use crate::polytope::Program;
+use crate::sort::Sort;
 
 /// A point that meets every condition, with simple rational coordinates where possible, or `None` if there is none.
 pub fn find_point(conditions: &[Condition], variables: usize, budget: &Budget) -> Result<Option<Vec<Real>>, Stop> {
@@ -151,7 +152,7 @@ impl Decider<'_> {
 
     /// A solution at which one of `polys` vanishes.
     fn solve_with_a_zero(&mut self, mut conditions: Vec<Condition>, mut polys: Vec<Poly>) -> Found {
-        polys.sort_by_key(|poly| (poly.total_degree(), poly.term_count()));
+        polys.order_by_key(|poly| (poly.total_degree(), poly.term_count()));
         for poly in polys {
             let zero = Condition::new(poly, Relation::Eq);
             if let Some(point) = self.solve([&conditions[..], std::slice::from_ref(&zero)].concat())? {
@@ -194,7 +195,7 @@ fn independent_blocks(conditions: Vec<Condition>) -> Vec<(Vec<Var>, Vec<Conditio
         members.push(condition);
         blocks.push((variables, members));
     }
-    blocks.sort_by_key(|(variables, _)| variables.len());
+    blocks.order_by_key(|(variables, _)| variables.len());
     blocks
 }
 

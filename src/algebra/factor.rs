@@ -5,6 +5,7 @@ use super::poly::{degree, exponent};
 use super::{Poly, Var, subsets};
 use crate::limits::{Budget, Stop};
 use crate::num::{Rational, integer};
+use crate::sort::Sort;
 
 /// `constant` times the powers of distinct, primitive, irreducible polynomials.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -47,7 +48,7 @@ impl Poly {
             [content.irreducible_factors(budget)?, split(rest, var, budget)?].concat()
         };
         let rank = |f: &Poly| (f.total_degree(), f.term_count());
-        factors.sort_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| b.cmp(a)));
+        factors.order_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| b.cmp(a)));
         Ok(factors)
     }
 
@@ -117,7 +118,7 @@ fn good_image(poly: &Poly, var: Var, budget: &Budget) -> Result<(Vec<Rational>, 
             found.push((point, factors));
         }
     }
-    found.sort_by_key(|(_, factors)| factors.len());
+    found.order_by_key(|(_, factors)| factors.len());
     Ok(found.swap_remove(0))
 }
 

@@ -7,6 +7,7 @@ use super::poly::with_exponent;
 use super::{Poly, Var};
 use crate::limits::{Budget, Stop};
 use crate::num::{Int, integer};
+use crate::sort::Sort;
 
 /// The longest integers into which polynomials are packed to find their common divisor.
 const PACKED_BITS: usize = 1 << 17;
@@ -65,7 +66,7 @@ impl Poly {
 }
 
 fn gcd_of(mut polys: Vec<Poly>, budget: &Budget) -> Result<Poly, Stop> {
-    polys.sort_by_key(Poly::term_count);
+    polys.order_by_key(Poly::term_count);
     polys.iter().try_fold(Poly::zero(), |gcd, poly| gcd.gcd(poly, budget))
 }
 

@@ -9,6 +9,7 @@ use super::poly::powers;
 use super::{Poly, Var};
 use crate::limits::{Budget, Stop};
 use crate::num::{Int, bit_length, integer};
+use crate::sort::Sort;
 
 const MAX_VARIABLES: usize = 15;
 const MAX_DEGREE: usize = 127;
@@ -79,7 +80,7 @@ impl Basis {
             return Ok(None);
         }
         let mut inputs: Vec<_> = equations.iter().filter(|e| !e.is_zero()).map(|e| packed(e, &variables)).collect();
-        inputs.sort_by_key(|terms| std::cmp::Reverse(terms[0].0.rank()));
+        inputs.order_by_key(|terms| std::cmp::Reverse(terms[0].0.rank()));
         let mut work = Buchberger::default();
         loop {
             let next = match inputs.pop() {
@@ -122,7 +123,7 @@ impl Basis {
             let climb = |start| std::iter::successors(Some(start), |p: &Power| Some(p.times(Power::var(place))));
             stairs = stairs.into_iter().flat_map(|start| climb(start).take_while(standard)).collect();
         }
-        stairs.sort_by_key(|power| power.rank());
+        stairs.order_by_key(|power| power.rank());
         Ok(stairs.last().is_none_or(|top| top.degree() + 1 < MAX_DEGREE).then_some(stairs))
     }
 
@@ -164,7 +165,7 @@ impl Buchberger {
         let coprime = |pair: &Pair| pair.lcm == lead.times(self.lead(pair.members[0]));
         let mut fresh: Vec<_> =
             self.active.iter().map(|&old| Pair { lcm: lead.lcm(self.lead(old)), members: [old, new] }).collect();
-        fresh.sort_by_key(|pair| (pair.lcm.rank(), !coprime(pair)));
+        fresh.order_by_key(|pair| (pair.lcm.rank(), !coprime(pair)));
         let mut kept: Vec<Pair> = Vec::new();
         for pair in fresh {
             if pair.lcm.degree() > MAX_DEGREE || !kept.iter().any(|smaller| smaller.lcm.divides(pair.lcm)) {
@@ -177,7 +178,7 @@ impl Buchberger {
         };
         self.pairs.retain(|pair| !chained(pair));
         self.pairs.extend(kept);
-        self.pairs.sort_by_key(|pair| std::cmp::Reverse(pair.lcm.rank()));
+        self.pairs.order_by_key(|pair| std::cmp::Reverse(pair.lcm.rank()));
         self.active.retain(|&old| !lead.divides(self.polys[old][0].0));
         self.active.push(new);
         // Reducing the others' tails at once keeps their coefficients small.
@@ -197,7 +198,7 @@ fn packed(poly: &Poly, variables: &[Var]) -> Terms {
     };
     let poly = poly.primitive();
     let mut terms: Terms = poly.terms().iter().map(|(monomial, c)| (pack(monomial), c.to_integer())).collect();
-    terms.sort_by_key(|(power, _)| std::cmp::Reverse(power.rank()));
+    terms.order_by_key(|(power, _)| std::cmp::Reverse(power.rank()));
     terms
 }
 

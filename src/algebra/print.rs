@@ -7,12 +7,13 @@ use num_traits::Signed;
 use super::poly::{degree, powers};
 use super::{Poly, RatFn};
 use crate::num::Rational;
+use crate::sort::Sort;
 
 impl Poly {
     /// Expanded, highest degree first, though a positive term leads if there is one: `1 - x`.
     pub fn format(&self, names: &[impl AsRef<str>]) -> String {
         let mut terms: Vec<_> = self.terms().iter().collect();
-        terms.sort_by_key(|(monomial, _)| Reverse(degree(monomial)));
+        terms.order_by_key(|(monomial, _)| Reverse(degree(monomial)));
         let factors = |monomial| {
             let power = |(var, e): (usize, u32)| {
                 let name = names[var].as_ref();

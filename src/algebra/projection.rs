@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::poly::{degree, exponent};
 use super::{Condition, Poly, Var};
 use crate::limits::{Budget, Stop};
+use crate::sort::Sort;
 
 /// The place of an irreducible polynomial in a [`Projections`].
 pub type Id = usize;
@@ -74,7 +75,7 @@ pub fn variable_order(conditions: &[Condition]) -> Vec<Var> {
     let mut order: Vec<_> = conditions.iter().flat_map(|condition| condition.poly.variables()).collect();
     order.sort_unstable();
     order.dedup();
-    order.sort_by_cached_key(|&var| {
+    order.order_by_key(|&var| {
         let terms = conditions.iter().flat_map(|condition| condition.poly.terms());
         let monomials: Vec<_> = terms.map(|term| &term.0).filter(|monomial| exponent(monomial, var) > 0).collect();
         let own = monomials.iter().map(|monomial| exponent(monomial, var)).max();

@@ -14,6 +14,7 @@ use super::isolate::{Enclosure, isolate};
 use super::unlimited;
 use crate::limits::{Budget, Stop};
 use crate::num::{Int, Rational, bit_length, integer, to_f64};
+use crate::sort::Sort;
 
 /// Arithmetic is quick among numbers of one field, such as the coordinates of one solution or multiples of one square
 /// root. Otherwise its cost grows steeply with the product of the degrees, which callers must bound.
@@ -58,7 +59,7 @@ impl Real {
         for factor in poly.irreducible_factors(budget)? {
             roots.extend(Real::conjugates(&factor, budget)?);
         }
-        roots.sort();
+        roots.order();
         Ok(roots)
     }
 
@@ -238,7 +239,7 @@ impl Real {
         budget: &Budget,
     ) -> Result<Option<Arc<Field>>, Stop> {
         let mut fields: Vec<_> = numbers.into_iter().filter_map(Real::in_field).map(|(field, _)| field).collect();
-        fields.sort_by_key(|field| field.degree());
+        fields.order_by_key(|field| field.degree());
         let Some(largest) = fields.pop() else { return Ok(None) };
         fields.into_iter().try_fold(largest.clone(), |joint, field| Field::join(&joint, field, budget)).map(Some)
     }

@@ -12,6 +12,7 @@ use super::syntax::Operator;
 use crate::algebra::{Real, Relation};
 use crate::diagnostic::{Error, Result, Span};
 use crate::num::{self, Int};
+use crate::sort::Sort;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Builtin {
@@ -195,7 +196,7 @@ impl Machine<'_> {
         let mut sorted = items.to_vec();
         if !items.iter().any(Value::has_unknowns) {
             self.state.meter.tick(8 * items.len() as u64)?;
-            sorted.sort();
+            sorted.order();
             return Ok(Value::List(sorted.into()));
         }
         // An insertion sort, since every comparison is a question for the oracle and may fail.

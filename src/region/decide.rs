@@ -13,6 +13,7 @@ use crate::algebra::{self, Condition, Monomial, Poly, RatFn, Real, Relation, Var
 use crate::limits::Stop;
 use crate::num::{self, Rational};
 use crate::polytope::Program;
+use crate::sort::Sort;
 
 type Found = Result<Option<Point>, Stop>;
 
@@ -264,7 +265,7 @@ impl Space {
             }
         }
         let mut used: Vec<Var> = (0..point.len()).filter(|&var| region.mentions(var)).collect();
-        used.sort_by_key(|&var| self.fixed(var).is_none());
+        used.order_by_key(|&var| self.fixed(var).is_none());
         let place = |var| used.iter().position(|&other| other == var).unwrap_or(0);
         let packed: Vec<_> =
             region.conditions().iter().map(|c| Condition::new(c.poly.rename(place), c.relation)).collect();
@@ -292,7 +293,7 @@ impl Space {
     fn linear_point<'a>(&self, conditions: &[&'a Condition]) -> Result<Option<Vec<(&'a Monomial, Rational)>>, Stop> {
         let terms = conditions.iter().flat_map(|condition| condition.poly.terms());
         let mut columns: Vec<&Monomial> = terms.map(|(monomial, _)| monomial).filter(|m| !m.is_empty()).collect();
-        columns.sort();
+        columns.order();
         columns.dedup();
         self.budget().spend(10 * (columns.len() * conditions.len()) as u64)?;
         let mut program = Program::free(columns.len());

@@ -11,6 +11,7 @@ use super::{Case, Point, Region, Space, product, with_sign};
 use crate::algebra::{Condition, Poly, RatFn, Relation, Var};
 use crate::limits::Stop;
 use crate::num::{self, Rational};
+use crate::sort::Sort;
 
 /// One run of a computation, and the region on which it goes this way.
 pub struct Path<'a> {
@@ -37,9 +38,7 @@ impl Space {
         region: &Region,
         mut compute: impl FnMut(&mut Path) -> Result<T, E>,
     ) -> Result<Vec<Case<T>>, E> {
-        let Some(point) = self.find(region)? else { return Ok(Vec::new()) };
-        let known = region.intersect(self.context());
-        let mut pending = vec![Branch { answers: Vec::new(), region: region.clone(), known, point }];
+        let mut pending = self.first_branch(region)?;
         let mut cases = Vec::new();
         while let Some(branch) = pending.pop() {
             let mut path = Path { space: self, branch, replayed: 0, pending: &mut pending };
@@ -47,6 +46,13 @@ impl Space {
             cases.push(Case { region: path.branch.region, value });
         }
         Ok(cases)
+    }
+
+    #[inline(never)]
+    fn first_branch(&self, region: &Region) -> Result<Vec<Branch>, Stop> {
+        let Some(point) = self.find(region)? else { return Ok(Vec::new()) };
+        let known = region.intersect(self.context());
+        Ok(vec![Branch { answers: Vec::new(), region: region.clone(), known, point }])
     }
 
     /// The parts of `region` on which `test` passes.
@@ -144,7 +150,7 @@ impl<'a> Path<'a> {
     /// The factors, those with actions last.
     fn factors(&self, poly: &Poly) -> Result<Vec<(Poly, u32)>, Stop> {
         let mut factors = self.space.factors(poly)?.to_vec();
-        factors.sort_by_key(|(factor, power)| (power % 2, self.space.has_actions(factor), factor.term_count()));
+        factors.order_by_key(|(factor, power)| (power % 2, self.space.has_actions(factor), factor.term_count()));
         Ok(factors)
     }
 

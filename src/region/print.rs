@@ -8,6 +8,7 @@ use super::{Case, Region, Space, compare, zero_of};
 use crate::algebra::{Condition, Monomial, Poly, RatFn, Real, Relation, Var};
 use crate::limits::{Budget, Stop};
 use crate::num::Rational;
+use crate::sort::Sort;
 
 /// The most terms in a sum that is searched for a shorter grouping.
 const MAX_REGROUPED: usize = 30;
@@ -84,7 +85,7 @@ impl Space {
             )
         };
         let mut clauses: Vec<_> = region.conditions().iter().map(write).collect();
-        clauses.sort_by_key(|(order, clause)| (*order, clause.relation.holds(Ordering::Less)));
+        clauses.order_by_key(|(order, clause)| (*order, clause.relation.holds(Ordering::Less)));
         clauses.into_iter().map(|(_, clause)| clause).collect()
     }
 
@@ -127,7 +128,7 @@ impl Space {
         let subtracts = rests.iter().flat_map(Poly::terms).all(|term| term.1.is_negative());
         let mut formulas: Vec<_> =
             rests.into_iter().map(|rest| self.formula(&if subtracts { -rest } else { rest }.into())).collect();
-        formulas.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        formulas.order_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
         formulas.dedup();
         let name = if is_greatest == subtracts { "min" } else { "max" };
         let call = format!("{}{name}({})", if subtracts { "-" } else { "" }, formulas.join(", "));
@@ -176,9 +177,9 @@ impl Space {
             *factor = -&*factor;
             scale = -scale;
         }
-        above.sort_by_key(|(factor, _)| factor.term_count());
+        above.order_by_key(|(factor, _)| factor.term_count());
         pair_conjugates(&mut below);
-        below.sort_by_key(|(factor, _)| factor.term_count());
+        below.order_by_key(|(factor, _)| factor.term_count());
         let whole = |n: &crate::num::Int| Rational::from_integer(n.clone());
         let (top, top_is_sum) = self.shortest(&whole(scale.numer()), &above);
         if below.is_empty() && scale.is_integer() {
@@ -245,7 +246,7 @@ impl Space {
     /// The constant, then the symbols, then the actions.
     fn ordered_terms<'a>(&self, poly: &'a Poly) -> Vec<&'a (Monomial, Rational)> {
         let mut terms: Vec<_> = poly.terms().iter().collect();
-        terms.sort_by_key(|(monomial, _)| {
+        terms.order_by_key(|(monomial, _)| {
             let actions: Vec<u32> =
                 (self.symbol_count()..self.names().len()).map(|var| monomial.get(var).map_or(0, |&p| p)).collect();
             (self.monomial_degree(monomial), Reverse(actions), monomial.iter().sum::<u32>(), Reverse(monomial))
@@ -319,7 +320,7 @@ impl Space {
         }
         let all = vars.clone();
         vars.retain(|&var| poly.degree_in(var) == 1 && !self.has_actions(&poly.leading_in(var)));
-        vars.sort_by_cached_key(|&var| {
+        vars.order_by_key(|&var| {
             let slope = poly.leading_in(var);
             // The symbol with the largest coefficient is usually the one that the condition is about.
             let (weight, place) =

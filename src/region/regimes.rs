@@ -3,6 +3,7 @@
 use super::{Case, Point, Region, Space};
 use crate::algebra::{Condition, Poly, Relation, Var};
 use crate::limits::Stop;
+use crate::sort::Sort;
 
 /// How many sample values of the symbols are tried when putting cases in order.
 const SAMPLES: usize = 4;
@@ -26,7 +27,7 @@ impl Space {
             })?);
         }
         let mut cases = self.merge(cases, |a, b| (a == b).then(Region::default))?;
-        cases.sort_by_key(|case| (case.value.is_empty(), case.value.first().copied()));
+        cases.order_by_key(|case| (case.value.is_empty(), case.value.first().copied()));
         self.sort_cases(&mut cases)?;
         Ok(cases)
     }
@@ -49,7 +50,7 @@ impl Space {
             let points = cases.iter().map(|case| space.find(&case.region.intersect(&held)));
             if let Some(points) = points.collect::<Result<Option<Vec<Point>>, Stop>>()? {
                 let mut keyed: Vec<_> = points.into_iter().zip(cases.drain(..)).collect();
-                keyed.sort_by(|a, b| a.0.cmp(&b.0));
+                keyed.order_by(|a, b| a.0.cmp(&b.0));
                 cases.extend(keyed.into_iter().map(|(_, case)| case));
                 break;
             }

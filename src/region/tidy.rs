@@ -5,6 +5,7 @@ use super::space::Radical;
 use super::{Case, Path, Region, SIGNS, Space, with_sign, zero_of};
 use crate::algebra::{Condition, Poly, RatFn, Relation, Var};
 use crate::limits::Stop;
+use crate::sort::Sort;
 
 impl Space {
     /// The same set as disjoint non-empty regions, usually one, in normal form: every equation that holds is stated,
@@ -149,7 +150,7 @@ impl Space {
                 compound.push(condition);
             }
         }
-        compound.sort_by_key(|condition| (condition.relation != Relation::Ne, complexity(condition)));
+        compound.order_by_key(|condition| (condition.relation != Relation::Ne, complexity(condition)));
         let mut parts = Vec::new();
         for part in self.select(&simple, |path| path.satisfies_all(compound.iter().copied()))? {
             match self.next_pivot(&part, done) {
@@ -178,7 +179,7 @@ impl Space {
     pub(super) fn drop_implied(&self, mut region: Region) -> Result<Region, Stop> {
         let mut conditions = region.conditions().to_vec();
         conditions.retain(|c| c.relation != Relation::Eq || !self.has_actions(&c.poly));
-        conditions.sort_by_key(complexity);
+        conditions.order_by_key(complexity);
         for condition in conditions.iter().rev() {
             let rest = region.without(&condition.poly);
             // `b*x = 1` is printed as `x = 1/b`, from which a reader would not infer `b != 0`; nor `b >= 0` from

@@ -9,6 +9,7 @@ use super::tidy::complexity;
 use super::{Case, Point, Region, Space, compare};
 use crate::algebra::{Condition, Poly, RatFn, Relation};
 use crate::limits::{Budget, Stop};
+use crate::sort::Sort;
 
 /// Merging only changes how an answer reads, so it is given up after this much work.
 const MERGE_WORK: u64 = 5 * Budget::SECOND;
@@ -18,6 +19,9 @@ const CURVED_WORK: u64 = Budget::SECOND / 10;
 
 /// After this many regions have used that up, the rest stay as they are.
 const MAX_SETBACKS: usize = 3;
+
+/// Where the first value can stand for the second, if anywhere.
+type Agreement<'a> = &'a dyn Fn(usize, usize) -> Option<Region>;
 
 impl Space {
     /// A non-empty part of `region` that meets none of the others, if they do not cover it.
@@ -75,8 +79,8 @@ impl Space {
 
     /// The same union as few tidy regions. They may overlap, but not at the border of two regimes.
     pub fn simplify(&self, regions: Vec<Region>) -> Result<Vec<Region>, Stop> {
-        let cases = regions.into_iter().map(|region| Case { region, value: () }).collect();
-        let merged = self.merge_with(cases, |_, _| Some(Region::default()), false)?;
+        let cases = regions.into_iter().map(|region| Case { region, value: 0 }).collect();
+        let merged = self.merge_with(cases, &|_, _| Some(Region::default()), false)?;
         Ok(merged.into_iter().map(|case| case.region).collect())
     }
 
@@ -87,7 +91,10 @@ impl Space {
         cases: Vec<Case<T>>,
         agreement: impl Fn(&T, &T) -> Option<Region>,
     ) -> Result<Vec<Case<T>>, Stop> {
-        self.merge_with(cases, agreement, true)
+        let (regions, values): (Vec<Region>, Vec<T>) = cases.into_iter().map(|case| (case.region, case.value)).unzip();
+        let places = regions.into_iter().zip(0..).map(|(region, value)| Case { region, value }).collect();
+        let merged = self.merge_with(places, &|a, b| agreement(&values[a], &values[b]), true)?;
+        Ok(merged.into_iter().map(|case| Case { region: case.region, value: values[case.value].clone() }).collect())
     }
 
     /// [`Space::merge`] for a function given by formulas.
@@ -102,21 +109,22 @@ impl Space {
         pairs.into_iter().filter(|(a, b)| a != b).flat_map(conditions).collect()
     }
 
-    fn merge_with<T: Clone>(
+    /// Each case's value is the place of what it stands for, so that this is compiled only once.
+    fn merge_with(
         &self,
-        cases: Vec<Case<T>>,
-        agreement: impl Fn(&T, &T) -> Option<Region>,
+        cases: Vec<Case<usize>>,
+        agreement: Agreement,
         every_border: bool,
-    ) -> Result<Vec<Case<T>>, Stop> {
+    ) -> Result<Vec<Case<usize>>, Stop> {
         let mut seeds = Vec::new();
         for case in &cases {
-            seeds.extend(self.tidy(&case.region)?.into_iter().map(|region| Case { region, value: case.value.clone() }));
+            seeds.extend(self.tidy(&case.region)?.into_iter().map(|region| Case { region, value: case.value }));
         }
         if seeds.len() < 2 {
             return Ok(seeds);
         }
         // The largest regions go first, and of those an interior solution goes before a corner.
-        seeds.sort_by_key(|Case { region, .. }| {
+        seeds.order_by_key(|Case { region, .. }| {
             (region.equalities().count(), Reverse(region.equalities().map(|poly| poly.term_count()).sum::<usize>()))
         });
         let limited = self.with_budget(&self.budget().with_quota(MERGE_WORK));
@@ -126,13 +134,9 @@ impl Space {
         }
     }
 
-    fn grow_all<T: Clone>(
-        &self,
-        seeds: &[Case<T>],
-        agreement: impl Fn(&T, &T) -> Option<Region>,
-    ) -> Result<Vec<Case<T>>, Stop> {
+    fn grow_all(&self, seeds: &[Case<usize>], agreement: Agreement) -> Result<Vec<Case<usize>>, Stop> {
         let is_flat = seeds.iter().flat_map(|seed| seed.region.conditions()).all(|c| self.is_flat(&c.poly));
-        let mut grown: Vec<Case<T>> = Vec::new();
+        let mut grown: Vec<Case<usize>> = Vec::new();
         let mut setbacks = 0;
         for seed in seeds {
             if self.point_outside(&seed.region, &grown.iter().map(|case| &case.region).collect::<Vec<_>>())?.is_none() {
@@ -144,7 +148,7 @@ impl Space {
             }
             let mut allowed = Vec::new();
             for other in grown.iter().chain(seeds) {
-                let Some(agreed) = agreement(&seed.value, &other.value) else { continue };
+                let Some(agreed) = agreement(seed.value, other.value) else { continue };
                 if agreed.is_everything() || !self.is_empty(&other.region.intersect(&agreed))? {
                     allowed.push((&other.region, other.region.intersect(&agreed)));
                 }
@@ -158,7 +162,7 @@ impl Space {
                 }
                 parts => parts?,
             };
-            grown.extend(parts.into_iter().map(|region| Case { region, value: seed.value.clone() }));
+            grown.extend(parts.into_iter().map(|region| Case { region, value: seed.value }));
         }
         for index in (0..grown.len()).rev() {
             let others = grown.iter().enumerate().filter(|&(other, _)| other != index).map(|(_, case)| &case.region);
@@ -175,7 +179,7 @@ impl Space {
         let mut region = self.walls(seed, allowed.iter().map(|&(whole, _)| whole))?;
         let mut open: Vec<Condition> = region.conditions().to_vec();
         open.retain(|condition| condition.relation != Relation::Eq);
-        open.sort_by_key(|condition| Reverse(complexity(condition)));
+        open.order_by_key(|condition| Reverse(complexity(condition)));
         // A condition that the others imply is kept for now: once they are dropped, it may be the needed bound.
         let mut index = 0;
         while let Some(condition) = open.get(index).cloned() {
@@ -217,7 +221,7 @@ impl Space {
             let sides = if *relation == Relation::Eq { [Relation::Le, Relation::Ge] } else { [*relation; 2] };
             candidates.extend(sides.map(|relation| (poly, relation)));
         }
-        candidates.sort();
+        candidates.order();
         candidates.dedup();
         let solved = self.solved(seed);
         let mut walls = seed.clone();
@@ -243,7 +247,7 @@ impl Space {
     }
 
     /// Takes from each case the borders that an earlier one already has.
-    fn trim<T>(&self, mut cases: Vec<Case<T>>, every_border: bool) -> Result<Vec<Case<T>>, Stop> {
+    fn trim(&self, mut cases: Vec<Case<usize>>, every_border: bool) -> Result<Vec<Case<usize>>, Stop> {
         for index in 1..cases.len() {
             let (earlier, later) = cases.split_at_mut(index);
             let earlier = earlier.iter().map(|case| &case.region).collect::<Vec<_>>();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// A module may use only those in earlier rows.
 const ROWS: [&[&str]; 16] = [
-    &["num", "limits", "parallel"],
+    &["num", "limits", "parallel", "sort"],
     &["diagnostic"],
     &["examples"],
     &["linalg"],

@@ -13,6 +13,7 @@ use crate::formula::{Scope, Value};
 use crate::input::toml::Table;
 use crate::limits::Budget;
 use crate::num::Int;
+use crate::sort::Sort;
 
 pub const NOTATION: Notation = Notation {
     name: "subtraction",
@@ -29,7 +30,7 @@ fn read(table: &Table, scope: &Scope, _: &Budget) -> Result<Part> {
     if takes.is_empty() {
         return Err(Error::input("`take` is empty, so nobody could ever move").at(&item.span));
     }
-    takes.sort();
+    takes.order();
     takes.dedup();
     heaps::part(rules(takes), table, scope)
 }

@@ -16,6 +16,7 @@ use crate::input::labels;
 use crate::input::matrix::Matrix;
 use crate::input::toml::{Data, Item, Table, move_up};
 use crate::limits::Budget;
+use crate::sort::Sort;
 use crate::strategic::finite::engine::Payoff;
 use crate::strategic::real::engine::Interval;
 
@@ -310,7 +311,7 @@ fn check_labels(players: &[finite::engine::Player]) -> Result<()> {
             false
         });
     }
-    known.sort();
+    known.order();
     for player in players {
         let Payoff::Formula(payoff) = &player.payoff else { continue };
         if let Some((label, span)) =

@@ -14,6 +14,7 @@ use crate::input::toml::Item;
 use crate::limits::Budget;
 use crate::marking::Finding;
 use crate::num::Int;
+use crate::sort::Sort;
 
 impl ImpartialJudge<'_> {
     fn read_list(&self, item: &Item, budget: &Budget) -> Result<Vec<Value>> {
@@ -96,7 +97,7 @@ impl ImpartialJudge<'_> {
         let mut claimed = self.read_list(item, budget)?;
         let are_heaps = self.game.parts[0].dimension() == Some(1) && claimed.iter().any(|it| it.as_list().is_some());
         let space = if are_heaps || self.only_rules().is_none() { Space::Heaps } else { Space::Single };
-        claimed.sort_by_cached_key(|written| (size(written), written.clone()));
+        claimed.order_by_key(|written| (size(written), written.clone()));
         let not_a_position =
             |written: &Value| Error::input(format!("{} is not a position of this game", written.describe()));
         let sums = claimed.iter().map(|written| self.sum_of(space, written).ok_or_else(|| not_a_position(written)));
@@ -149,7 +150,7 @@ impl ImpartialJudge<'_> {
         match (space, self.only_shape()) {
             (Space::Heaps, Some(_)) | (_, Some(Shape::TwoHeaps)) => {
                 let mut heaps = written.parts().to_vec();
-                heaps.sort();
+                heaps.order();
                 Value::List(heaps.into())
             }
             _ => written.clone(),
@@ -198,7 +199,7 @@ impl ImpartialJudge<'_> {
         let known = &samples.list[..samples.gapless];
         let mut losing: Vec<&Value> =
             known.iter().filter(|it| it.outcome == Outcome::Second).map(|it| &it.written).collect();
-        losing.sort_by_cached_key(|position| size(position));
+        losing.order_by_key(|position| size(position));
         match losing.into_iter().take_while(|position| is_below(position)).find(|position| wanted(position)) {
             None if bound.is_some() && known.iter().all(|sample| is_below(&sample.written)) => {
                 Err(Error::limit(format!("the list goes beyond {}", samples.extent)))

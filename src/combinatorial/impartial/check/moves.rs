@@ -11,6 +11,7 @@ use crate::formula::Value;
 use crate::input::toml::{Data, Item};
 use crate::limits::Budget;
 use crate::marking::Finding;
+use crate::sort::Sort;
 
 impl ImpartialJudge<'_> {
     pub(super) fn judge_move(&self, item: &Item, budget: &Budget) -> Result<Finding> {
@@ -113,8 +114,8 @@ impl ImpartialJudge<'_> {
         kept.retain(|position| {
             matches!(rules.shape(), Shape::Vertex(_) | Shape::State(_)) || *position != Value::Int(0)
         });
-        kept.sort();
-        claimed.sort();
+        kept.order();
+        claimed.order();
         let mut kept = kept.into_iter().peekable();
         claimed.retain(|position| kept.next_if_eq(position).is_none());
         kept.next().is_none().then_some(claimed)

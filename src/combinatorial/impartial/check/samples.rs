@@ -8,6 +8,7 @@ use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::formula::Value;
 use crate::limits::{Budget, Stop};
 use crate::num::Int;
+use crate::sort::Sort;
 
 const FIRST: usize = 32;
 const LAST_HEAP: usize = 10_000;
@@ -140,7 +141,7 @@ impl ImpartialJudge<'_> {
         let part = &self.game.parts[0];
         let reached = || {
             let (mut positions, _) = reachable(part, TUPLES, budget)?;
-            positions.sort();
+            positions.order();
             Ok::<_, Error>(positions)
         };
         Ok(match (space, part.rules.shape(), part.dimension()) {

@@ -15,6 +15,7 @@ use crate::formula::Value;
 use crate::kind::Winner;
 use crate::limits::Budget;
 use crate::num::Int;
+use crate::sort::Sort;
 
 /// A programming-contest problem, with the layout of one case. Any white space separates numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -111,7 +112,7 @@ fn read_case(problem: Contest, tokens: &mut Tokens, most: usize) -> Result<Game>
     let (rules, start) = match problem {
         Contest::SetNim => {
             let mut takes = tokens.list("amount", 1, most)?;
-            takes.sort();
+            takes.order();
             takes.dedup();
             (subtraction::rules(takes), heaps(tokens.list("heap", 0, most)?))
         }

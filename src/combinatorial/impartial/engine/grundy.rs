@@ -5,6 +5,7 @@ use std::iter::Sum;
 use std::ops::Add;
 
 use crate::num::Int;
+use crate::sort::Sort;
 
 /// The result of best play, named for the player about to move and the other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -78,7 +79,7 @@ impl Add for &Grundy {
             (Grundy::Loopy(_), Grundy::Loopy(_)) => Grundy::Loopy(Vec::new()),
             (Grundy::Finite(value), Grundy::Loopy(exits)) | (Grundy::Loopy(exits), Grundy::Finite(value)) => {
                 let mut exits: Vec<Int> = exits.iter().map(|exit| exit ^ value).collect();
-                exits.sort();
+                exits.order();
                 Grundy::Loopy(exits)
             }
         }

@@ -10,6 +10,7 @@ use super::loopy::{self, SmallGrundy, Vertex};
 use super::store::{Node, too_many_positions};
 use crate::diagnostic::{Error, Result};
 use crate::limits::Budget;
+use crate::sort::Sort;
 
 /// In a list of options, marks a position that shares its option with the next: together they are a split.
 pub const MORE: Node = 1 << 31;
@@ -137,7 +138,7 @@ impl<A: Arena> Search<A> {
         // Long jumps are visited first. They value positions near the end of the game, which keeps the stack short.
         if self.edges.len() > end + 1 {
             let size = self.arena.size(node);
-            self.edges[end..].sort_by_cached_key(|&option| self.arena.size(option).abs_diff(size));
+            self.edges[end..].order_by_key(|&option| self.arena.size(option).abs_diff(size));
         }
         Ok(())
     }

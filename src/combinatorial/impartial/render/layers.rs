@@ -1,5 +1,6 @@
 //! Places a directed graph in layers, with edges pointing down wherever cycles allow.
 
+use crate::sort::Sort;
 const SWEEPS: usize = 12;
 const GAP: f64 = 14.0;
 
@@ -53,7 +54,7 @@ fn settle(layer: &mut [usize], across: &mut [f64], neighbours: &[Vec<usize>], wi
         across[point] =
             neighbours[point].iter().map(|&other| across[other]).sum::<f64>() / neighbours[point].len().max(1) as f64;
     }
-    layer.sort_by(|&a, &b| across[a].total_cmp(&across[b]));
+    layer.order_by(|&a, &b| across[a].total_cmp(&across[b]));
     // Points that would overlap move as one block: its count, and the sum of their wishes less their offsets.
     let (mut blocks, mut offsets, mut used) = (Vec::<(usize, f64)>::new(), Vec::new(), 0.0);
     for &point in &*layer {

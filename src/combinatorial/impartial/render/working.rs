@@ -7,6 +7,7 @@ use crate::combinatorial::impartial::report::{MexRow, Solution, Step, words};
 use crate::combinatorial::rulesets::option_name;
 use crate::document::{Align, Document, Table, math};
 use crate::num::{Int, bit_length};
+use crate::sort::Sort;
 
 /// The widest and the longest binary sum that is written out.
 const MOST_BITS: usize = 64;
@@ -51,7 +52,7 @@ fn mex(document: &mut Document, solution: &Solution, part: usize, rows: &[MexRow
         let names = row.options.iter().map(|(option, _)| option_name(pieces(option)));
         let mut values: Vec<&Grundy> = row.options.iter().map(|(_, value)| value).collect();
         if values.len() > 8 {
-            values.sort_by_key(|value| value.finite());
+            values.order_by_key(|value| value.finite());
             values.dedup();
         }
         table.row([

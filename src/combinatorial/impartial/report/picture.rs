@@ -8,6 +8,7 @@ use crate::combinatorial::impartial::engine::{Component, Game, Graph, Grundy, Mo
 use crate::diagnostic::{Error, Result};
 use crate::document::figure::{Axis, Chart, End, Shape, Tone};
 use crate::limits::Budget;
+use crate::sort::Sort;
 
 const MOST_VERTICES: usize = 120;
 const MOST_EDGES: usize = 1500;
@@ -92,7 +93,7 @@ fn token_graph(game: &Game, graph: &Graph, budget: &Budget) -> Result<Picture> {
 /// Every sum that play can reach, if there are at most `room`. Sums that differ only in order are drawn once.
 fn game_graph(game: &Game, room: usize, budget: &Budget) -> Result<Option<Diagram>> {
     let sorted = |mut sum: Vec<Component>| {
-        sum.sort();
+        sum.order();
         sum
     };
     let mut sums = vec![sorted(game.start())];

@@ -8,6 +8,7 @@ use crate::combinatorial::impartial::engine::{Part, Position, pieces};
 use crate::diagnostic::Result;
 use crate::formula::Value;
 use crate::limits::Budget;
+use crate::sort::Sort;
 
 /// Up to `most` positions of a part, nearest to the start first, and whether there are more.
 pub fn reachable(part: &Part, most: usize, budget: &Budget) -> Result<(Vec<Position>, bool)> {
@@ -62,7 +63,7 @@ pub fn meant_heaps(part: &Part, budget: &Budget) -> RangeInclusive<usize> {
 /// A graph's vertices in the order of its table: by number, or if they have names, as the file has them.
 pub fn in_table_order(mut positions: Vec<Position>) -> Vec<Position> {
     if !positions.iter().any(|position| matches!(position, Value::Label(_))) {
-        positions.sort();
+        positions.order();
     }
     positions
 }

@@ -10,6 +10,7 @@ use crate::document::Document;
 use crate::formula::Value;
 use crate::limits::Budget;
 use crate::num::Int;
+use crate::sort::Sort;
 
 /// The most rows in a table of working.
 const ROWS: usize = 12;
@@ -110,7 +111,7 @@ fn mex_rows(game: &Game, part: usize, start: &[Position], solver: &mut Solver, b
         (0..=game.parts[part].largest_count().min(ROWS) as i64).map(Value::Int).collect()
     } else {
         let (mut found, more) = reachable(&game.parts[part], 500, budget)?;
-        found.sort();
+        found.order();
         found.truncate(if more { 0 } else { ROWS });
         found
     };

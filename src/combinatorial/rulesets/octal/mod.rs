@@ -22,6 +22,7 @@ use crate::document::series;
 use crate::formula::Value;
 use crate::limits::Budget;
 use crate::num::Int;
+use crate::sort::Sort;
 
 pub const NOTATION: Notation = Notation {
     name: "octal",
@@ -85,7 +86,7 @@ impl Ruleset for Octal {
                 let left = ["nothing", "one heap", "two heaps"].get(heaps.len()).unwrap_or(&"more than two heaps");
                 return Err(format!("the code {code} has no move that takes {take} and leaves {left}"));
             }
-            heaps.sort();
+            heaps.order();
             heaps.resize(heaps.len().max(1), Int::ZERO);
             Ok(heaps.into_iter().map(Value::from).collect())
         }))

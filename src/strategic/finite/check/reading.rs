@@ -10,6 +10,7 @@ use crate::input::toml::{Data, Item};
 use crate::limits::Budget;
 use crate::marking::{Finding, Verdict, Written, clipped, sentence};
 use crate::num::Rational;
+use crate::sort::Sort;
 use crate::strategic::claims::{Profile, entries, string};
 use crate::strategic::finite::engine::regret::Mix;
 
@@ -79,7 +80,7 @@ impl FiniteJudge<'_> {
                 for (key, item) in table.entries() {
                     parts.push((self.read_action(player, &string(key.clone()), budget)?, probability(item)?));
                 }
-                parts.sort_by_key(|(action, _)| *action);
+                parts.order_by_key(|(action, _)| *action);
                 if let Some(pair) = parts.windows(2).find(|pair| pair[0].0 == pair[1].0) {
                     let label = self.roster.label(player, pair[0].0);
                     return Err(Error::input(format!("the action {label} is given twice")).at(&item.span).into());

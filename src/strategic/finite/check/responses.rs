@@ -6,6 +6,7 @@ use super::{FiniteJudge, Step};
 use crate::formula::{Evaluator, Text};
 use crate::limits::Budget;
 use crate::marking::{Finding, Terms, Verdict, sentence};
+use crate::sort::Sort;
 use crate::strategic::claims::phrases::capitalised;
 use crate::strategic::claims::{self, Form, Profile, Response};
 use crate::strategic::finite::engine::regret::{self, Mix, pure_mix};
@@ -35,7 +36,7 @@ impl FiniteJudge<'_> {
         for (situation, (place, actions)) in &rows {
             flaws.push((*place, self.compare(situation, actions, budget)?));
         }
-        flaws.sort_by_key(|(place, _)| *place);
+        flaws.order_by_key(|(place, _)| *place);
         if let Some(flaw) = Finding::worst(flaws.into_iter().filter_map(|(_, flaw)| flaw)) {
             return Ok(flaw);
         }

@@ -9,6 +9,7 @@ use crate::linalg::{Meter, clear_denominators};
 use crate::num::{Int, Rational, integer, ratio};
 use crate::polytope::envelope;
 use crate::polytope::{Dictionary, Place};
+use crate::sort::Sort;
 
 /// One player's payoffs as integers: a row for each own action, and a column for each profile of the other players,
 /// the last of them changing fastest.
@@ -290,7 +291,7 @@ impl<'a> View<'a> {
         let tableau = polyhedron.tableau();
         let used = best_responses.filter(|&(column, _)| tableau.sign(row, column) == Greater);
         let mut mixture: Vec<_> = used.map(|(column, slack)| (slack - slacks, tableau.entry(row, column))).collect();
-        mixture.sort_unstable_by_key(|&(action, _)| action);
+        mixture.order_by_key(|&(action, _)| action);
         Ok(Some(self.simpler_dominator(action, &mixture).unwrap_or(mixture)))
     }
 

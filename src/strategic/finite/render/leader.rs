@@ -6,6 +6,7 @@ use super::data::{self, PureEntry};
 use super::{SHOWN, add_overflow, counted, payoffs};
 use crate::document::{Align, Cell, Csv, Document, Line, Table, math, prose};
 use crate::formula::Value;
+use crate::sort::Sort;
 use crate::strategic::finite::report::Sequential;
 
 pub fn document(game: &Sequential) -> Document {
@@ -60,7 +61,7 @@ fn branches(game: &Sequential) -> Table {
     for (action, branch) in game.induction.branches.iter().enumerate().take(SHOWN) {
         let (replies, mut earned): (Vec<usize>, Vec<&Value>) =
             branch.replies.iter().map(|(a, payoff)| (*a, payoff)).unzip();
-        earned.sort();
+        earned.order();
         let (low, high) = (earned[0], earned[earned.len() - 1]);
         let range = if low == high { math(low).into() } else { prose![math(low), " to ", math(high)] };
         let replies = roster.runs(1 - leader, &replies).join(", ");

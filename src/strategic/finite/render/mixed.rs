@@ -6,6 +6,7 @@ use super::pure::who;
 use super::{Numbers, SHOWN, add_overflow, counted, sets};
 use crate::algebra::Real;
 use crate::document::{Align, Document, Line, Table, math, prose};
+use crate::sort::Sort;
 use crate::strategic::finite::engine::regret::Mix;
 use crate::strategic::finite::report::{Continuum, Mixed, Point, Roster, Symmetric};
 
@@ -100,7 +101,7 @@ pub fn add_symmetric(
 /// "Any 2 of the 3 play A with probability 1/2 and B with 1/2, and expect 1 each; the other one plays B, ..."
 fn in_any_order(roster: &Roster, mixed: &Mixed, (point, orders): (&Point, usize), numbers: &mut Numbers) -> Line {
     let mut players: Vec<(&Mix, &Real)> = mixed.profile(point).zip(&point.payoffs).collect();
-    players.sort_by_key(|&(mix, _)| (mix.len() == 1, mix));
+    players.order_by_key(|&(mix, _)| (mix.len() == 1, mix));
     let parts: Vec<_> = players.chunk_by(|a, b| a.0 == b.0).collect();
     let clause = |(k, part): (usize, &&[(&Mix, &Real)])| {
         let who = who(k, parts.len(), part.len(), players.len());

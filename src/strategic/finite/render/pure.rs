@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{SHOWN, add_overflow, counted, payoffs};
 use crate::document::{Align, Document, Line, Table, math, prose};
 use crate::num::Int;
+use crate::sort::Sort;
 use crate::strategic::finite::engine::symmetry::{Group, Part};
 use crate::strategic::finite::report::{Pure, Roster};
 
@@ -68,7 +69,7 @@ fn blocks<'a>(profiles: impl Iterator<Item = &'a [usize]>) -> Vec<Vec<Vec<usize>
         };
         blocks = merged.into_iter().map(rejoin).collect();
     }
-    blocks.sort();
+    blocks.order();
     blocks
 }
 

@@ -11,6 +11,7 @@ use crate::limits::{Budget, Stop};
 use crate::num::Rational;
 use crate::parallel;
 use crate::region::{Region, Space, chained};
+use crate::sort::Sort;
 use crate::strategic::finite::engine::bimatrix::{self, Strategy};
 use crate::strategic::finite::engine::multiplayer::{self, Support, probability_names};
 use crate::strategic::finite::engine::regret::{self, Answerer, Mix, mix_of, pure_mix};
@@ -104,7 +105,7 @@ impl Mixed {
         let mut families = Vec::new();
         for point in self.points.iter().filter(|point| !self.is_pure(point)) {
             let mut strategies: Vec<&Mix> = self.profile(point).collect();
-            strategies.sort();
+            strategies.order();
             let place = *places.entry(strategies).or_insert(families.len());
             if place == families.len() {
                 families.push((point, 0));

@@ -5,6 +5,7 @@ use crate::diagnostic::{Error, Result};
 use crate::formula::Value;
 use crate::limits::Budget;
 use crate::num::Int;
+use crate::sort::Sort;
 use crate::strategic::finite::engine::symmetry::{Group, for_each_group};
 use crate::strategic::finite::engine::{Game, PureEquilibria};
 
@@ -69,11 +70,11 @@ impl Pure {
             groups.push(group);
             if groups.len() < most { Ok(()) } else { Err(too_many(budget)) }
         });
-        groups.sort_by_cached_key(|group| group.profiles().next());
+        groups.order_by_key(|group| group.profiles().next());
         let spelled_out = if self.count <= Int::from(SPELLED_OUT.min(most)) { SPELLED_OUT } else { SAMPLE.min(most) };
         let members = groups.iter().flat_map(|group| group.profiles().map(move |profile| member(group, profile)));
         self.listed = members.take(spelled_out).collect();
-        self.listed.sort();
+        self.listed.order();
         self.groups = Some(groups);
         result
     }

@@ -8,6 +8,7 @@ use crate::algebra::{RatFn, Var};
 use crate::diagnostic::{Error, Result};
 use crate::limits::Stop;
 use crate::region::{Case, Path, Region, Space};
+use crate::sort::Sort;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Best {
@@ -139,7 +140,7 @@ fn highest(path: &mut Path, cells: &[Case<Quadratic>], var: Var) -> Result<Best,
         }
     }
     // A supremum that is not attained matters only if it exceeds every attained value.
-    peaks.sort_by_key(|peak| peak.set().is_empty());
+    peaks.order_by_key(|peak| peak.set().is_empty());
     let mut best = Best::Nothing;
     for peak in peaks {
         let order = match (peak.value(), best.value()) {

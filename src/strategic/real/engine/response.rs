@@ -6,6 +6,7 @@ use super::{Best, Interval, Model, maximize};
 use crate::algebra::{RatFn, Var};
 use crate::diagnostic::Result;
 use crate::region::{Case, Region, Space};
+use crate::sort::Sort;
 
 /// A player's best responses to some profile of the others, or why there are none.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -104,7 +105,7 @@ fn responses_where(
     }
     // Earlier cases keep shared borders when cases are merged, so interior solutions are put before corners.
     let size = |response: &Response| response.formulas().iter().map(|f| f.variables().len()).sum::<usize>();
-    cases.sort_by_cached_key(|case| Reverse(size(&case.value)));
+    cases.order_by_key(|case| Reverse(size(&case.value)));
     let mut cases = space.merge(cases, Response::agreement)?;
     for case in &mut cases {
         case.value = case.value.map(|formula| space.restricted(formula, &case.region));

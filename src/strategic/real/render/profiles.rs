@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use super::{alternatives, proviso, tuple, when};
 use crate::document::{Csv, Document, Line, Table, math, prose};
 use crate::region::{Clause, chained};
+use crate::sort::Sort;
 use crate::strategic::real::report::{Preamble, Profile, Profiles};
 
 /// What the outcomes are.
@@ -116,7 +117,7 @@ fn sentence(preamble: &Preamble, outcome: &Profile) -> Line {
     written.extend(chained(&on_actions));
     // When every action is free, bounds on one action are listed before conditions that relate several.
     let is_solid = preamble.players.iter().map(|player| &player.variable).eq(&outcome.profile);
-    written.sort_by_key(|text| {
+    written.order_by_key(|text| {
         let named: Vec<_> = (0..).zip(&preamble.players).filter(|(_, player)| names(text, &player.variable)).collect();
         (is_solid && named.len() > 1, named.last().map(|&(place, _)| place))
     });

@@ -6,6 +6,7 @@ use crate::algebra::{Condition, RatFn, Relation};
 use crate::diagnostic::Result;
 use crate::limits::Budget;
 use crate::region::{Case, Path, Region, Space, compare};
+use crate::sort::Sort;
 use crate::strategic::real::engine::{self, Game, Model, Piece};
 
 /// With more equilibrium payoffs than this, no one punishment stands out.
@@ -171,7 +172,7 @@ fn cooperation(
     if punishments.len() > MAX_PUNISHMENTS {
         return only(Cooperation::NoPunishment);
     }
-    punishments.sort_by_key(|(_, piece)| piece.is_none());
+    punishments.order_by_key(|(_, piece)| piece.is_none());
     let mut answers = Vec::new();
     let mut settled = Vec::new();
     for (payoffs, piece) in punishments {

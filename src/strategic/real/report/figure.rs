@@ -6,6 +6,7 @@ use crate::document::figure::{self, Axis, Chart, End, Shape, Tone};
 use crate::limits::Budget;
 use crate::num::{self, Rational};
 use crate::region::{Point, Region, Space};
+use crate::sort::Sort;
 use crate::strategic::real::engine::{self, Game, Model};
 
 pub fn figure(game: &Game, budget: &Budget) -> Result<Chart> {
@@ -48,7 +49,7 @@ pub fn figure(game: &Game, budget: &Budget) -> Result<Chart> {
     }
     view.draw(&mut chart, "Equilibrium".to_owned(), Tone::Answer, &sets[2]);
     let mut marked: Vec<Point> = sets[2].iter().flat_map(|region| corners(space, region)).collect();
-    marked.sort();
+    marked.order();
     marked.dedup();
     for point in marked.iter().filter(|point| sets[2].iter().any(|region| space.contains(region, point))) {
         chart.label(place(point), format!("({}, {})", label(&point[0]), label(&point[1])));
@@ -107,13 +108,13 @@ fn corners(space: &Space, region: &Region) -> Vec<Point> {
         Some(vec![(b * f - c * e).checked_div(&determinant)?, (c * d - a * f).checked_div(&determinant)?])
     });
     let mut corners: Vec<Point> = crossings.filter(|point| touches(space, region, point)).collect();
-    corners.sort();
+    corners.order();
     corners.dedup();
     let count = corners.len() as f64;
     let centre =
         corners.iter().map(|point| place(point)).fold((0.0, 0.0), |sum, (x, y)| (sum.0 + x / count, sum.1 + y / count));
     let angle = |point: &Point| (place(point).1 - centre.1).atan2(place(point).0 - centre.0);
-    corners.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
+    corners.order_by(|a, b| angle(a).total_cmp(&angle(b)));
     corners
 }
 

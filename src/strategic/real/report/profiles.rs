@@ -5,6 +5,7 @@ use crate::diagnostic::Result;
 use crate::formula::Formula;
 use crate::limits::Stop;
 use crate::region::{Case, Clause, Region, Space};
+use crate::sort::Sort;
 use crate::strategic::real::engine::{Piece, Setting};
 
 /// Past this many regimes, it is shorter to give each outcome with its own conditions.
@@ -95,7 +96,7 @@ fn describe_all(setting: &Setting, space: &Space, regions: &[Region]) -> Result<
     if pieces.iter().all(|piece| piece.value.when.conditions().iter().all(|c| space.has_actions(&c.poly))) {
         space.sort_cases(&mut pieces)?;
     }
-    pieces.sort_by_key(|piece| !piece.value.is_point(space));
+    pieces.order_by_key(|piece| !piece.value.is_point(space));
     pieces.iter().map(|piece| describe(setting, space, &piece.value)).collect()
 }
 
@@ -122,7 +123,7 @@ pub(super) fn describe(setting: &Setting, space: &Space, piece: &Piece) -> Resul
 pub(super) fn value_on(space: &Space, formula: &Formula, profile: &[RatFn]) -> Result<Vec<Case<RatFn>>> {
     let mut cases = space.cases(formula, profile, &Region::default())?;
     cases.iter_mut().for_each(|case| case.value = space.restricted(&case.value, space.context()));
-    cases.sort_by_key(|case| std::cmp::Reverse(case.value.variables().len()));
+    cases.order_by_key(|case| std::cmp::Reverse(case.value.variables().len()));
     let mut cases = space.merge_formulas(cases)?;
     cases.iter_mut().for_each(|case| case.value = space.restricted(&case.value, &case.region));
     Ok(cases)

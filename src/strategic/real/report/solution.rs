@@ -5,6 +5,7 @@ use crate::diagnostic::{Error, Result};
 use crate::kind::{Search, SolveOptions};
 use crate::limits::Budget;
 use crate::region::{Case, Region};
+use crate::sort::Sort;
 use crate::strategic::real::engine::{self, Best, Game, Model, Sequential};
 
 #[derive(Debug, Clone)]
@@ -85,7 +86,7 @@ impl Solution {
         if explain {
             self.working = Some(Working::in_turn(model, leader, &responses, &assured)?);
         }
-        assured.sort_by_key(|case| std::cmp::Reverse(case.value.numer().term_count()));
+        assured.order_by_key(|case| std::cmp::Reverse(case.value.numer().term_count()));
         let mut assured = space.merge_formulas(assured)?;
         space.sort_cases(&mut assured)?;
         let assured = assured.iter().map(|Case { region, value }| When {

@@ -11,6 +11,7 @@ use crate::input::toml::Item;
 use crate::limits::Budget;
 use crate::marking::{Finding, Written, sentence};
 use crate::region::{Case, Path, Region};
+use crate::sort::Sort;
 use crate::strategic::claims::phrases::with_symbols;
 use crate::strategic::claims::{self, Extent, Regime};
 use crate::strategic::finite::engine::next_profile;
@@ -80,7 +81,7 @@ impl SymbolicJudge<'_> {
                 .map(|extreme| Case { region: case.region.clone(), value: profile_of(&reader.model, mixed, extreme) })
         });
         let mut truths: Vec<_> = truths.collect();
-        truths.sort_by_key(|case| case.region.equalities().count());
+        truths.order_by_key(|case| case.region.equalities().count());
         Ok(match reader.missing(&claims, truths.into_iter())? {
             Some(finding) => finding.noting("The mixed equilibrium is forgotten."),
             None => reader.accept(format!("These are all the extreme equilibria, {FOR_ALL}.")),

@@ -6,6 +6,7 @@ use crate::formula::{Formula, Scope, Text};
 use crate::input::toml::{Data, Item};
 use crate::marking::{Finding, Written};
 use crate::region::{Case, Path, Region, Space};
+use crate::sort::Sort;
 use crate::strategic::claims::{self, Regime, entries, string};
 use crate::strategic::finite::check::FiniteJudge;
 use crate::strategic::symbolic::engine::Model;
@@ -146,7 +147,7 @@ impl<'a> Reader<'a> {
         };
         let mut strategy =
             entries.into_iter().map(|(action, item)| Ok((action, self.chance(item)?))).collect::<Result<Vec<_>>>()?;
-        strategy.sort_by_key(|(action, _)| *action);
+        strategy.order_by_key(|(action, _)| *action);
         if self.misnamed.is_none() && strategy.windows(2).any(|pair| pair[0].0 == pair[1].0) {
             return Err(Error::input("this gives one action two probabilities").at(&item.span));
         }

@@ -6,6 +6,7 @@ use super::witness::TRY_VALUES;
 use crate::algebra::{RatFn, Relation};
 use crate::diagnostic::{Error, Result};
 use crate::formula::{Text, Value};
+use crate::sort::Sort;
 use crate::strategic::claims::{self, Form, Response};
 
 use crate::marking::{Finding, Terms, Verdict, sentence};
@@ -201,7 +202,7 @@ impl Reader<'_> {
         // In a symmetric game, one order of the others' actions stands for all.
         let key = |profile: &Profile| {
             let mut profile = profile.clone();
-            profile.sort_by_key(|own| own.first().filter(|_| self.model.symmetric).map(|(action, _)| *action));
+            profile.order_by_key(|own| own.first().filter(|_| self.model.symmetric).map(|(action, _)| *action));
             profile
         };
         let own = rows.iter().filter(|row| row.player == player && key(&row.against) == key(against));

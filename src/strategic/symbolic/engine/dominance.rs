@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use super::{Model, profiles};
 use crate::diagnostic::{Error, Result};
 use crate::region::{Case, Path};
+use crate::sort::Sort;
 use crate::strategic::finite::engine::dominance::Dominance;
 
 /// What happens in one case of the symbols.
@@ -29,7 +30,7 @@ impl Model<'_> {
     pub fn eliminations(&self, kind: Dominance) -> Result<Vec<Case<Elimination>>> {
         self.game.profile_count(self.budget())?;
         let mut cases = self.explore(|path| eliminate(self, path, kind))?;
-        cases.sort_by_key(|case| case.region.equalities().count());
+        cases.order_by_key(|case| case.region.equalities().count());
         Ok(cases)
     }
 }

@@ -4,6 +4,7 @@ use super::{Model, PureEquilibrium, Reply};
 use crate::algebra::{RatFn, Relation};
 use crate::diagnostic::Result;
 use crate::region::{Case, Path, Region};
+use crate::sort::Sort;
 
 impl Model<'_> {
     /// Hands over each outcome of a pure subgame-perfect equilibrium, and returns where the follower's ties matter.
@@ -29,7 +30,7 @@ impl Model<'_> {
                 }
                 let payoff = self.payoff(path, leader, &profile)?;
                 let mut others: Vec<_> = (0..self.shape[leader]).filter(|&other| other != profile[leader]).collect();
-                others.sort_by_key(|other| other.abs_diff(profile[leader]));
+                others.order_by_key(|other| other.abs_diff(profile[leader]));
                 for other in others {
                     if !self.can_be_held_to(path, &payoff, leader, other, &replies[other])? {
                         return Ok(false);

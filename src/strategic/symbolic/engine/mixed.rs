@@ -10,6 +10,7 @@ use crate::algebra::RatFn;
 use crate::diagnostic::Result;
 use crate::limits::{Budget, Stop};
 use crate::region::{Case, Path, Region, Space};
+use crate::sort::Sort;
 
 /// The work that may go into shrinking a larger game by dominance.
 const DOMINANCE_WORK: u64 = Budget::SECOND;
@@ -104,7 +105,7 @@ impl TwoByTwo {
                 });
             }
         }
-        extremes.sort_by_key(|extreme| !extreme.is_pure());
+        extremes.order_by_key(|extreme| !extreme.is_pure());
         Ok(extremes)
     }
 }
@@ -180,7 +181,7 @@ impl Model<'_> {
             };
             let mut keyed =
                 regimes.into_iter().map(|case| Ok((side(&case.region)?, case))).collect::<Result<Vec<_>>>()?;
-            keyed.sort_by(|a, b| a.0.cmp(&b.0));
+            keyed.order_by(|a, b| a.0.cmp(&b.0));
             regimes = keyed.into_iter().map(|(_, case)| case).collect();
         }
         Ok(Mixed { core, regimes })
@@ -198,7 +199,7 @@ impl Model<'_> {
             });
             listed.extend(self.merged(own.collect(), |a, b| Some(Space::agreement(a.formulas().zip(b.formulas()))))?);
         }
-        listed.sort_by_key(|case| !case.value.is_pure());
+        listed.order_by_key(|case| !case.value.is_pure());
         Ok(listed)
     }
 

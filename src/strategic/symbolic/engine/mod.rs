@@ -16,7 +16,7 @@ use crate::strategic::finite::engine::{Game, Payoff, next_profile, profile_index
 
 pub use dominance::{Elimination, Removal};
 pub use mixed::{Extreme, Mixed, TwoByTwo};
-pub use pure::{PureEquilibrium, PureEquilibrium as Outcome, Reply};
+pub use pure::{PureEquilibrium, Reply};
 
 /// A game together with the values that its symbols may take.
 #[derive(Clone)]

@@ -7,6 +7,7 @@ use crate::algebra::{RatFn, Relation};
 use crate::diagnostic::Result;
 use crate::formula::Value;
 use crate::region::{Case, Path, Region, Space};
+use crate::sort::Sort;
 use crate::strategic::finite::engine::symmetry::{Group, Part};
 
 /// A profile, and its payoffs on the disjoint regions where it stands.
@@ -114,7 +115,7 @@ impl Model<'_> {
                 |a: &Reply, b: &Reply| (a.actions == b.actions).then(|| Space::agreement([(&a.payoff, &b.payoff)]));
             replies.extend(self.cases(first, agreement)?);
         }
-        replies.sort_by(|a, b| a.value.actions.cmp(&b.value.actions));
+        replies.order_by(|a, b| a.value.actions.cmp(&b.value.actions));
         Ok(replies)
     }
 

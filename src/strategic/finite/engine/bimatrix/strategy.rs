@@ -6,6 +6,7 @@ use num_traits::Zero;
 
 use crate::num::{Int, Rational, ratio};
 use crate::polytope::{CONSTANT, Dictionary};
+use crate::sort::Sort;
 use crate::strategic::finite::engine::dominance::OwnPayoffs;
 
 /// A mixed strategy. Smaller supports come first in its order, then earlier actions, then more weight on them.
@@ -52,7 +53,7 @@ impl Weights {
         let played = dictionary.positive().filter(|&(variable, _)| variable < actions);
         let mut weights: Vec<_> =
             played.map(|(action, row)| (action, dictionary.tableau().numerator(row, CONSTANT))).collect();
-        weights.sort_unstable_by_key(|&(action, _)| action);
+        weights.order_by_key(|&(action, _)| action);
         Weights(weights)
     }
 

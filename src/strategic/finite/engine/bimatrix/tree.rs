@@ -15,6 +15,7 @@ use crate::linalg::Meter;
 use crate::num::{Int, bit_length};
 use crate::parallel;
 use crate::polytope::{CONSTANT, Dictionary, for_each_vertex};
+use crate::sort::Sort;
 use crate::strategic::finite::engine::dominance::OwnPayoffs;
 
 /// The search is cut into this many subtrees, however many threads there are, so that its work is always the same.
@@ -221,7 +222,7 @@ impl<'a> Tree<'a> {
             let mut support = Vec::with_capacity(played);
             let weights = vertex.positive().filter(|&(variable, _)| variable < actions.len());
             support.extend(weights.map(|(variable, row)| (actions[variable], tableau.entry(row, CONSTANT))));
-            support.sort_unstable_by_key(|&(action, _)| action);
+            support.order_by_key(|&(action, _)| action);
             corners.push(Strategy { actions: self.shape[side], support });
             numbers += played;
             if numbers > capacity(self.budget) { Err(Stop::Quota) } else { Ok(()) }

@@ -12,6 +12,7 @@ use crate::limits::{Budget, Stop};
 use crate::linalg::Meter;
 use crate::num::{Int, Rational};
 use crate::polytope::Place;
+use crate::sort::Sort;
 use crate::strategic::finite::engine::dominance::OwnPayoffs;
 
 /// The most that the row player can guarantee, a strategy that guarantees it, and a mixture of columns that concedes
@@ -80,6 +81,6 @@ pub(super) fn exact_optimum(polytope: &Polytope, hint: &Basis, meter: &mut Meter
     let priced =
         dictionary.columns().zip(dictionary.nonbasic()).filter(|&(j, &v)| v >= slacks && tableau.sign(0, j) == Less);
     let mut prices: Vec<_> = priced.map(|(column, slack)| (slack - slacks, -tableau.numerator(0, column))).collect();
-    prices.sort_unstable_by_key(|&(row, _)| row);
+    prices.order_by_key(|&(row, _)| row);
     Ok([Weights(prices), Weights::at(&dictionary, slacks)])
 }

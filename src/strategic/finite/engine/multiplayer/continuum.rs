@@ -3,6 +3,7 @@
 use super::support::Restriction;
 use crate::algebra::{Condition, Family, Poly, RatFn, Real, Relation, all_hold, find_point};
 use crate::limits::{Budget, Stop};
+use crate::sort::Sort;
 
 /// The equilibria that `profile` gives wherever `when` holds.
 ///
@@ -115,7 +116,7 @@ impl Logic<'_> {
         polys: impl Iterator<Item = &'p Poly>,
     ) -> Result<Vec<Vec<Condition>>, Stop> {
         let mut factors = polys.map(|p| p.irreducible_factors(self.budget)).collect::<Result<Vec<_>, _>>()?.concat();
-        factors.sort();
+        factors.order();
         factors.dedup();
         let mut cases = vec![start];
         for factor in factors {
@@ -157,7 +158,7 @@ impl Logic<'_> {
     /// Drops the conditions that the rest imply, trying the most complicated first.
     fn irredundant(&self, conditions: Vec<Condition>) -> Result<Vec<Condition>, Stop> {
         let mut kept = Condition::tidy(conditions).expect("the piece has a point");
-        kept.sort_by_key(|c| (c.poly.total_degree(), c.poly.variables().len()));
+        kept.order_by_key(|c| (c.poly.total_degree(), c.poly.variables().len()));
         for place in (0..kept.len()).rev() {
             let condition = kept.remove(place);
             if !self.implies(&kept, &condition)? {

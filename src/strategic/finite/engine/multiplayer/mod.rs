@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 use crate::algebra::{self, Condition, Real, Solutions};
 use crate::limits::{Budget, Stop};
 use crate::num::Rational;
+use crate::sort::Sort;
 
 pub use continuum::{Continuum, probability_names};
 pub use support::Support;
@@ -124,7 +125,7 @@ impl Search {
         }
         let conditions = game.conditions(budget)?;
         let Some(mut system) = Condition::tidy(conditions.clone()) else { return Ok(true) };
-        system.sort();
+        system.order();
         if !self.solved.contains_key(&system) {
             let mut solutions = Solutions::default();
             let mut solve = || {
@@ -143,7 +144,7 @@ impl Search {
             }
         }
         let mut points: Vec<_> = solutions.points.iter().collect();
-        points.sort_by(|a, b| b.cmp(a));
+        points.order_by(|a, b| b.cmp(a));
         for point in points {
             let payoffs = game.payoffs().iter().map(|payoff| payoff.at(point, budget)).collect::<Result<_, _>>()?;
             let strategy = |row: &Vec<algebra::Poly>| row.iter().map(|p| p.at(point, budget)).collect();

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{MOST_ROWS, available, by_players, label, labels, mixture, note_omitted, payoffs, profile};
 use crate::document::{Align, Document, Line, Table, prose, strong};
+use crate::sort::Sort;
 use crate::strategic::finite::engine::Game;
 use crate::strategic::finite::engine::analysis::Dominant;
 use crate::strategic::finite::engine::dominance::{Elimination, Removal};
@@ -82,7 +83,7 @@ fn removal_rows<'a>(game: &Game, removals: impl IntoIterator<Item = &'a Removal>
         groups.entry((removal.player, removal.strictly, &removal.by)).or_default().push(removal.action);
     }
     let mut groups: Vec<_> = groups.into_iter().collect();
-    groups.sort_by_key(|((player, ..), actions)| (*player, actions[0]));
+    groups.order_by_key(|((player, ..), actions)| (*player, actions[0]));
     let row = |((index, strictly, by), actions): &((usize, bool, &Vec<_>), Vec<usize>)| {
         let player = &game.players[*index];
         [labels(player, actions), if *strictly { "strictly" } else { "weakly" }.into(), mixture(player, by)]
