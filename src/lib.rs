@@ -87,6 +87,8 @@ mod kind;
 mod combinatorial;
 mod strategic;
 
+mod extensive;
+
 mod load;
 
 mod api;

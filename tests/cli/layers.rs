@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A module may use only those in earlier rows.
-const ROWS: [&[&str]; 16] = [
+const ROWS: [&[&str]; 17] = [
     &["num", "limits", "parallel", "sort"],
     &["diagnostic"],
     &["examples"],
@@ -17,6 +17,7 @@ const ROWS: [&[&str]; 16] = [
     &["marking"],
     &["kind"],
     &["strategic", "combinatorial"],
+    &["extensive"],
     &["load"],
     &["api"],
     &["cli"],

@@ -1,0 +1,1 @@
+//! Games played in turns: trees, private types, stages and repetition.

@@ -1,0 +1,1 @@
+//! Payoffs beyond quadratics.

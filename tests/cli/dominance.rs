@@ -1,0 +1,1 @@
+//! Dominance, and the evaluation of a profile.

@@ -1,0 +1,1 @@
+//! Custom rules on lists, boards and scores.

@@ -1,0 +1,1 @@
+//! Game trees, types and beliefs.
