@@ -5,13 +5,20 @@ use crate::diagnostic::{Error, Result};
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/games.rs"));
 
 /// In the order of a course.
-const TOPICS: [&str; 6] = [
+const TOPICS: [&str; 13] = [
     "Matrix games",
     "Games from a formula",
     "Many players",
     "Real actions",
     "Parameters as letters",
+    "Curved payoffs",
+    "Game trees",
+    "Private information",
+    "Stages",
+    "Repeated games",
     "Impartial games",
+    "Partizan games",
+    "Scoring games",
 ];
 
 /// A built-in game.

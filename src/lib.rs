@@ -115,8 +115,8 @@ pub use document::Format;
 pub use examples::Example;
 pub use input::FileFormat;
 pub use kind::{
-    Choice, Component, Equilibrium, Group, GroupPart, Move, Player, Position, Search, Solution, SolveOptions, Turn,
-    Winner,
+    Choice, Component, Concept, Equilibrium, Group, GroupPart, Move, Player, Position, Search, Solution, SolveOptions,
+    Turn, Winner,
 };
 pub use limits::{Budget, Limits, Progress, Stop};
 pub use marking::{Deviation, Verdict};

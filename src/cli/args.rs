@@ -11,7 +11,7 @@ use num_traits::Signed;
 
 use super::marking::{CheckArgs, GradeArgs};
 use super::{judge, play};
-use crate::{FileFormat, Format, Limits, Number, Search, SolveOptions};
+use crate::{Concept, FileFormat, Format, Limits, Number, Search, SolveOptions};
 
 /// Exact Nash equilibria, Sprague-Grundy values and homework checking
 #[derive(Debug, Parser)]
@@ -71,6 +71,20 @@ pub enum Command {
     Analyze {
         #[command(flatten)]
         game: GameArgs,
+        /// Give every case of the symbols, and not the short answer
+        #[arg(long)]
+        all_cases: bool,
+    },
+    /// Give the payoffs at a profile, and what each player could gain by deviating
+    #[command(
+        after_help = "Examples:\n  nashmex evaluate games/cournot.toml '(3, 3)'\n  nashmex evaluate games/prisoners-dilemma.toml '[[1/2, 1/2], [1/4, 3/4]]'"
+    )]
+    Evaluate {
+        #[command(flatten)]
+        game: GameArgs,
+        /// An action or a mixture for each player, as on an answer sheet
+        #[arg(allow_hyphen_values = true)]
+        profile: String,
     },
     /// Judge answers, and say why a wrong one is wrong
     #[command(
@@ -163,6 +177,22 @@ pub struct SolveArgs {
     /// Show the working
     #[arg(long)]
     explain: bool,
+    /// Which equilibria of a game tree to find [default: spe, or pbe if beliefs matter]
+    #[arg(long, value_enum, value_name = "NAME")]
+    concept: Option<ConceptName>,
+    /// Give every case of the symbols, and not the short answer
+    #[arg(long)]
+    all_cases: bool,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum ConceptName {
+    /// Nash, in the normal form
+    Nash,
+    /// Subgame perfect
+    Spe,
+    /// Perfect Bayesian
+    Pbe,
 }
 
 impl SolveArgs {
@@ -172,6 +202,12 @@ impl SolveArgs {
         options.search = flags.into_iter().find(|flag| flag.0).map_or(Search::Auto, |flag| flag.1);
         options.leader = self.leader.map(|number| usize::from(number) - 1);
         options.explain = self.explain;
+        options.all_cases = self.all_cases;
+        options.concept = self.concept.map(|name| match name {
+            ConceptName::Nash => Concept::Nash,
+            ConceptName::Spe => Concept::SubgamePerfect,
+            ConceptName::Pbe => Concept::PerfectBayesian,
+        });
         options
     }
 }

@@ -67,7 +67,11 @@ impl Session {
         match command {
             Command::Solve(args) => self.show(self.ask(&args.game, |game| game.solve(&args.options(), budget))?),
             Command::Table { game, up_to } => self.show(self.ask(&game, |game| game.table(up_to, budget))?),
-            Command::Analyze { game } => self.show(self.ask(&game, |game| game.analyze(budget))?),
+            Command::Analyze { game, all_cases } => {
+                let analyze = if all_cases { Game::analyze_all_cases } else { Game::analyze };
+                self.show(self.ask(&game, |game| analyze(game, budget))?)
+            }
+            Command::Evaluate { game, profile } => self.show(self.ask(&game, |game| game.evaluate(&profile, budget))?),
             Command::Plot { game, output, up_to } => {
                 files::protect([&game.path], output.as_slice())?;
                 output.as_deref().map_or(Ok(()), refuse_other_pictures)?;

@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub use play::{Choice, Play, Turn};
 pub use solution::{Component, Equilibrium, Group, GroupPart, Move, Player, Position, Solution, Winner};
 
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Result, Span};
 use crate::document::Render;
 use crate::input::FileFormat;
 use crate::limits::Budget;
@@ -25,6 +25,16 @@ pub trait Kind: Any + Debug + Send + Sync {
 
     fn analyze(&self, budget: &Budget) -> Result<Box<dyn Render>>;
 
+    /// As `analyze`, with every case of the symbols.
+    fn analyze_all_cases(&self, budget: &Budget) -> Result<Box<dyn Render>> {
+        self.analyze(budget)
+    }
+
+    /// The payoffs at a profile, written as on a sheet, and what each player could gain by deviating.
+    fn evaluate(&self, _profile: &Span, _budget: &Budget) -> Result<Box<dyn Render>> {
+        Err(Error::input("only a strategic game has profiles to evaluate"))
+    }
+
     /// A picture, as SVG.
     fn plot(&self, up_to: Option<usize>, budget: &Budget) -> Result<String>;
 
@@ -33,6 +43,11 @@ pub trait Kind: Any + Debug + Send + Sync {
     /// The game as the text of a file.
     fn convert(&self, _format: FileFormat, _about: &About, _budget: &Budget) -> Result<String> {
         Err(Error::input("only a finite strategic game has a payoff matrix to convert"))
+    }
+
+    /// What another program would misread in that file, in full sentences.
+    fn conversion_warnings(&self, _format: FileFormat, _budget: &Budget) -> Result<Vec<String>> {
+        Ok(Vec::new())
     }
 
     /// The first turn of a game that is played move by move.
@@ -100,4 +115,20 @@ pub struct SolveOptions {
     pub leader: Option<usize>,
     /// Whether to show the working.
     pub explain: bool,
+    /// Which equilibria of a game tree to look for. By default, the tree's information sets decide.
+    pub concept: Option<Concept>,
+    /// Whether to give every case of the symbols, where the short answer merges or omits some.
+    pub all_cases: bool,
+}
+
+/// A kind of equilibrium in a game tree. Where all move at once, they are the same.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Concept {
+    /// A Nash equilibrium of the normal form.
+    Nash,
+    /// A Nash equilibrium in every subgame.
+    SubgamePerfect,
+    /// Best play at every information set, given beliefs that follow Bayes' rule.
+    PerfectBayesian,
 }
