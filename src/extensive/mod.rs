@@ -1,1 +1,3 @@
 //! Games played in turns: trees, private types, stages and repetition.
+
+pub mod engine;
