@@ -1,6 +1,7 @@
 //! The formats of game files.
 
-use super::toml::{Data, Item, Table};
+use super::Labels;
+use super::toml::{self, Data, Item, Table};
 use crate::diagnostic::{Error, Result, Span};
 use crate::formula::Text;
 use crate::num;
@@ -20,6 +21,10 @@ pub enum FileFormat {
     Csv,
     /// lrsnash's format.
     Lrs,
+    /// Gambit's format for game trees.
+    Efg,
+    /// A spreadsheet with a row for each profile: each player's action, then each player's payoff.
+    Profiles,
 }
 
 impl FileFormat {
@@ -28,6 +33,8 @@ impl FileFormat {
             Some("nfg") => FileFormat::Nfg,
             Some("csv" | "tsv") => FileFormat::Csv,
             Some("lrs") => FileFormat::Lrs,
+            Some("efg") => FileFormat::Efg,
+            _ if source.text().trim_start().starts_with("EFG 2") => FileFormat::Efg,
             _ if source.text().trim_start().starts_with("NFG 1") => FileFormat::Nfg,
             _ => FileFormat::Toml,
         }
@@ -40,6 +47,24 @@ pub struct Options {
     pub format: Option<FileFormat>,
     /// Each is `NAME=VALUE`.
     pub set: Vec<Text>,
+    /// Overrides the key `labels`.
+    pub labels: Option<Labels>,
+    /// Whether a tree's normal form merges strategies that differ only where the player's own play cannot lead.
+    pub reduced: bool,
+}
+
+impl Options {
+    /// Parses a TOML game, with the keys that these options override.
+    pub fn parse(&self, source: &Span) -> Result<Table> {
+        let mut root = toml::parse(source)?;
+        let players = root.get("player").map_or(&[][..], Item::one_or_many);
+        let tables = players.iter().filter_map(|player| player.as_table().ok());
+        let has_matrix = tables.chain([&root]).any(|table| table.get("matrix").is_some());
+        if let Some(labels) = self.labels.filter(|_| has_matrix) {
+            root.set("labels", Text::new("--labels", labels.name()));
+        }
+        Ok(root)
+    }
 }
 
 /// Refuses a file written for a later release.

@@ -2,9 +2,45 @@
 
 use rustc_hash::FxHashSet;
 
+use super::toml::Table;
 use crate::diagnostic::{Error, Result, Span};
 use crate::formula::{Value, plain};
 use crate::num;
+
+/// Which margins of a table of payoffs hold labels.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Labels {
+    /// Every cell holds payoffs.
+    None,
+    /// The first column labels the rows.
+    Rows,
+    /// The first row labels the columns.
+    Columns,
+    /// The first column labels the rows, and the first row the columns.
+    Both,
+}
+
+impl Labels {
+    pub(crate) const ALL: [Labels; 4] = [Labels::None, Labels::Rows, Labels::Columns, Labels::Both];
+
+    /// What a file's key `labels` says.
+    pub(crate) fn of(root: &Table) -> Result<Option<Labels>> {
+        let Some(item) = root.get("labels") else { return Ok(None) };
+        let named = |labels: &Labels| item.as_text().is_ok_and(|text| text.as_str() == labels.name());
+        let error = || Error::input("`labels` is \"none\", \"rows\", \"columns\" or \"both\"").at(&item.span);
+        Labels::ALL.into_iter().find(named).map(Some).ok_or_else(error)
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Labels::None => "none",
+            Labels::Rows => "rows",
+            Labels::Columns => "columns",
+            Labels::Both => "both",
+        }
+    }
+}
 
 /// A number if the text is a numeric literal, and otherwise a label.
 pub fn from_label(text: &str) -> Value {

@@ -1,5 +1,6 @@
 //! A payoff matrix, whatever it was written in.
 
+use super::Labels;
 use super::table::{self, Cells};
 use super::toml::{Data, Item};
 use crate::diagnostic::{Error, Result, Span};
@@ -48,18 +49,34 @@ pub struct Matrix {
     pub labels: Vec<Option<Vec<Value>>>,
     pub names: Option<Vec<String>>,
     pub title: Option<String>,
-    /// How anything doubtful was read.
+    pub remarks: Remarks,
+}
+
+/// What the user should know about how a matrix was read, in full sentences.
+#[derive(Debug, Clone, Default)]
+pub struct Remarks {
+    /// The reading that was taken.
     pub notes: Vec<String>,
+    /// Other plausible readings, and how to choose them.
+    pub warnings: Vec<String>,
 }
 
 impl Matrix {
     pub fn unlabelled(span: Span, shape: Vec<usize>, layers: Vec<Vec<Entry>>) -> Matrix {
-        Matrix { span, labels: vec![None; shape.len()], shape, layers, names: None, title: None, notes: Vec::new() }
+        Matrix {
+            span,
+            labels: vec![None; shape.len()],
+            shape,
+            layers,
+            names: None,
+            title: None,
+            remarks: Remarks::default(),
+        }
     }
 
     /// Reads a matrix of everyone's payoffs.
-    pub fn shared(item: &Item, scope: &Scope) -> Result<Matrix> {
-        let mut matrix = Matrix::own(item, scope)?;
+    pub fn shared(item: &Item, labels: Option<Labels>, scope: &Scope) -> Result<Matrix> {
+        let mut matrix = Matrix::own(item, labels, scope)?;
         if let [ref actions @ .., payoffs] = matrix.shape[..]
             && actions.len() >= 2
             && matrix.layers.len() == 1
@@ -76,7 +93,7 @@ impl Matrix {
     }
 
     /// Reads a matrix in which every level of nesting is a player.
-    pub fn own(item: &Item, scope: &Scope) -> Result<Matrix> {
+    pub fn own(item: &Item, _labels: Option<Labels>, scope: &Scope) -> Result<Matrix> {
         match &item.data {
             Data::String(text) => return table::read(text, scope),
             Data::Array(_) => {}
@@ -103,11 +120,12 @@ impl Matrix {
             (&[size, _], [own]) if symmetric => {
                 self.layers.push(transposed(own, size).cloned().collect());
                 self.labels = vec![self.same_labels()?; 2];
-                self.notes.push("Read as a symmetric game: each number is the row player's payoff.".into());
+                self.remarks.notes.push("Read as a symmetric game: each number is the row player's payoff.".into());
             }
             (&[_, _], [own]) => {
                 self.layers.push(own.iter().map(Entry::negated).collect());
-                self.notes
+                self.remarks
+                    .notes
                     .push("Read as a zero-sum game: each number is what the column player pays the row player.".into());
             }
             (&[size, _], [own, other]) if symmetric => {

@@ -12,3 +12,4 @@ pub mod toml;
 
 pub use encoding::{decode, source};
 pub use format::{COMMON_KEYS, FileFormat, Options, check_format};
+pub use labels::Labels;

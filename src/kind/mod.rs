@@ -68,6 +68,8 @@ pub struct About {
     pub description: Option<String>,
     /// How anything doubtful was read, in full sentences.
     pub notes: Vec<String>,
+    /// Other plausible readings of the file and how to choose them, in full sentences.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone)]

@@ -5,7 +5,7 @@ use super::margins::drop_totals;
 use crate::diagnostic::{Error, Result, Span};
 use crate::formula::{Scope, Text, Value};
 use crate::input::labels;
-use crate::input::matrix::Matrix;
+use crate::input::matrix::{Matrix, Remarks};
 use crate::num;
 
 pub(super) type Row = Vec<Text>;
@@ -105,7 +105,7 @@ impl Grid {
             names: corner.and_then(|corner| player_names(corner.as_str())),
             span: self.span,
             title,
-            notes,
+            remarks: Remarks { notes, warnings: Vec::new() },
         };
         drop_totals(&mut matrix);
         Ok(matrix)

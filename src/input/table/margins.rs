@@ -125,7 +125,10 @@ pub fn drop_totals(matrix: &mut Matrix) {
                 let mut places = (0..).map(place);
                 layer.retain(|_| places.next().is_some_and(|(along, _)| along + 1 < size));
             }
-            matrix.notes.push(format!("The {word} \"{label}\" adds up the others, so it was not read as an action."));
+            matrix
+                .remarks
+                .notes
+                .push(format!("The {word} \"{label}\" adds up the others, so it was not read as an action."));
         }
     }
 }

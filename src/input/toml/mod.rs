@@ -172,6 +172,13 @@ impl Table {
         self.entry(key).map(|(_, item)| item)
     }
 
+    /// Gives a key a string, in place of any value that it had.
+    pub fn set(&mut self, key: &str, text: Text) {
+        self.entries.retain(|(name, _)| name.as_str() != key);
+        let span = text.span().clone();
+        self.entries.push((Text::rewritten(key.to_owned(), span.clone()), Item { span, data: Data::String(text) }));
+    }
+
     pub fn require(&self, key: &str) -> Result<&Item> {
         self.get(key).ok_or_else(|| self.explain_absence(key, Error::input(format!("the key `{key}` is missing"))))
     }

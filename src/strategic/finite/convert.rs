@@ -34,11 +34,25 @@ pub fn write(game: &Game, about: &About, format: FileFormat, budget: &Budget) ->
         FileFormat::Nfg => tabulated.nfg(),
         FileFormat::Csv => tabulated.csv(),
         FileFormat::Lrs => tabulated.lrs(),
+        FileFormat::Profiles => tabulated.profiles(),
+        FileFormat::Efg => {
+            return Err(Error::input("only a game tree can be written as .efg").with_help("convert to nfg"));
+        }
     })
 }
 
 fn joined(parts: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
     parts.into_iter().map(|part| part.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+fn csv_text(rows: &mut dyn Iterator<Item = Vec<String>>) -> String {
+    let mut bytes = Vec::new();
+    let mut csv = Csv::new(&mut bytes);
+    for row in rows {
+        csv.row(row).expect("writing to memory cannot fail");
+    }
+    csv.finish().expect("writing to memory cannot fail");
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// A string as TOML and `.nfg` both write it.
@@ -105,8 +119,6 @@ impl Tabulated<'_> {
 
     fn csv(&self) -> String {
         let (rows, columns) = (&self.game.players[0], &self.game.players[1]);
-        let mut bytes = Vec::new();
-        let mut csv = Csv::new(&mut bytes);
         let corner = format!("{}\\{}", rows.name, columns.name);
         let header = std::iter::once(corner).chain(columns.actions.iter().map(Value::to_string)).collect::<Vec<_>>();
         let body = rows.actions.iter().enumerate().map(|(row, label)| {
@@ -114,9 +126,18 @@ impl Tabulated<'_> {
                 (0..self.shape[1]).map(|column| format!("({})", joined(self.cell(row * self.shape[1] + column), ", ")));
             std::iter::once(label.to_string()).chain(cells).collect()
         });
-        let written = std::iter::once(header).chain(body).try_for_each(|row| csv.row(row));
-        written.and_then(|()| csv.finish()).expect("writing to memory cannot fail");
-        String::from_utf8_lossy(&bytes).into_owned()
+        csv_text(&mut std::iter::once(header).chain(body))
+    }
+
+    fn profiles(&self) -> String {
+        let players = &self.game.players;
+        let names = players.iter().map(|player| player.name.clone());
+        let header = names.chain(players.iter().map(|player| format!("Payoff of {}", player.name))).collect();
+        let body = (0..self.tables[0].len()).map(|index| {
+            let actions = self.game.actions_at(&engine::profile_at(&self.shape, index));
+            actions.iter().map(Value::to_string).chain(self.cell(index).map(Rational::to_string)).collect()
+        });
+        csv_text(&mut std::iter::once(header).chain(body))
     }
 
     fn lrs(&self) -> String {

@@ -45,6 +45,11 @@ pub fn whole_game(matrix: Matrix, description: Option<String>) -> Result<Loaded>
     let nonempty = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
     Ok(Loaded {
         game: Arc::new(game),
-        about: About { title: nonempty(matrix.title), description: nonempty(description), notes: matrix.notes },
+        about: About {
+            title: nonempty(matrix.title),
+            description: nonempty(description),
+            notes: matrix.remarks.notes,
+            warnings: matrix.remarks.warnings,
+        },
     })
 }

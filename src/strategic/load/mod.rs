@@ -1,6 +1,6 @@
 //! A strategic game from its TOML keys.
 
-mod actions;
+pub mod actions;
 pub mod lrs;
 pub mod matrix;
 pub mod nfg;
@@ -11,10 +11,11 @@ use super::Game;
 use super::{finite, real};
 use crate::diagnostic::{Error, Result, Span};
 use crate::formula::{self, Scope, Symbols, Value};
-use crate::input::COMMON_KEYS;
 use crate::input::labels;
-use crate::input::matrix::Matrix;
+use crate::input::matrix::{Matrix, Remarks};
 use crate::input::toml::{Data, Item, Table, move_up};
+use crate::input::{COMMON_KEYS, FileFormat, Labels, Options, table};
+use crate::kind::Loaded;
 use crate::limits::Budget;
 use crate::sort::Sort;
 use crate::strategic::finite::engine::Payoff;
@@ -22,9 +23,9 @@ use crate::strategic::real::engine::Interval;
 
 pub const MAX_PLAYERS: usize = 1_000;
 
-const GAME_KEYS: [&str; 5] = ["players", "player", "symbols", "assume", "symmetric"];
+pub const GAME_KEYS: [&str; 6] = ["players", "player", "symbols", "assume", "symmetric", "labels"];
 /// These may stand at the top, as defaults, or in a `[[player]]` table.
-const SHARED_KEYS: [&str; 5] = ["actions", "interval", "variable", "payoff", "matrix"];
+pub const SHARED_KEYS: [&str; 5] = ["actions", "interval", "variable", "payoff", "matrix"];
 
 enum Choices {
     Finite(Vec<Value>),
@@ -41,8 +42,8 @@ struct Reader<'a> {
     scope: &'a Scope,
 }
 
-/// Also returns notes on how the matrix was read.
-pub fn read(root: &Table, scope: &Scope, symbols: Symbols, budget: &Budget) -> Result<(Game, Vec<String>)> {
+/// Also returns remarks on how the matrix was read.
+pub fn read(root: &Table, scope: &Scope, symbols: Symbols, budget: &Budget) -> Result<(Game, Remarks)> {
     let mut reader = Reader::new(root, scope)?;
     let full_scope = scope.with_actions(&reader.variables);
     let mut players = Vec::new();
@@ -60,8 +61,33 @@ pub fn read(root: &Table, scope: &Scope, symbols: Symbols, budget: &Budget) -> R
         players.push((choices, payoff));
     }
     full_scope.for_player(0).check_lets()?;
-    let notes = reader.matrix.take().map(|matrix| matrix.notes).unwrap_or_default();
-    Ok((reader.assemble(players, symbols, full_scope)?, notes))
+    let remarks = reader.matrix.take().map(|matrix| matrix.remarks).unwrap_or_default();
+    Ok((reader.assemble(players, symbols, full_scope)?, remarks))
+}
+
+/// Reads a file that holds nothing but payoffs: `.nfg`, lrsnash's format or a spreadsheet.
+pub fn file(source: &Span, format: FileFormat, _options: &Options, budget: &Budget) -> Result<Loaded> {
+    let (mut payoffs, description) = match format {
+        FileFormat::Nfg => nfg::read(source, budget)?,
+        FileFormat::Lrs => (lrs::read(source, budget)?, None),
+        _ => (table::spreadsheet::read(source)?, None),
+    };
+    if payoffs.shape.len() > 1 {
+        payoffs.complete(false)?;
+    }
+    matrix::whole_game(payoffs, description)
+}
+
+/// One player's payoff formula, from a `payoff` that is either everyone's or an array with one for each.
+pub fn payoff_formula(item: &Item, player: usize, players: usize) -> Result<formula::Text> {
+    match &item.data {
+        Data::Array(items) if items.len() == players => items[player].as_formula(),
+        Data::Array(items) => {
+            let message = format!("the number of payoffs is {}, but the number of players is {players}", items.len());
+            Err(Error::input(message).at(&item.span).with_help("give one formula for each player, or one for all"))
+        }
+        _ => item.as_formula(),
+    }
 }
 
 fn player_tables(root: &Table) -> Result<Vec<&Table>> {
@@ -97,7 +123,7 @@ impl<'a> Reader<'a> {
         root.allow_only(&[&COMMON_KEYS[..], &GAME_KEYS, &SHARED_KEYS, &["rules", "part"]].concat())?;
         let tables = player_tables(root)?;
         let symmetric = root.get("symmetric").map_or(Ok(false), Item::as_bool)?;
-        let mut matrix = root.get("matrix").map(|item| Matrix::shared(item, scope)).transpose()?;
+        let mut matrix = root.get("matrix").map(|item| Matrix::shared(item, Labels::of(root)?, scope)).transpose()?;
         match (&mut matrix, root.entry("symmetric")) {
             (Some(matrix), _) => matrix.complete(symmetric)?,
             (None, Some((key, _))) if symmetric => {
@@ -128,6 +154,9 @@ impl<'a> Reader<'a> {
         }
         counts.extend(self.tables.last().map(|last| (self.tables.len(), "the [[player]] tables", &last.span)));
         counts.extend(self.matrix.as_ref().map(|matrix| (matrix.shape.len(), "the matrix", &matrix.span)));
+        if let Some(Item { data: Data::Array(payoffs), span }) = self.root.get("payoff") {
+            counts.push((payoffs.len(), "the list of payoffs", span));
+        }
         let Some(&(count, basis, span)) = counts.first() else { return Ok(2) };
         match counts.iter().find(|other| other.0 != count) {
             Some((other, rival, span)) => {
@@ -218,7 +247,11 @@ impl<'a> Reader<'a> {
         };
         let payoff = match (self.either(player, ["payoff", "matrix"])?, self.own(player, "matrix"), &self.matrix) {
             (Some(("payoff", item)), ..) => {
-                Payoff::Formula(full_scope.for_player(player).compile(&item.as_formula()?)?)
+                let text = match self.own(player, "payoff") {
+                    Some(own) => own.as_formula()?,
+                    None => payoff_formula(item, player, self.names.len())?,
+                };
+                Payoff::Formula(full_scope.for_player(player).compile(&text)?)
             }
             (_, Some(item), _) => self.own_matrix(item, &scope)?,
             (_, None, Some(shared)) => matrix::payoff(shared, player, self.scope)?,
@@ -229,7 +262,7 @@ impl<'a> Reader<'a> {
 
     /// Reads one player's matrix. The first one read sets the shape for the rest.
     fn own_matrix(&mut self, item: &Item, scope: &Scope) -> Result<Payoff> {
-        let own = Matrix::own(item, scope)?;
+        let own = Matrix::own(item, Labels::of(self.root)?, scope)?;
         if own.layers.len() != 1 || own.shape.len() != self.names.len() {
             let error = Error::input("a player's own matrix has one level for each player and one number in each cell");
             return Err(error
