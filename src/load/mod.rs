@@ -11,12 +11,11 @@ pub use schema::schema;
 use crate::combinatorial;
 use crate::diagnostic::{Error, Result, Span};
 use crate::formula::Text;
-use crate::input::toml::{self, Table};
-use crate::input::{self, FileFormat, Options, names, table};
+use crate::input::toml::Table;
+use crate::input::{self, FileFormat, Options, names};
 use crate::kind::{About, Kind, Loaded};
 use crate::limits::Budget;
 use crate::strategic;
-use crate::strategic::load::{lrs, matrix, nfg};
 
 /// `source` comes from [`input::source`] or [`input::decode`].
 pub fn game(source: &Span, options: &Options, budget: &Budget) -> Result<Loaded> {
@@ -24,30 +23,24 @@ pub fn game(source: &Span, options: &Options, budget: &Budget) -> Result<Loaded>
         let error = Error::input("the file is empty").with_program_help("`nashmex example` lists games to start from");
         return Err(error.at(&source.with_range(0..0)));
     }
-    let (payoffs, description) = match (options.format.unwrap_or_else(|| FileFormat::of(source)), options.set.first()) {
-        (FileFormat::Toml, _) => return from_toml(&toml::parse(source)?, &options.set, budget),
-        (_, Some(setting)) => return Err(Error::input("only a TOML game has parameters to set").at(setting.span())),
-        (FileFormat::Nfg, None) => nfg::read(source, budget)?,
-        (FileFormat::Lrs, None) => (lrs::read(source, budget)?, None),
-        (FileFormat::Csv, None) => {
-            let mut payoffs = table::spreadsheet::read(source)?;
-            payoffs.complete(false)?;
-            (payoffs, None)
-        }
-    };
-    matrix::whole_game(payoffs, description)
+    match (options.format.unwrap_or_else(|| FileFormat::of(source)), options.set.first()) {
+        (FileFormat::Toml, _) => from_toml(&options.parse(source)?, &options.set, budget),
+        (_, Some(setting)) => Err(Error::input("only a TOML game has parameters to set").at(setting.span())),
+        (format, None) => strategic::load::file(source, format, options, budget),
+    }
 }
 
 fn from_toml(root: &Table, settings: &[Text], budget: &Budget) -> Result<Loaded> {
     input::check_format(root)?;
     let text = |key| root.get(key).map(|item| Ok::<_, Error>(item.as_text()?.as_str().trim().to_owned())).transpose();
-    let mut about = About { title: text("title")?, description: text("description")?, notes: Vec::new() };
+    let mut about = About { title: text("title")?, description: text("description")?, ..About::default() };
     let (scope, symbols) = names::read(root, settings, budget)?;
     let game: Arc<dyn Kind> = if combinatorial::describes(root) {
         combinatorial::read(root, &scope, budget)?
     } else {
-        let (game, notes) = strategic::load::read(root, &scope, symbols, budget)?;
-        about.notes = notes;
+        let (game, remarks) = strategic::load::read(root, &scope, symbols, budget)?;
+        about.notes = remarks.notes;
+        about.warnings = remarks.warnings;
         game.into_kind()
     };
     Ok(Loaded { about, game })
