@@ -42,11 +42,16 @@ impl Real {
     }
 
     /// The only root from `low` to `high` of the polynomial with these coefficients, constant first.
-    pub fn root(coefficients: &[Rational], low: &Rational, high: &Rational) -> Option<Real> {
+    pub fn root_within(
+        coefficients: &[Rational],
+        low: &Rational,
+        high: &Rational,
+        budget: &Budget,
+    ) -> Result<Option<Real>, Stop> {
         let range = Real::from(low.clone())..=Real::from(high.clone());
-        let mut roots = unlimited(|budget| Real::roots(coefficients, budget));
+        let mut roots = Real::roots(coefficients, budget)?;
         roots.retain(|root| range.contains(root));
-        roots.pop().filter(|_| roots.is_empty())
+        Ok(roots.pop().filter(|_| roots.is_empty()))
     }
 
     /// The distinct real roots in rising order, and none for the zero polynomial.
@@ -189,7 +194,7 @@ impl Real {
         unlimited(|budget| other.inverse(budget)).map(|inverse| self * &inverse)
     }
 
-    pub(super) fn inverse(&self, budget: &Budget) -> Result<Option<Real>, Stop> {
+    pub fn inverse(&self, budget: &Budget) -> Result<Option<Real>, Stop> {
         Ok(match &self.0 {
             Kind::Rational(x) => (!x.is_zero()).then(|| x.recip().into()),
             Kind::Irrational(x) => Some(Real::new(&x.field, x.element.inverse_modulo(&x.field.minimal, budget)?)),
@@ -198,20 +203,24 @@ impl Real {
 
     /// `None` for a negative number.
     pub fn sqrt(&self) -> Option<Real> {
-        match (self.sign(), self.as_rational()) {
+        unlimited(|budget| self.sqrt_within(budget))
+    }
+
+    pub fn sqrt_within(&self, budget: &Budget) -> Result<Option<Real>, Stop> {
+        Ok(match (self.sign(), self.as_rational()) {
             (Ordering::Less, _) => None,
             (Ordering::Equal, _) => Some(self.clone()),
             (_, Some(x)) => Some(match split_square(x) {
                 (root, inside) if inside.is_one() => root.into(),
                 (factor, inside) => Real::new(&Field::quadratic(inside), RatPoly::unit(1).scale(&factor)),
             }),
-            (_, None) => Some(unlimited(|budget| {
+            (_, None) => {
                 let minimal = self.minimal_polynomial(budget)?;
                 let spread = minimal.coefficients().iter().flat_map(|c| [c.clone(), Int::ZERO]);
                 let near = |bits| Enclosure::above(crate::num::isqrt(&self.floor_scaled(2 * bits)), bits);
-                Real::select(&IntPoly::new(spread.collect()), near, budget)
-            })),
-        }
+                Some(Real::select(&IntPoly::new(spread.collect()), near, budget)?)
+            }
+        })
     }
 
     /// The same number in the smallest field that holds it, so that long sums do not grow ever larger fields.
@@ -248,12 +257,19 @@ impl Real {
         self.in_field().zip(other.in_field()).is_none_or(|((a, _), (b, _))| a.includes(b) || b.includes(a))
     }
 
+    /// Both numbers as elements of one field, where arithmetic on them is quick.
+    pub fn in_common_field(&self, other: &Real, budget: &Budget) -> Result<(Real, Real), Stop> {
+        let shrunk = if self.shares_field(other) { None } else { Some((self.shrunk(budget)?, other.shrunk(budget)?)) };
+        let (a, b) = shrunk.as_ref().map_or((self, other), |(a, b)| (a, b));
+        let Some(field) = Real::common_field([a, b], budget)? else { return Ok((a.clone(), b.clone())) };
+        Ok((Real::new(&field, a.element_of(&field, budget)?), Real::new(&field, b.element_of(&field, budget)?)))
+    }
+
     /// Applies `operation` in a common field. At least one operand is irrational.
     fn combine(&self, other: &Real, operation: impl FnOnce(&Field, &RatPoly, &RatPoly) -> RatPoly) -> Real {
         unlimited(|budget| {
-            let shrunk =
-                if self.shares_field(other) { None } else { Some((self.shrunk(budget)?, other.shrunk(budget)?)) };
-            let (a, b) = shrunk.as_ref().map_or((self, other), |(a, b)| (a, b));
+            let joined = if self.shares_field(other) { None } else { Some(self.in_common_field(other, budget)?) };
+            let (a, b) = joined.as_ref().map_or((self, other), |(a, b)| (a, b));
             let field = Real::common_field([a, b], budget)?.expect("an operand is irrational");
             Ok(Real::new(&field, operation(&field, &a.element_of(&field, budget)?, &b.element_of(&field, budget)?)))
         })

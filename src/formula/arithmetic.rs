@@ -7,6 +7,7 @@ use super::machine::Machine;
 use super::syntax::Operator;
 use crate::algebra::{RatFn, Real, Relation};
 use crate::diagnostic::{Error, Result, Span};
+use crate::limits::{Budget, Stop};
 use crate::num::{self, Int, MAX_BITS, Rational};
 
 /// The most terms, and the highest degree, of a formula in unknowns.
@@ -14,6 +15,8 @@ const MAX_TERMS: usize = 2_000;
 const MAX_DEGREE: usize = 64;
 /// The highest product of the degrees of two irrational operands.
 const MAX_IRRATIONAL_DEGREE: usize = 64;
+/// The work allowed for one operation on irrational numbers.
+const IRRATIONAL_WORK: u64 = Budget::SECOND;
 
 /// `None` if the result is undefined, a fraction, or too large for a word.
 #[inline]
@@ -63,6 +66,10 @@ fn too_intricate(span: &Span) -> Error {
     Error::limit(format!("this formula is past the limit of {MAX_TERMS} terms or degree {MAX_DEGREE}")).at(span)
 }
 
+fn too_irrational(span: &Span) -> Error {
+    Error::limit("this irrational number is past the limit on nested and combined roots").at(span)
+}
+
 fn bits(x: &Rational) -> usize {
     num::bit_length(x.numer()).max(num::bit_length(x.denom()))
 }
@@ -86,7 +93,9 @@ impl Machine<'_> {
         if let Some(other) = [a, b].into_iter().find(|value| !value.is_number()) {
             let error = expected("a number", other, span);
             let is_list = other.as_list().is_some();
-            return Err(if is_list {
+            return Err(if operator == Operator::Add && a.as_list().is_some() && b.as_list().is_some() {
+                error.with_help("put lists end to end with `join(a, b)`")
+            } else if is_list {
                 error.with_help("`xs[1]` is a list's first item, and `sum(xs)` its total")
             } else {
                 error
@@ -133,7 +142,7 @@ impl Machine<'_> {
     /// Charges for a result of this degree, or refuses it.
     pub fn charge_irrational(&mut self, degree: usize, bits: usize, span: &Span) -> Result<()> {
         if degree > MAX_IRRATIONAL_DEGREE || degree * bits > MAX_BITS {
-            return Err(Error::limit("this irrational number is past the limit on nested and combined roots").at(span));
+            return Err(too_irrational(span));
         }
         self.state.meter.tick((degree * degree * (40 + bits / 8)) as u64)
     }
@@ -142,12 +151,33 @@ impl Machine<'_> {
         // A rational operand leaves the other in its field, which is cheap at any degree.
         let degree = if a.degree().min(b.degree()) == 1 { 2 } else { a.degree() * b.degree() };
         self.charge_irrational(degree, a.bits() + b.bits(), span)?;
-        Ok(Value::from(match operator {
-            Operator::Add => a + b,
-            Operator::Subtract => a - b,
-            Operator::Divide => a.checked_div(b).ok_or_else(|| division_by_zero(span))?,
-            _ => a * b,
-        }))
+        let result = self.irrational_work(span, &|budget| {
+            let b = match operator {
+                Operator::Divide => b.inverse(budget)?,
+                _ => Some(b.clone()),
+            };
+            let Some(b) = b else { return Ok(None) };
+            let (a, b) = a.in_common_field(&b, budget)?;
+            Ok(Some(match operator {
+                Operator::Add => a + b,
+                Operator::Subtract => a - b,
+                _ => a * b,
+            }))
+        })?;
+        result.map(Value::from).ok_or_else(|| division_by_zero(span))
+    }
+
+    /// Works out a number under the budget, along with its minimal polynomial, which later steps need.
+    pub fn irrational_work(
+        &self,
+        span: &Span,
+        work: &dyn Fn(&Budget) -> Result<Option<Real>, Stop>,
+    ) -> Result<Option<Real>> {
+        let whole = &self.state.meter.budget;
+        let budget = whole.with_quota(IRRATIONAL_WORK);
+        let prepared =
+            |number: Option<Real>| number.iter().try_for_each(|x| x.prepare_display(&budget)).map(|()| number);
+        work(&budget).and_then(prepared).map_err(|_| whole.spend(0).map_or_else(Error::from, |()| too_irrational(span)))
     }
 
     fn as_unknown(&mut self, value: &Value, span: &Span) -> Result<RatFn> {
@@ -189,11 +219,15 @@ impl Machine<'_> {
         {
             return Ok(Value::Int(result));
         }
-        let exponent = match exponent {
-            Value::Real(_) => return Err(Error::unsupported("an exponent must be rational").at(span)),
-            _ => exponent.to_rational().ok_or_else(|| expected("an exponent", exponent, span))?,
+        if let Some(other) = [base, exponent].into_iter().find(|value| !value.is_number()) {
+            return Err(expected("a number", other, span));
+        }
+        let root = exponent.to_rational().map(|exponent| self.nth_root(base, exponent.denom(), span)).transpose()?;
+        let (Some(exponent), Some(mut square)) = (exponent.to_rational(), root.flatten()) else {
+            let base = self.as_unknown(base, span)?;
+            let exponent = self.as_unknown(exponent, span)?;
+            return self.oracle.power(&base, &exponent, span).map(Value::from);
         };
-        let mut square = self.nth_root(base, exponent.denom(), span)?;
         let mut left = exponent.numer().abs();
         let mut result = Value::Int(1);
         // Each squaring is checked for size, so a vast power is refused after a few of them.
@@ -211,21 +245,36 @@ impl Machine<'_> {
         if exponent.is_negative() { self.combine(Operator::Divide, &Value::Int(1), &result, span) } else { Ok(result) }
     }
 
-    fn nth_root(&mut self, base: &Value, index: &Int, span: &Span) -> Result<Value> {
-        match usize::try_from(index) {
-            _ if !base.is_number() => Err(expected("a number", base, span)),
-            Ok(1) => Ok(base.clone()),
-            Ok(2) => self.sqrt(base, span),
-            index => match (base.to_rational(), index) {
-                (Some(x), Ok(index @ ..=16)) if !x.is_negative() => {
-                    self.charge_irrational(index, bits(&x), span)?;
-                    let mut coefficients = vec![Rational::zero(); index + 1];
-                    (coefficients[0], coefficients[index]) = (-x, num::integer(1));
-                    Ok(Real::roots(&coefficients, &self.state.meter.budget)?.pop().map_or(Value::Int(0), Value::from))
-                }
-                _ => Err(Error::unsupported("this fractional power cannot be worked out exactly").at(span)),
-            },
+    /// `None` if only the oracle can stand in for it.
+    fn nth_root(&mut self, base: &Value, index: &Int, span: &Span) -> Result<Option<Value>> {
+        Ok(match (base.to_rational(), usize::try_from(index)) {
+            (_, Ok(1)) => Some(base.clone()),
+            (_, Ok(2)) => Some(self.sqrt(base, span)?),
+            _ if matches!(base, Value::Int(0 | 1)) => Some(base.clone()),
+            (Some(x), Ok(index @ ..=16)) if !x.is_negative() => {
+                self.charge_irrational(index, bits(&x), span)?;
+                let mut coefficients = vec![Rational::zero(); index + 1];
+                (coefficients[0], coefficients[index]) = (-x, num::integer(1));
+                Real::roots(&coefficients, &self.state.meter.budget)?.pop().map(Value::from)
+            }
+            _ => None,
+        })
+    }
+
+    pub fn log(&mut self, argument: &Value, span: &Span) -> Result<Value> {
+        if *argument == Value::Int(1) {
+            return Ok(Value::Int(0));
         }
+        let argument = self.as_unknown(argument, span)?;
+        self.oracle.log(&argument, span).map(Value::from)
+    }
+
+    pub fn exp(&mut self, argument: &Value, span: &Span) -> Result<Value> {
+        if *argument == Value::Int(0) {
+            return Ok(Value::Int(1));
+        }
+        let argument = self.as_unknown(argument, span)?;
+        self.oracle.exp(&argument, span).map(Value::from)
     }
 
     pub fn sqrt(&mut self, radicand: &Value, span: &Span) -> Result<Value> {
@@ -234,7 +283,9 @@ impl Machine<'_> {
         }
         let x = known(radicand, span)?;
         self.charge_irrational(4 * x.degree(), x.bits() / 2, span)?;
-        x.sqrt().map(Value::from).ok_or_else(|| expected("a number that is not negative", radicand, span))
+        self.irrational_work(span, &|budget| x.sqrt_within(budget))?
+            .map(Value::from)
+            .ok_or_else(|| expected("a number that is not negative", radicand, span))
     }
 
     #[inline]

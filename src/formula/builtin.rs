@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use num_integer::Integer;
 use num_traits::Signed;
 
-use super::Value;
 use super::arithmetic::{expected, known, whole};
+use super::lists::list;
 use super::machine::Machine;
 use super::syntax::Operator;
+use super::{Type, Value, boards};
 use crate::algebra::{Real, Relation};
 use crate::diagnostic::{Error, Result, Span};
 use crate::num::{self, Int};
@@ -37,9 +38,28 @@ pub enum Builtin {
     Divisors,
     Split,
     Root,
+    ArgMax,
+    ArgMin,
+    Join,
+    Reversed,
+    Put,
+    Without,
+    Chars,
+    Board,
+    Regions,
+    Attached,
+    BitAnd,
+    BitOr,
+    Log,
+    Exp,
+    Measure,
+    /// `split` of a comprehension, which leaves a piece for each item.
+    Spread,
+    /// The sum of a list whose last item counts as often as the second argument says.
+    SumWithCopies,
 }
 
-pub const BUILTINS: [(&str, Builtin); 21] = [
+pub const BUILTINS: [(&str, Builtin); 37] = [
     ("min", Builtin::Min),
     ("max", Builtin::Max),
     ("sum", Builtin::Sum),
@@ -61,6 +81,22 @@ pub const BUILTINS: [(&str, Builtin); 21] = [
     ("divisors", Builtin::Divisors),
     ("split", Builtin::Split),
     ("root", Builtin::Root),
+    ("argmax", Builtin::ArgMax),
+    ("argmin", Builtin::ArgMin),
+    ("join", Builtin::Join),
+    ("reversed", Builtin::Reversed),
+    ("put", Builtin::Put),
+    ("without", Builtin::Without),
+    ("chars", Builtin::Chars),
+    ("board", Builtin::Board),
+    ("regions", Builtin::Regions),
+    ("attached", Builtin::Attached),
+    ("bitand", Builtin::BitAnd),
+    ("bitor", Builtin::BitOr),
+    ("log", Builtin::Log),
+    ("ln", Builtin::Log),
+    ("exp", Builtin::Exp),
+    ("measure", Builtin::Measure),
 ];
 
 /// `is_prime` and `divisors` work by trial division, up to this number.
@@ -73,14 +109,29 @@ impl Builtin {
 
     /// Whether it takes either one list or several arguments, in any order.
     pub fn is_aggregate(self) -> bool {
-        use Builtin::{All, Any, Gcd, Max, Mean, Min, Product, Sorted, Sum, Xor};
-        matches!(self, Min | Max | Sum | Product | Mean | Xor | Gcd | All | Any | Sorted)
+        use Builtin::{All, Any, BitAnd, BitOr, Gcd, Max, Mean, Min, Product, Sorted, Sum, Xor};
+        matches!(self, Min | Max | Sum | Product | Mean | Xor | BitAnd | BitOr | Gcd | All | Any | Sorted)
+    }
+
+    pub fn result(self) -> Type {
+        use Builtin::{All, Any, ArgMax, ArgMin, Attached, Board, Chars, Divisors, IsPrime, Join, Put, Regions};
+        use Builtin::{Reversed, Sorted, Split, Without};
+        match self {
+            All | Any | IsPrime => Type::Condition,
+            ArgMax | ArgMin | Attached | Board | Chars | Divisors | Join | Put | Regions | Reversed | Sorted
+            | Split | Without => Type::Other,
+            _ => Type::Number,
+        }
     }
 
     pub fn arity(self) -> RangeInclusive<usize> {
         match self {
             Builtin::Split => 0..=usize::MAX,
-            Builtin::Count => 2..=2,
+            Builtin::Count | Builtin::Attached => 2..=2,
+            Builtin::Measure => 4..=4,
+            Builtin::Put => 3..=usize::MAX,
+            Builtin::Without => 2..=usize::MAX,
+            Builtin::Join | Builtin::ArgMax | Builtin::ArgMin => 1..=usize::MAX,
             Builtin::Root => 3..=3,
             _ if self.is_aggregate() => 1..=usize::MAX,
             _ => 1..=1,
@@ -101,10 +152,6 @@ pub fn divisors(n: i64) -> Vec<i64> {
     let small: Vec<i64> = (1..=n.max(0).isqrt()).filter(|d| n % d == 0).collect();
     let large = small.iter().rev().filter(|&&d| d * d != n).map(|d| n / d);
     small.iter().copied().chain(large).collect()
-}
-
-fn list<'v>(value: &'v Value, span: &Span) -> Result<&'v [Value]> {
-    value.as_list().ok_or_else(|| expected("a list", value, span))
 }
 
 impl Machine<'_> {
@@ -139,11 +186,47 @@ impl Machine<'_> {
                 Value::List(divisors(self.factorable(first, span)?).into_iter().map(Value::Int).collect())
             }
             Builtin::Root => self.root(&arguments, span)?,
+            Builtin::Log => self.log(first, span)?,
+            Builtin::Exp => self.exp(first, span)?,
+            Builtin::Spread => self.split(list(first, span)?.to_vec(), span)?,
+            Builtin::SumWithCopies => self.sum_with_copies(list(first, span)?, &arguments[1], span)?,
+            Builtin::ArgMax => self.extreme_places(&arguments, Relation::Gt, span)?,
+            Builtin::ArgMin => self.extreme_places(&arguments, Relation::Lt, span)?,
+            Builtin::Join => self.join(&arguments, span)?,
+            Builtin::Put => self.put(first, &arguments[1..], span)?,
+            Builtin::Without => self.without(first, &arguments[1..], span)?,
+            Builtin::Reversed => self.sealed(list(first, span)?.iter().rev().cloned().collect(), span)?,
+            Builtin::Chars => {
+                let letters = boards::label(first, span)?.chars();
+                self.sealed(letters.map(|letter| Value::Label(letter.to_string().into())).collect(), span)?
+            }
+            Builtin::Board => {
+                let picture = boards::label(first, span)?;
+                self.state.meter.tick(8 * picture.len() as u64)?;
+                boards::cell_list(&boards::free_cells(picture)?)
+            }
+            Builtin::Regions => {
+                self.state.meter.tick(8 * first.size() as u64).and_then(|()| boards::regions(first, span))?
+            }
+            Builtin::Attached => {
+                self.state.meter.tick(4 * first.size() as u64)?;
+                boards::attached(first, &arguments[1], span)?
+            }
             _ => match &arguments[..] {
                 [Value::List(items)] => self.aggregate(function, items, span)?,
                 items => self.aggregate(function, items, span)?,
             },
         })
+    }
+
+    fn sealed(&mut self, items: Vec<Value>, span: &Span) -> Result<Value> {
+        self.seal(items, span).map(Value::List)
+    }
+
+    fn sum_with_copies(&mut self, items: &[Value], copies: &Value, span: &Span) -> Result<Value> {
+        let Some((last, rest)) = items.split_last() else { return Ok(Value::Int(0)) };
+        let repeated = self.combine(Operator::Multiply, last, copies, span)?;
+        rest.iter().try_fold(repeated, |total, item| self.combine(Operator::Add, &total, item, span))
     }
 
     fn aggregate(&mut self, function: Builtin, items: &[Value], span: &Span) -> Result<Value> {
@@ -161,11 +244,17 @@ impl Machine<'_> {
                 let total = fold(Operator::Add, 0)?;
                 self.combine(Operator::Divide, &total, &Value::Int(items.len() as i64), span)
             }
-            Builtin::Xor | Builtin::Gcd => {
-                let total = items.iter().try_fold(Int::ZERO, |total, item| {
+            Builtin::Xor | Builtin::BitAnd | Builtin::BitOr | Builtin::Gcd => {
+                let start = if function == Builtin::BitAnd { Int::NEG_ONE } else { Int::ZERO };
+                let total = items.iter().try_fold(start, |total, item| {
                     let n = whole(item, span)?;
                     self.charge_bits(num::bit_length(&n))?;
-                    Ok(if function == Builtin::Xor { total ^ n } else { Integer::gcd(&total, &n) })
+                    Ok(match function {
+                        Builtin::Xor => total ^ n,
+                        Builtin::BitAnd => total & n,
+                        Builtin::BitOr => total | n,
+                        _ => Integer::gcd(&total, &n),
+                    })
                 });
                 total.map(Value::from)
             }
@@ -234,7 +323,7 @@ impl Machine<'_> {
         self.charge_irrational(poly.total_degree(), poly.bits() / 4, span)?;
         let coefficients: Vec<_> = poly.coefficients_in(var).iter().map(|c| c.constant_term()).collect();
         let (low, high) = arguments[1].to_rational().zip(arguments[2].to_rational()).ok_or_else(malformed)?;
-        let root = Real::root(&coefficients, &low, &high);
+        let root = self.irrational_work(span, &|budget| Real::root_within(&coefficients, &low, &high, budget))?;
         root.map(Value::from)
             .ok_or_else(|| Error::input("there must be exactly one root between these bounds").at(span))
     }

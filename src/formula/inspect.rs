@@ -31,6 +31,7 @@ fn change(node: &Node, routines: &[Change]) -> Change {
     let as_is = |node: &Node| if change(node, routines) == Change::Never { Change::Never } else { Change::Unknown };
     match &node.op {
         Op::Crowd { .. } => Change::Reordered,
+        Op::Recur(..) => Change::Unknown,
         Op::Memo(routine) => routines[*routine],
         Op::Apply(routine, arguments) => arguments.iter().map(as_is).fold(routines[*routine], Change::max),
         Op::Builtin(Builtin::Count, arguments) => as_bag(&arguments[0]).max(as_is(&arguments[1])),
@@ -42,7 +43,7 @@ fn change(node: &Node, routines: &[Change]) -> Change {
         }
         Op::Comprehension(item, clauses) => {
             let of_clause = |clause: &Clause| match clause {
-                Clause::For(source) => change(source, routines),
+                Clause::For(source) | Clause::Unpack(source, _) => change(source, routines),
                 Clause::If(condition) => as_is(condition),
             };
             clauses.iter().map(of_clause).fold(as_is(item), Change::max)

@@ -92,7 +92,8 @@ struct Lexer<'a> {
 
 pub fn tokens(text: &Text) -> Result<Vec<Lexeme>> {
     let mut lexer = Lexer { text, at: 0 };
-    let mut found = Vec::new();
+    let mut found: Vec<Lexeme> = Vec::new();
+    let mut open = Vec::new();
     loop {
         let previous_end = lexer.at;
         lexer.skip_blanks();
@@ -101,7 +102,26 @@ pub fn tokens(text: &Text) -> Result<Vec<Lexeme>> {
             found.push(Lexeme { token: Token::End, range: previous_end..previous_end });
             return Ok(found);
         };
-        let token = lexer.token(first).map_err(|error| error.at(&text.span_of(start..lexer.at)))?;
+        let follows = |back: usize, names: &[&str]| {
+            let earlier = found.iter().rev().nth(back);
+            matches!(earlier, Some(Lexeme { token: Token::Name(name), .. }) if names.contains(&name.as_str()))
+        };
+        let token = match (first, open.last()) {
+            ('{', _) if follows(0, &["min", "max"]) => Ok(lexer.one_sign("(")),
+            ('}', Some('{')) => Ok(lexer.one_sign(")")),
+            (':', Some('[')) => {
+                lexer.take(1);
+                Err(stray(first, "write a slice as `a[2..len(a)]`; places count from 1, and both ends are included"))
+            }
+            ('\'' | '"', _) => lexer.label(first, follows(1, &["board"])),
+            _ => lexer.token(first),
+        };
+        let token = token.map_err(|error| error.at(&text.span_of(start..lexer.at)))?;
+        match first {
+            '(' | '[' | '{' => open.push(first),
+            ')' | ']' | '}' => _ = open.pop(),
+            _ => {}
+        }
         found.push(Lexeme { token, range: start..lexer.at });
     }
 }
@@ -148,6 +168,11 @@ impl Lexer<'_> {
         }
     }
 
+    fn one_sign(&mut self, sign: &'static str) -> Token {
+        self.take(1);
+        Token::Sign(sign)
+    }
+
     fn token(&mut self, first: char) -> Result<Token> {
         if self.digit_at(0) || first == '.' && self.digit_at(1) {
             return self.number();
@@ -155,9 +180,6 @@ impl Lexer<'_> {
         if starts_name(first) {
             let word = self.take_while(continues_name);
             return Ok(KEYWORDS.into_iter().find(|&keyword| keyword == word).map_or(Token::Name(word), Token::Sign));
-        }
-        if first == '\'' || first == '"' {
-            return self.label(first);
         }
         if SUPERSCRIPTS.contains(first) {
             let raised = self.take_while(|c| SUPERSCRIPTS.contains(c));
@@ -174,7 +196,7 @@ impl Lexer<'_> {
         match FRACTIONS.iter().find(|fraction| fraction.0 == first) {
             Some(&(_, top, bottom)) => Ok(Token::Number(num::ratio(top, bottom), None)),
             None if first == '∞' => Ok(Token::Name("inf".into())),
-            None => Err(stray(first)),
+            None => Err(stray(first, advice(first))),
         }
     }
 
@@ -204,10 +226,10 @@ impl Lexer<'_> {
         Ok(Token::Number(num::parse_literal(&literal).map_err(Error::from)?, rival))
     }
 
-    fn label(&mut self, quote: char) -> Result<Token> {
+    fn label(&mut self, quote: char, may_span_lines: bool) -> Result<Token> {
         self.take(1);
         let start = self.at;
-        self.take_while(|c| c != quote && c != '\n');
+        self.take_while(|c| c != quote && (may_span_lines || c != '\n'));
         let label = self.text.as_str()[start..self.at].to_owned();
         if self.peek(0) != Some(quote) {
             return Err(Error::input("this label has no closing quote"));
@@ -217,16 +239,20 @@ impl Lexer<'_> {
     }
 }
 
-fn stray(c: char) -> Error {
+fn stray(c: char, advice: &str) -> Error {
     let error = Error::input(format!("`{}` has no meaning in a formula", c.escape_debug()));
+    if advice.is_empty() { error } else { error.with_help(advice) }
+}
+
+fn advice(c: char) -> &'static str {
     match c {
-        '&' => error.with_help("write `and`"),
-        '|' => error.with_help("write `or`, or `abs(x)` for an absolute value"),
-        '!' => error.with_help("write `not`, or `!=` for \"is not equal to\""),
-        '{' | '}' => error.with_help("group with ( ), and write a list or set as [1, 2, 3]"),
-        '?' | ':' => error.with_help("write cases as `if A then B else C`"),
-        '.' | '…' => error.with_help("write a range as `1..10`, and a decimal as `2.5`"),
-        '\\' | '$' => error.with_help("formulas are plain text, not LaTeX: write `(a - c)/2`"),
-        _ => error,
+        '&' => "write `and`, or `bitand(m, n)` for the common bits",
+        '|' => "write `or`, `abs(x)` for an absolute value, or `bitor(m, n)` for the bits of either",
+        '!' => "write `not`, or `!=` for \"is not equal to\"",
+        '{' | '}' => "group with ( ), and write a list or set as [1, 2, 3], or as a range such as 0..10",
+        '?' | ':' => "write cases as `if A then B else C`",
+        '.' | '…' => "write a range as `1..10`, and a decimal as `2.5`",
+        '\\' | '$' => "formulas are plain text, not LaTeX: write `(a - c)/2`",
+        _ => "",
     }
 }

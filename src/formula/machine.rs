@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use super::arithmetic::{expected, known};
+use super::lists::{self, offset};
 use super::meter::Meter;
 use super::node::{Clause, Node, Op};
-use super::syntax::{Comparison, Operator};
+use super::recursion::Calls;
+use super::syntax::{Comparison, Operator, Pattern};
 use super::{Oracle, Value};
 use crate::algebra::Relation;
 use crate::diagnostic::{Error, Result, Span};
@@ -14,24 +16,30 @@ use crate::num::Int;
 /// The deepest that lists may nest.
 const MAX_LIST_DEPTH: usize = 64;
 
+/// Shorter lists are not worth counting towards the limit on what is kept.
+pub const LONG_LIST: usize = 1 << 10;
+
 /// What lasts from one evaluation to the next, so that none allocates it again.
 pub struct State {
     pub meter: Meter,
     pub locals: Vec<Value>,
     pub memo: Vec<Option<Value>>,
+    pub calls: Calls,
+    /// Whether this is inside the condition of a `measure`.
+    pub measuring: bool,
 }
 
 impl State {
     pub fn new(meter: Meter) -> State {
-        State { meter, locals: Vec::new(), memo: Vec::new() }
+        State { meter, locals: Vec::new(), memo: Vec::new(), calls: Calls::default(), measuring: false }
     }
 }
 
 pub struct Machine<'a> {
-    routines: &'a [Node],
-    inputs: &'a [Value],
+    pub routines: &'a [Node],
+    pub inputs: &'a [Value],
     /// Where the locals of the running routine begin.
-    frame: usize,
+    pub frame: usize,
     pub state: &'a mut State,
     pub oracle: &'a mut dyn Oracle,
 }
@@ -45,6 +53,7 @@ struct Steps {
 
 impl<'a> Machine<'a> {
     pub fn new(routines: &'a [Node], inputs: &'a [Value], state: &'a mut State, oracle: &'a mut dyn Oracle) -> Self {
+        state.calls.forget();
         state.memo.clear();
         state.memo.resize(routines.len(), None);
         Machine { routines, inputs, frame: 0, state, oracle }
@@ -72,6 +81,12 @@ impl<'a> Machine<'a> {
             }
             Op::Memo(routine) => self.memo(*routine),
             Op::Apply(routine, arguments) => self.eval_all(arguments).and_then(|values| self.apply(*routine, values)),
+            Op::Recur(callee, arguments) => {
+                let callee = *callee.get().expect("a call that is still being resolved is not folded");
+                self.eval_all(arguments).and_then(|values| self.recur(callee, values, span))
+            }
+            Op::Nested(formula, inputs) => self.eval_all(inputs).and_then(|values| self.nested(formula, &values)),
+            Op::Measure(parts) => self.measure(parts, span),
             Op::Builtin(function, arguments) => {
                 self.eval_all(arguments).and_then(|values| self.call(*function, values, span))
             }
@@ -110,7 +125,7 @@ impl<'a> Machine<'a> {
             }
             Op::Comprehension(item, clauses) => {
                 let mut items = Vec::new();
-                self.comprehend(item, clauses, &mut items)?;
+                self.comprehend(item, clauses, &mut items, &mut 0)?;
                 self.seal(items, span).map(Value::List)
             }
             Op::Index(list, index) => self.index(list, index),
@@ -119,10 +134,18 @@ impl<'a> Machine<'a> {
 
     fn eval_all(&mut self, nodes: &[Node]) -> Result<Vec<Value>> {
         self.state.meter.tick(nodes.len() as u64)?;
-        nodes.iter().map(|node| self.eval(node)).collect()
+        let mut values = Vec::with_capacity(nodes.len());
+        let mut held = 0;
+        for node in nodes {
+            let value = self.eval(node)?;
+            held += value.parts().len();
+            self.check_held(held)?;
+            values.push(value);
+        }
+        Ok(values)
     }
 
-    fn test(&mut self, node: &Node) -> Result<bool> {
+    pub fn test(&mut self, node: &Node) -> Result<bool> {
         self.state.meter.tick(1)?;
         let value = self.eval(node)?;
         self.truth(&value, &node.span)
@@ -134,10 +157,13 @@ impl<'a> Machine<'a> {
         }
         let value = self.apply(routine, Vec::new())?;
         self.state.memo[routine] = Some(value.clone());
+        if value.parts().len() > LONG_LIST {
+            self.check_held(self.state.memo.iter().flatten().map(|value| value.parts().len()).sum())?;
+        }
         Ok(value)
     }
 
-    fn apply(&mut self, routine: usize, arguments: Vec<Value>) -> Result<Value> {
+    pub fn apply(&mut self, routine: usize, arguments: Vec<Value>) -> Result<Value> {
         let caller = std::mem::replace(&mut self.frame, self.state.locals.len());
         self.state.locals.extend(arguments);
         let value = self.eval(&self.routines[routine]);
@@ -174,7 +200,7 @@ impl<'a> Machine<'a> {
     }
 
     fn contains(&mut self, list: &Value, wanted: &Value, span: &Span) -> Result<bool> {
-        let items = list.as_list().ok_or_else(|| expected("a list", list, span))?;
+        let items = lists::list(list, span)?;
         self.state.meter.tick(items.len() as u64)?;
         for item in items {
             if self.compare(wanted, Relation::Eq, item, span)? {
@@ -190,9 +216,13 @@ impl<'a> Machine<'a> {
         let Some(items) = whole.as_list() else {
             return Err(expected("a list", &whole, &list.span).with_help("`[ ]` picks an item; group with `( )`"));
         };
-        match position {
-            Value::Int(k) if k >= 1 && k as usize <= items.len() => Ok(items[k as usize - 1].clone()),
-            _ => Err(expected(&format!("an index from 1 to {}", items.len()), &position, &index.span)),
+        let item = |place| offset(place, items.len(), &index.span).map(|offset| items[offset].clone());
+        match &position {
+            Value::List(places) => {
+                self.state.meter.tick(places.len() as u64)?;
+                places.iter().map(item).collect::<Result<_>>().map(Value::List)
+            }
+            place => item(place),
         }
     }
 
@@ -232,24 +262,44 @@ impl<'a> Machine<'a> {
         items.iter().try_for_each(|item| visit(self, item.clone()))
     }
 
-    fn comprehend(&mut self, item: &Node, clauses: &[Clause], items: &mut Vec<Value>) -> Result<()> {
+    fn comprehend(&mut self, item: &Node, clauses: &[Clause], items: &mut Vec<Value>, held: &mut usize) -> Result<()> {
         match clauses.split_first() {
             None => {
                 let limit = self.state.meter.budget.limits().list;
                 if items.len() >= limit {
                     return Err(Error::past_limit("this list has too many items", "list", limit));
                 }
-                items.push(self.eval(item)?);
-                Ok(())
+                let value = self.eval(item)?;
+                *held += value.parts().len();
+                items.push(value);
+                self.check_held(*held)
             }
-            Some((Clause::If(condition), rest)) if self.test(condition)? => self.comprehend(item, rest, items),
+            Some((Clause::If(condition), rest)) if self.test(condition)? => self.comprehend(item, rest, items, held),
             Some((Clause::If(_), _)) => Ok(()),
             Some((Clause::For(source), rest)) => self.each(source, &mut |machine, value| {
                 machine.state.locals.push(value);
-                let outcome = machine.comprehend(item, rest, items);
+                let outcome = machine.comprehend(item, rest, items, held);
                 machine.state.locals.pop();
                 outcome
             }),
+            Some((Clause::Unpack(source, pattern), rest)) => self.each(source, &mut |machine, value| {
+                let bound = machine.state.locals.len();
+                let outcome = unpack(value, pattern, &mut machine.state.locals, &source.span)
+                    .and_then(|()| machine.comprehend(item, rest, items, held));
+                machine.state.locals.truncate(bound);
+                outcome
+            }),
+        }
+    }
+
+    /// Refuses to keep this many items in several lists at once.
+    #[inline]
+    pub fn check_held(&self, items: usize) -> Result<()> {
+        let limit = self.state.meter.budget.limits().list;
+        if items / 8 <= limit {
+            Ok(())
+        } else {
+            Err(Error::past_limit("these lists are too large together", "list", limit))
         }
     }
 
@@ -260,6 +310,19 @@ impl<'a> Machine<'a> {
         weigh(&items, 1, &mut room, limit).map_err(|error| error.at(span))?;
         self.state.meter.tick(4 + (limit.saturating_mul(8) - room) as u64 / 4)?;
         Ok(items.into())
+    }
+}
+
+fn unpack(value: Value, pattern: &Pattern, locals: &mut Vec<Value>, span: &Span) -> Result<()> {
+    let Pattern::Tuple(patterns) = pattern else {
+        locals.push(value);
+        return Ok(());
+    };
+    match value.as_list() {
+        Some(parts) if parts.len() == patterns.len() => {
+            parts.iter().zip(patterns).try_for_each(|(part, pattern)| unpack(part.clone(), pattern, locals, span))
+        }
+        _ => Err(expected(&format!("an item of {} parts to unpack", patterns.len()), &value, span)),
     }
 }
 

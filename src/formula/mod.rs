@@ -1,16 +1,21 @@
 //! The formula language: parsed once, resolved in a [`Scope`], then evaluated over numbers or polynomials.
 
 mod arithmetic;
+mod boards;
 mod builtin;
 mod columns;
+mod expectation;
 mod inspect;
 mod lexer;
+mod lists;
 mod machine;
+mod measure;
 mod meter;
 mod names;
 mod node;
 mod oracle;
 mod parser;
+mod recursion;
 mod resolve;
 mod scope;
 mod small;
@@ -18,16 +23,20 @@ pub mod syntax;
 #[cfg(test)]
 mod tests;
 mod text;
+mod types;
 mod value;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+pub use boards::free_cells;
 pub use columns::ROWS;
+pub use expectation::Argument;
 pub use lexer::{name, plain};
 pub use oracle::Oracle;
-pub use scope::{Body, Definition, Meaning, Scope};
+pub use scope::{Alias, Body, Definition, Meaning, Scope};
 pub use text::Text;
+pub use types::Type;
 pub use value::Value;
 
 use self::machine::{Machine, State};
@@ -55,6 +64,7 @@ struct Program {
     inputs_used: usize,
     /// Whether it uses `i` or a variable such as `x1`.
     singles_out_a_player: bool,
+    written_as: Type,
 }
 
 #[derive(Clone)]
@@ -66,8 +76,16 @@ impl Formula {
     }
 
     pub fn constant(value: Value, span: Span) -> Formula {
+        let written_as = if value.is_number() { Type::Number } else { Type::Other };
         let root = Node { op: Op::Const(value), span };
-        Formula::new(Program { root, routines: Vec::new(), inputs: 0, inputs_used: 0, singles_out_a_player: false })
+        Formula::new(Program {
+            root,
+            routines: Vec::new(),
+            inputs: 0,
+            inputs_used: 0,
+            singles_out_a_player: false,
+            written_as,
+        })
     }
 
     fn program(&self) -> &Program {
@@ -80,6 +98,10 @@ impl Formula {
 
     pub fn span(&self) -> &Span {
         &self.program().root.span
+    }
+
+    pub fn type_of(&self) -> Type {
+        self.program().written_as
     }
 
     /// The value, if it depends on no input or symbol.

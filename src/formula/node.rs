@@ -1,8 +1,11 @@
 //! A formula with its names resolved and its constant parts worked out.
 
-use super::Value;
+use std::sync::{Arc, OnceLock};
+
 use super::builtin::Builtin;
-use super::syntax::{Comparison, Operator};
+use super::recursion::Callee;
+use super::syntax::{Comparison, Operator, Pattern};
+use super::{Formula, Value};
 use crate::diagnostic::Span;
 
 #[derive(Debug)]
@@ -25,6 +28,10 @@ pub enum Op {
     Memo(usize),
     /// A `[let]` function: a routine and its arguments.
     Apply(usize, Vec<Node>),
+    /// A call of a function from within itself.
+    Recur(Arc<OnceLock<Callee>>, Vec<Node>),
+    /// Another formula, and its inputs.
+    Nested(Formula, Vec<Node>),
     Builtin(Builtin, Vec<Node>),
     Chain(Box<Node>, Vec<(Operator, Node)>),
     Power(Box<Node>, Box<Node>),
@@ -41,12 +48,16 @@ pub enum Op {
     Range(Box<[Node; 3]>),
     Comprehension(Box<Node>, Vec<Clause>),
     Index(Box<Node>, Box<Node>),
+    /// Low, high, and a condition on the next local.
+    Measure(Box<[Node; 3]>),
 }
 
 #[derive(Debug)]
 pub enum Clause {
     /// Binds the next local to each item in turn.
     For(Node),
+    /// Binds a local to each name in the pattern.
+    Unpack(Node, Pattern),
     If(Node),
 }
 
@@ -54,18 +65,23 @@ impl Node {
     pub fn children(&self) -> Vec<&Node> {
         match &self.op {
             Op::Const(_) | Op::Input(_) | Op::Crowd { .. } | Op::Local(_) | Op::Memo(_) => Vec::new(),
-            Op::Apply(_, parts) | Op::Builtin(_, parts) | Op::Logic { parts, .. } | Op::List(parts) => {
-                parts.iter().collect()
-            }
+            Op::Apply(_, parts)
+            | Op::Recur(_, parts)
+            | Op::Nested(_, parts)
+            | Op::Builtin(_, parts)
+            | Op::Logic { parts, .. }
+            | Op::List(parts) => parts.iter().collect(),
             Op::Chain(first, rest) => std::iter::once(&**first).chain(rest.iter().map(|step| &step.1)).collect(),
             Op::Compare(first, rest) => std::iter::once(&**first).chain(rest.iter().map(|step| &step.1)).collect(),
             Op::Power(a, b) | Op::Index(a, b) => vec![a, b],
             Op::Not(inner) => vec![inner],
             Op::Cases(cases, otherwise) => cases.iter().flat_map(|(a, b)| [a, b]).chain([&**otherwise]).collect(),
-            Op::Range(parts) => parts.iter().collect(),
-            Op::Comprehension(item, clauses) => {
-                clauses.iter().map(|(Clause::For(node) | Clause::If(node))| node).chain([&**item]).collect()
-            }
+            Op::Range(parts) | Op::Measure(parts) => parts.iter().collect(),
+            Op::Comprehension(item, clauses) => clauses
+                .iter()
+                .map(|(Clause::For(node) | Clause::Unpack(node, _) | Clause::If(node))| node)
+                .chain([&**item])
+                .collect(),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! How the evaluator deals with unknowns.
 
+use num_traits::Signed;
+
 use crate::algebra::{RatFn, Real, Relation};
 use crate::diagnostic::{Error, Result, Span};
 
@@ -24,10 +26,34 @@ pub trait Oracle {
         Err(Error::unsupported("the square root of an unknown cannot be handled here").at(span))
     }
 
+    /// A stand-in for a natural logarithm, even of a constant.
+    fn log(&mut self, argument: &RatFn, span: &Span) -> Result<RatFn> {
+        Err(match argument.as_constant() {
+            Some(x) if !x.is_positive() => Error::input(format!("the logarithm of {x} has no value")).at(span),
+            _ => inexact("a logarithm", span),
+        })
+    }
+
+    /// A stand-in for `exp`, even of a constant.
+    fn exp(&mut self, _argument: &RatFn, span: &Span) -> Result<RatFn> {
+        Err(inexact("`exp`", span))
+    }
+
+    /// A stand-in for a power that repeated multiplication and square roots do not give.
+    fn power(&mut self, _base: &RatFn, _exponent: &RatFn, span: &Span) -> Result<RatFn> {
+        Err(Error::unsupported("this power cannot be worked out exactly here").at(span))
+    }
+
     /// A stand-in for an irrational number that meets an unknown.
     fn irrational(&mut self, _number: &Real, span: &Span) -> Result<RatFn> {
         Err(Error::unsupported("an irrational number cannot be combined with an unknown here").at(span))
     }
+}
+
+fn inexact(function: &str, span: &Span) -> Error {
+    Error::unsupported(format!("{function} has no exact value, so it can be used only with real actions"))
+        .at(span)
+        .with_help("for an approximation, write the numbers as decimals")
 }
 
 /// For formulas whose cases must not depend on unknowns.

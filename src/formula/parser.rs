@@ -14,13 +14,14 @@
 //! atom       = number | label | name | name "(" items ")" | "(" items ")" | "[" items "]" | "√" atom
 //!            | "if" formula "then" formula "else" formula
 //! items      = [formula {"," formula} [","]] | formula clause {clause}
-//! clause     = "for" name "in" either | "if" either
+//! clause     = "for" pattern {"," pattern} "in" either | "if" either
+//! pattern    = name | "(" pattern {"," pattern} ")"
 //! ```
 
 use super::Text;
 use super::builtin::Builtin;
 use super::lexer::{self, Lexeme, Token};
-use super::syntax::{Clause, Comparison, Expr, Kind, Operator};
+use super::syntax::{Clause, Comparison, Expr, Kind, Operator, Pattern};
 use crate::algebra::Relation;
 use crate::diagnostic::{Error, Result, Span};
 use crate::num;
@@ -40,12 +41,21 @@ pub fn parse_with(text: &Text, is_function: &dyn Fn(&str) -> bool) -> Result<Exp
     parser.finish(whole)
 }
 
-/// Parses what would stand between the brackets of a list.
-pub fn parse_items(text: &Text, is_function: &dyn Fn(&str) -> bool) -> Result<Expr> {
+/// Parses what would stand between the brackets of a list. If `may_score` and the word `scoring` occurs, which the
+/// result tells, each item becomes a pair of itself and its score.
+pub fn parse_items(text: &Text, is_function: &dyn Fn(&str) -> bool, may_score: bool) -> Result<(Expr, bool)> {
     let mut parser = Parser::new(text, is_function)?;
-    let items = parser.items(&Token::End)?;
+    let is_scoring = |token: &Token| matches!(token, Token::Name(name) if name == "scoring");
+    let is_bound = |pair: &[Lexeme]| pair[0].token == Token::Sign("for") && is_scoring(&pair[1].token);
+    let may_score = may_score && !parser.lexemes.windows(2).any(is_bound);
+    let mut scores = false;
+    for lexeme in parser.lexemes.iter_mut().filter(|lexeme| may_score && is_scoring(&lexeme.token)) {
+        lexeme.token = Token::Sign("scoring");
+        scores = true;
+    }
+    let items = parser.items(&Token::End, if scores { Parser::scored } else { Parser::formula })?;
     let whole = parser.list(items, 0);
-    parser.finish(whole)
+    parser.finish(whole).map(|whole| (whole, scores))
 }
 
 struct Parser<'a> {
@@ -59,6 +69,14 @@ struct Parser<'a> {
 enum Items {
     Listed(Vec<Expr>),
     Comprehension(Expr),
+}
+
+/// Sets `split([x for x in a])`, which is one piece, apart from `split(x for x in a)`.
+fn grouped(expr: Expr) -> Expr {
+    match expr.kind {
+        Kind::Comprehension(..) => Expr { span: expr.span.clone(), kind: Kind::Group(expr.into()) },
+        _ => expr,
+    }
 }
 
 impl<'a> Parser<'a> {
@@ -124,6 +142,9 @@ impl<'a> Parser<'a> {
             ("an operator", Token::Sign(",")) => error
                 .with_help("a list needs brackets, as in [1, 2, 3], and a decimal needs a point, as in 2.5")
                 .with_help("join conditions with `and`, as in `a > 0 and b > 0`"),
+            (_, Token::Sign("scoring")) => {
+                error.with_help("write a move as `POSITION scoring E`, before any `for` or `if`")
+            }
             (_, Token::Sign("for")) => error.with_help("write a comprehension as `[E for x in L]`"),
             _ => error,
         }
@@ -317,6 +338,9 @@ impl<'a> Parser<'a> {
             Token::Name(name) if self.sign(0) == "(" && ((self.is_function)(&name) || self.opens_list()) => {
                 self.at += 1;
                 match self.enclosed(")")? {
+                    Items::Listed(arguments) if name == "split" => {
+                        Kind::Call(name, arguments.into_iter().map(grouped).collect())
+                    }
                     Items::Listed(arguments) => Kind::Call(name, arguments),
                     Items::Comprehension(argument) => Kind::Call(name, vec![argument]),
                 }
@@ -379,17 +403,24 @@ impl<'a> Parser<'a> {
         }
     }
 
+    fn scored(&mut self) -> Result<Expr> {
+        let start = self.at;
+        let position = self.formula()?;
+        let score = if self.eat("scoring") { self.formula()? } else { self.node(Kind::Number(num::integer(0)), start) };
+        Ok(self.node(Kind::List(vec![position, score]), start))
+    }
+
     fn enclosed(&mut self, close: &'static str) -> Result<Items> {
-        let items = self.items(&Token::Sign(close))?;
+        let items = self.items(&Token::Sign(close), Self::formula)?;
         self.expect(close)?;
         Ok(items)
     }
 
-    fn items(&mut self, close: &Token) -> Result<Items> {
+    fn items(&mut self, close: &Token, item: fn(&mut Self) -> Result<Expr>) -> Result<Items> {
         let start = self.at;
         let mut items = Vec::new();
         while self.peek(0) != close {
-            let item = self.formula()?;
+            let item = item(self)?;
             if items.is_empty() && matches!(self.sign(0), "for" | "if") {
                 let clauses = self.clauses()?;
                 return Ok(Items::Comprehension(self.node(Kind::Comprehension(item.into(), clauses), start)));
@@ -402,6 +433,31 @@ impl<'a> Parser<'a> {
         Ok(Items::Listed(items))
     }
 
+    fn patterns(&mut self) -> Result<Pattern> {
+        let mut parts = vec![self.pattern()?];
+        while self.eat(",") {
+            parts.push(self.pattern()?);
+        }
+        Ok(if parts.len() == 1 { parts.remove(0) } else { Pattern::Tuple(parts) })
+    }
+
+    fn pattern(&mut self) -> Result<Pattern> {
+        if let Token::Name(name) = self.peek(0).clone() {
+            self.at += 1;
+            return Ok(Pattern::Name(name));
+        }
+        let close = match self.sign(0) {
+            "(" => ")",
+            "[" => "]",
+            _ => return Err(self.expected("a name")),
+        };
+        self.deepen()?;
+        self.at += 1;
+        let inner = self.patterns()?;
+        self.depth -= 1;
+        self.expect(close).map(|()| inner)
+    }
+
     fn clauses(&mut self) -> Result<Vec<Clause>> {
         let depth = self.depth;
         let mut clauses = Vec::new();
@@ -412,10 +468,9 @@ impl<'a> Parser<'a> {
                 clauses.push(Clause::If(self.formula()?));
                 continue;
             }
-            let Token::Name(name) = self.peek(0).clone() else { return Err(self.expected("a name")) };
-            self.at += 1;
+            let pattern = self.patterns()?;
             self.expect("in")?;
-            clauses.push(Clause::For(name, self.formula()?));
+            clauses.push(Clause::For(pattern, self.formula()?));
         }
         self.depth = depth;
         Ok(clauses)

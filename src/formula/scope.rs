@@ -1,6 +1,7 @@
 //! The names that a formula may use.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 use rustc_hash::FxHashMap;
 
@@ -58,6 +59,14 @@ pub(super) struct Entries {
     pub index: FxHashMap<String, usize>,
 }
 
+/// What a built-in name such as `me` stands for.
+#[derive(Debug, Clone)]
+pub enum Alias {
+    Input(usize),
+    /// The list of these inputs.
+    Inputs(Vec<usize>),
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Scope {
     pub(super) entries: Arc<Entries>,
@@ -67,6 +76,12 @@ pub struct Scope {
     pub(super) inputs_are_actions: bool,
     pub(super) players: Option<usize>,
     pub(super) player: Option<usize>,
+    pub(super) aliases: Vec<(String, Alias)>,
+    /// The number of players, where the second input is the action of all the others.
+    pub(super) equals: Option<Value>,
+    pub(super) is_on_paper: bool,
+    /// The items of the long constant lists that compiled formulas keep.
+    pub(super) folded: Arc<AtomicUsize>,
     pub(super) budget: Budget,
 }
 
@@ -88,9 +103,19 @@ impl Scope {
         let list = definitions.iter().map(|definition| definition.parse(&is_function)).collect::<Result<_>>()?;
         let mut scope =
             Scope { entries: Arc::new(Entries { list, index }), budget: budget.clone(), ..Scope::default() };
-        for k in 0..definitions.len() {
+        let limit = budget.limits().list;
+        let mut held = 0;
+        for (k, definition) in definitions.iter().enumerate() {
             scope.settle_parameter(k)?;
+            if let Content::Value(value) = &scope.entries.list[k].content {
+                held += value.size();
+            }
+            if held / 8 > limit {
+                return Err(Error::past_limit("the parameters' lists are too large together", "list", limit)
+                    .at(&definition.span));
+            }
         }
+        scope.folded = Arc::default();
         Ok(scope)
     }
 
@@ -131,6 +156,25 @@ impl Scope {
         scope
     }
 
+    /// Adds a built-in name, which the file's own names hide.
+    pub fn with_alias(&self, name: &str, alias: Alias) -> Scope {
+        let mut scope = self.clone();
+        scope.aliases.insert(0, (name.to_owned(), alias));
+        scope
+    }
+
+    /// Makes the inputs one player's action, `me`, and the action that each of the others takes.
+    pub fn against_equals(&self, players: Value) -> Scope {
+        // The spaces keep formulas from naming these inputs.
+        let scope = self.with_inputs(&["own action", "common action"]).with_alias("me", Alias::Input(0));
+        Scope { equals: Some(players), ..scope }
+    }
+
+    /// Also reads names as an answer may spell them: `beta` for `β`, and `q_1` for `q1`.
+    pub fn on_paper(&self) -> Scope {
+        Scope { is_on_paper: true, ..self.clone() }
+    }
+
     /// Adds `n`.
     pub fn with_player_count(&self, players: usize) -> Scope {
         Scope { players: Some(players), ..self.clone() }
@@ -148,7 +192,7 @@ impl Scope {
 
     /// Charges compiling and [`Scope::evaluate`] to another budget.
     pub fn with_budget(&self, budget: &Budget) -> Scope {
-        Scope { budget: budget.clone(), ..self.clone() }
+        Scope { budget: budget.clone(), folded: Arc::default(), ..self.clone() }
     }
 
     pub(super) fn entry(&self, name: &str) -> Option<&Entry> {
@@ -178,7 +222,14 @@ impl Scope {
 
     /// Compiles what would stand between the brackets of a list.
     pub fn compile_items(&self, text: &Text) -> Result<Formula> {
-        resolve::formula(self, &parser::parse_items(text, &|name| self.is_function(name))?)
+        resolve::formula(self, &parser::parse_items(text, &|name| self.is_function(name), false)?.0)
+    }
+
+    /// As [`Scope::compile_items`], and whether the text says `scoring`. If so, each item is a position and its score.
+    pub fn compile_moves(&self, text: &Text) -> Result<(Formula, bool)> {
+        let may_score = self.lookup("scoring").is_none();
+        let (moves, scores) = parser::parse_items(text, &|name| self.is_function(name), may_score)?;
+        Ok((resolve::formula(self, &moves)?, scores))
     }
 
     /// The value of a formula that uses no inputs.

@@ -125,6 +125,8 @@ fn aggregate(function: Builtin) -> Option<Aggregate> {
         Builtin::Product => |items| items.iter().try_fold(1_i64, |total, &item| total.checked_mul(item)),
         Builtin::Mean => |items| on_words(Operator::Divide, sum(items)?, items.len() as i64),
         Builtin::Xor => |items| Some(items.iter().fold(0, |total, item| total ^ item)),
+        Builtin::BitAnd => |items| Some(items.iter().fold(-1, |total, item| total & item)),
+        Builtin::BitOr => |items| Some(items.iter().fold(0, |total, item| total | item)),
         Builtin::All => |items| Some((!items.contains(&0)).into()),
         Builtin::Any => |items| Some(items.iter().any(|&item| item != 0).into()),
         Builtin::Len => |items| Some(items.len() as i64),
@@ -341,6 +343,7 @@ impl Compiler<'_> {
                 let then = self.comprehension(item, rest)?;
                 Some(Box::new(move |words| if condition.get(words)? != 0 { then(words) } else { Some(()) }))
             }
+            Some((Clause::Unpack(..), _)) => None,
             Some((Clause::For(source), rest)) => {
                 let source = self.list(source)?;
                 let register = self.register();

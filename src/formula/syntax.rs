@@ -63,6 +63,22 @@ pub enum Comparison {
 
 #[derive(Debug, Clone)]
 pub enum Clause {
-    For(String, Expr),
+    For(Pattern, Expr),
     If(Expr),
+}
+
+/// What `for` binds: `x`, or `(row, column)`.
+#[derive(Debug, Clone)]
+pub enum Pattern {
+    Name(String),
+    Tuple(Vec<Pattern>),
+}
+
+impl Pattern {
+    pub fn names(&self) -> Vec<String> {
+        match self {
+            Pattern::Name(name) => vec![name.clone()],
+            Pattern::Tuple(parts) => parts.iter().flat_map(Pattern::names).collect(),
+        }
+    }
 }

@@ -66,6 +66,11 @@ impl Value {
         test(self) || self.parts().iter().any(|part| part.any(test))
     }
 
+    /// How many items are nested in it, at any depth.
+    pub fn size(&self) -> usize {
+        self.parts().iter().map(|part| 1 + part.size()).sum()
+    }
+
     pub fn has_unknowns(&self) -> bool {
         self.any(&mut |value| matches!(value, Value::Symbolic(_)))
     }

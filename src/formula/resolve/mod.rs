@@ -1,16 +1,23 @@
 //! Turns the written tree into the resolved one: binds names, refuses ambiguous spellings, folds constants.
 
+mod calls;
+mod slips;
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+
 use rustc_hash::FxHashMap;
 
-use super::builtin::Builtin;
-use super::machine::{Machine, State};
+use self::slips::ambiguous;
+use super::machine::{LONG_LIST, Machine, State};
 use super::meter::Meter;
 use super::names::Binding;
 use super::node::{Clause, Node, Op};
 use super::oracle::NoCases;
+use super::recursion::Callee;
 use super::scope::{Content, Entry};
-use super::syntax::{self, Comparison, Expr, Kind, Operator};
-use super::{Formula, Program, Scope, Value};
+use super::syntax::{self, Comparison, Expr, Kind, Operator, Pattern};
+use super::{Formula, Program, Scope, Value, types};
 use crate::algebra::RatFn;
 use crate::diagnostic::{Error, Result, Span};
 
@@ -38,7 +45,11 @@ struct Resolver<'a> {
     routines: Vec<Node>,
     compiled: FxHashMap<&'a str, Routine>,
     /// The definitions being resolved, outermost first.
-    open: Vec<&'a str>,
+    open: Vec<&'a Entry>,
+    /// The functions that call themselves.
+    recursive: FxHashMap<&'a str, Arc<OnceLock<Callee>>>,
+    /// The list that stands for the others, or for everyone, inside a `sum` over n players.
+    equals: Option<(&'static str, Vec<usize>)>,
     needs: Needs,
     depth: usize,
     deepest: usize,
@@ -56,6 +67,8 @@ pub fn formula(scope: &Scope, expr: &Expr) -> Result<Formula> {
         routines: Vec::new(),
         compiled: FxHashMap::default(),
         open: Vec::new(),
+        recursive: FxHashMap::default(),
+        equals: None,
         needs: NOTHING,
         depth: 0,
         deepest: 0,
@@ -66,11 +79,15 @@ pub fn formula(scope: &Scope, expr: &Expr) -> Result<Formula> {
     };
     let root = resolver.node(expr)?;
     let Resolver { routines, singles_out_a_player, inputs_used, .. } = resolver;
-    Ok(Formula::new(Program { root, routines, inputs: scope.inputs.len(), inputs_used, singles_out_a_player }))
-}
-
-fn ambiguous(span: &Span, help: String) -> Error {
-    Error::input(format!("`{}` is ambiguous", span.text())).at(span).with_help(help)
+    let written_as = types::of(expr, scope);
+    Ok(Formula::new(Program {
+        written_as,
+        root,
+        routines,
+        inputs: scope.inputs.len(),
+        inputs_used,
+        singles_out_a_player,
+    }))
 }
 
 impl<'a> Resolver<'a> {
@@ -100,10 +117,17 @@ impl<'a> Resolver<'a> {
         self.folding.locals.clear();
         self.folding.locals.resize(self.locals.len(), Value::Int(0));
         match Machine::new(&self.routines, &[], &mut self.folding, &mut NoCases).eval(node) {
-            Ok(value) => node.op = Op::Const(value),
+            Ok(value) if self.has_room_for(&value) => node.op = Op::Const(value),
+            Ok(_) => self.needs = INPUTS,
             // The fault may lie in a case that never arises, so it is reported only when it is met.
             Err(_) => self.needs = INPUTS,
         }
+    }
+
+    /// Each player's formulas keep their own constants, so long lists are kept only up to a total.
+    fn has_room_for(&self, value: &Value) -> bool {
+        let items = value.parts().len();
+        items <= LONG_LIST || self.scope.folded.fetch_add(items, Relaxed) / 8 <= self.scope.budget.limits().list
     }
 
     fn boxed(&mut self, expr: &Expr) -> Result<Box<Node>> {
@@ -118,7 +142,7 @@ impl<'a> Resolver<'a> {
         let span = &expr.span;
         let constant = |n| Node { op: Op::Const(Value::Int(n)), span: span.clone() };
         Ok(match &expr.kind {
-            Kind::Scientific(_, rival) if self.local(rival).is_some() || self.scope.lookup(rival).is_some() => {
+            Kind::Scientific(_, rival) if self.local(rival).is_some() || self.scope.has_single(rival) => {
                 let (factor, rest) = span.text().split_at(span.text().find(['e', 'E']).unwrap_or(0));
                 return Err(ambiguous(
                     span,
@@ -146,9 +170,36 @@ impl<'a> Resolver<'a> {
                 Op::Range(Box::new([self.node(low)?, self.node(high)?, step]))
             }
             Kind::Comprehension(item, clauses) => self.comprehension(item, clauses)?,
+            Kind::Index(list, index) if let Some(own) = self.own_action(list, index) => self.input(own),
             Kind::Index(list, index) => Op::Index(self.boxed(list)?, self.boxed(index)?),
             Kind::Call(name, arguments) => self.call(name, arguments, span)?,
         })
+    }
+
+    /// The input that `q[i]` stands for. Read as `me`, it leaves a symmetric game plainly symmetric.
+    fn own_action(&self, list: &Expr, index: &Expr) -> Option<usize> {
+        let binding = |expr: &Expr| match &expr.kind {
+            Kind::Name(name) if self.local(name).is_none() => self.scope.lookup(name),
+            _ => None,
+        };
+        match (binding(list)?, binding(index)?) {
+            (Binding::Inputs(slots), Binding::OwnNumber(number)) if self.is_everyone(&slots) => Some(number - 1),
+            _ => None,
+        }
+    }
+
+    fn is_everyone(&self, slots: &[usize]) -> bool {
+        self.scope.inputs_are_actions && slots.iter().copied().eq(0..self.scope.inputs.len())
+    }
+
+    fn input(&mut self, slot: usize) -> Op {
+        self.inputs_used = self.inputs_used.max(slot + 1);
+        self.needs = INPUTS;
+        Op::Input(slot)
+    }
+
+    fn inputs(&mut self, slots: &[usize], span: &Span) -> Op {
+        Op::List(slots.iter().map(|&slot| Node { op: self.input(slot), span: span.clone() }).collect())
     }
 
     fn local(&self, name: &str) -> Option<usize> {
@@ -162,6 +213,9 @@ impl<'a> Resolver<'a> {
         if let Some(slot) = self.local(name) {
             self.needs = slot + 1;
             return Ok(Op::Local(slot));
+        }
+        if let Some((_, slots)) = self.equals.take_if(|(crowd, _)| *crowd == name) {
+            return Ok(self.inputs(&slots, span));
         }
         let binding = self.scope.lookup(name).ok_or_else(|| self.scope.unknown_name(name, &self.locals).at(span))?;
         self.singles_out_a_player |= matches!(binding, Binding::OwnNumber(_) | Binding::Input(_));
@@ -178,12 +232,16 @@ impl<'a> Resolver<'a> {
             }
             Binding::Const(value) => Op::Const(value),
             Binding::OwnNumber(number) => Op::Const(Value::Int(number as i64)),
-            Binding::Input(slot) | Binding::Role(slot) => Op::Input(slot),
+            Binding::Input(slot) | Binding::Role(slot) => return Ok(self.input(slot)),
+            Binding::Inputs(slots) if self.is_everyone(&slots) => Op::Crowd { except: None },
+            Binding::Inputs(slots) => {
+                self.singles_out_a_player = true;
+                return Ok(self.inputs(&slots, span));
+            }
             Binding::Crowd { except } => Op::Crowd { except },
         };
         match &op {
             Op::Const(value) if !value.has_unknowns() => return Ok(op),
-            Op::Input(slot) => self.inputs_used = self.inputs_used.max(slot + 1),
             Op::Crowd { .. } => self.inputs_used = self.scope.inputs.len(),
             _ => {}
         }
@@ -194,19 +252,25 @@ impl<'a> Resolver<'a> {
     /// Resolves a definition the first time that it is used.
     fn routine(&mut self, entry: &'a Entry, body: &Expr, span: &Span) -> Result<usize> {
         let name = entry.name.as_str();
-        if let Some(start) = self.open.iter().position(|&open| open == name) {
-            let cycle = self.open[start..].join(" uses ");
+        if let Some(start) = self.open.iter().position(|open| open.name == name) {
+            let cycle = self.open[start..].iter().map(|open| open.name.as_str()).collect::<Vec<_>>().join(" uses ");
             return Err(Error::input(format!("`{name}` is defined in terms of itself: {cycle} uses {name}")).at(span));
         }
         if !self.compiled.contains_key(name) {
             let locals = std::mem::replace(&mut self.locals, entry.arguments.clone());
             let needs = std::mem::replace(&mut self.needs, NOTHING);
             let deepest = std::mem::replace(&mut self.deepest, self.depth);
-            self.open.push(name);
+            self.open.push(entry);
             let node = self.node(body)?;
             self.open.pop();
             let own_needs = if self.needs == INPUTS { INPUTS } else { NOTHING };
-            let routine = Routine { index: self.routines.len(), height: self.deepest - self.depth, needs: own_needs };
+            let mut routine =
+                Routine { index: self.routines.len(), height: self.deepest - self.depth, needs: own_needs };
+            if let Some(callee) = self.recursive.get(name) {
+                callee.get_or_init(|| Callee { routine: routine.index, height: routine.height });
+                // The first call is on the stack beneath the one that it makes.
+                routine.height *= 2;
+            }
             self.compiled.insert(name, routine);
             self.routines.push(node);
             (self.locals, self.needs, self.deepest) = (locals, needs, deepest);
@@ -216,69 +280,19 @@ impl<'a> Resolver<'a> {
         self.reach(self.depth + routine.height, span).map(|()| routine.index)
     }
 
-    fn call(&mut self, name: &str, arguments: &[Expr], span: &Span) -> Result<Op> {
-        let miscounted = |wanted: usize| {
-            let plural = if wanted == 1 { "" } else { "s" };
-            Error::input(format!("`{name}` takes {wanted} argument{plural}, not {}", arguments.len())).at(span)
-        };
-        if let Some(entry @ Entry { content: Content::Expr(body), .. }) = self.scope.entry(name)
-            && !entry.arguments.is_empty()
-        {
-            if entry.arguments.len() != arguments.len() {
-                return Err(miscounted(entry.arguments.len()));
-            }
-            return Ok(Op::Apply(self.routine(entry, body, span)?, self.nodes(arguments)?));
-        }
-        let Some(function) = Builtin::named(name) else {
-            let is_known = self.local(name).is_some() || self.scope.lookup(name).is_some();
-            let error = Error::input(format!("`{name}` is not a function"))
-                .with_help(format!("a key such as \"{name}(x, y)\" under [let] defines one"));
-            return Err(if is_known { error } else { self.scope.unknown_name(name, &self.locals) }.at(span));
-        };
-        if !function.arity().contains(&arguments.len()) {
-            return Err(miscounted(*function.arity().start()));
-        }
-        let outer = self.root_variable;
-        self.root_variable |= function == Builtin::Root;
-        let arguments = self.nodes(arguments)?;
-        self.root_variable = outer;
-        if function == Builtin::Root && self.needs != NOTHING {
-            return Err(Error::input("`root` takes a polynomial in `t` alone, and two numbers").at(span));
-        }
-        Ok(Op::Builtin(function, arguments))
-    }
-
     fn chain(&mut self, first: &Expr, rest: &[(Operator, Expr)]) -> Result<Op> {
+        self.refuse_list_of_actions(first)?;
         let mut left = first;
         for (operator, right) in rest {
             if *operator == Operator::Juxtapose {
                 self.refuse_let_before_bracket(left, right)?;
             }
+            self.refuse_list_of_actions(right)?;
             left = right;
         }
         let first = self.boxed(first)?;
         let rest = rest.iter().map(|(operator, operand)| Ok((*operator, self.node(operand)?)));
         Ok(Op::Chain(first, rest.collect::<Result<_>>()?))
-    }
-
-    /// `P(Q)` looks like a call, and would silently be a product.
-    fn refuse_let_before_bracket(&self, mut left: &Expr, mut right: &Expr) -> Result<()> {
-        while let Kind::Negate(inner) | Kind::Power(_, inner) = &left.kind {
-            left = inner;
-        }
-        while let Kind::Power(inner, _) | Kind::Index(inner, _) = &right.kind {
-            right = inner;
-        }
-        let (Kind::Name(name), Kind::Group(_)) = (&left.kind, &right.kind) else { return Ok(()) };
-        if self.local(name).is_some() || !matches!(self.scope.lookup(name), Some(Binding::Entry(entry)) if entry.is_let)
-        {
-            return Ok(());
-        }
-        let help = format!(
-            "for a product, write `{name} * {}`; for the value, write `{name}` alone; for a function, make its key \"{name}(x)\"",
-            right.span.text()
-        );
-        Err(ambiguous(&left.span.with_range(left.span.range.start..right.span.range.end), help))
     }
 
     fn comparisons(&mut self, first: &Expr, rest: &[(Comparison, Expr)], span: &Span) -> Result<Op> {
@@ -305,24 +319,6 @@ impl<'a> Resolver<'a> {
         Ok(Op::Compare(first, resolved))
     }
 
-    /// Whether this is arithmetic on numbers, parameters and symbols alone.
-    fn is_fixed_number(&self, expr: &Expr) -> bool {
-        match &expr.kind {
-            Kind::Number(_) | Kind::Scientific(..) => true,
-            Kind::Name(name) if self.local(name).is_none() => match self.scope.lookup(name) {
-                Some(Binding::Entry(Entry { content: Content::Value(value), .. })) => value.is_number(),
-                Some(Binding::Const(value)) => value.is_number(),
-                binding => binding.is_none() && name == "inf",
-            },
-            Kind::Group(inner) | Kind::Negate(inner) => self.is_fixed_number(inner),
-            Kind::Power(base, exponent) => self.is_fixed_number(base) && self.is_fixed_number(exponent),
-            Kind::Chain(first, rest) => {
-                self.is_fixed_number(first) && rest.iter().all(|step| self.is_fixed_number(&step.1))
-            }
-            _ => false,
-        }
-    }
-
     fn comprehension(&mut self, item: &Expr, clauses: &[syntax::Clause]) -> Result<Op> {
         let (locals, depth) = (self.locals.len(), self.depth);
         let mut resolved = Vec::new();
@@ -330,10 +326,13 @@ impl<'a> Resolver<'a> {
             self.depth += 1;
             resolved.push(match clause {
                 syntax::Clause::If(condition) => Clause::If(self.node(condition)?),
-                syntax::Clause::For(name, source) => {
+                syntax::Clause::For(pattern, source) => {
                     let source = self.node(source)?;
-                    self.locals.push(name.clone());
-                    Clause::For(source)
+                    self.locals.extend(pattern.names());
+                    match pattern {
+                        Pattern::Name(_) => Clause::For(source),
+                        Pattern::Tuple(_) => Clause::Unpack(source, pattern.clone()),
+                    }
                 }
             });
         }
