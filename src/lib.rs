@@ -108,12 +108,12 @@ pub use api::{
 };
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::main as cli_main;
+pub use cli::{main as cli_main, run as cli_run};
 pub use combinatorial::impartial::contest::{Cases, Contest};
 pub use diagnostic::{Error, ErrorKind, Location};
 pub use document::Format;
 pub use examples::Example;
-pub use input::FileFormat;
+pub use input::{FileFormat, Labels};
 pub use kind::{
     Choice, Component, Concept, Equilibrium, Group, GroupPart, Move, Player, Position, Search, Solution, SolveOptions,
     Turn, Winner,

@@ -15,7 +15,7 @@ pub struct Limits {
     pub list: usize,
     /// Action profiles that a command may visit in a finite game.
     pub profiles: usize,
-    /// Positions that a search may hold in an impartial game.
+    /// Positions that a search may hold in a combinatorial game.
     pub positions: usize,
 }
 

@@ -18,7 +18,7 @@ pub use text::{decode, wrap};
 
 use crate::diagnostic::Result;
 use crate::formula::Text;
-use crate::input::{self, FileFormat};
+use crate::input::{self, FileFormat, Labels};
 use crate::kind::Loaded;
 use crate::limits::Budget;
 use crate::load;
@@ -44,6 +44,20 @@ impl Loader {
     #[must_use]
     pub fn format(mut self, format: FileFormat) -> Loader {
         self.options.format = Some(format);
+        self
+    }
+
+    /// Settles which margins of a table are labels.
+    #[must_use]
+    pub fn labels(mut self, labels: Labels) -> Loader {
+        self.options.labels = Some(labels);
+        self
+    }
+
+    /// In a tree's normal form, merges strategies that differ only where the player's own play cannot lead.
+    #[must_use]
+    pub fn reduced(mut self, reduced: bool) -> Loader {
+        self.options.reduced = reduced;
         self
     }
 
@@ -80,6 +94,11 @@ impl Game {
     /// The file's `description`.
     pub fn description(&self) -> Option<&str> {
         self.0.about.description.as_deref()
+    }
+
+    /// Where the file could also have been read in another way. A host should show these.
+    pub fn warnings(&self) -> &[String] {
+        &self.0.about.warnings
     }
 }
 

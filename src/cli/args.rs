@@ -11,7 +11,7 @@ use num_traits::Signed;
 
 use super::marking::{CheckArgs, GradeArgs};
 use super::{judge, play};
-use crate::{Concept, FileFormat, Format, Limits, Number, Search, SolveOptions};
+use crate::{Concept, FileFormat, Format, Labels, Limits, Number, Search, SolveOptions};
 
 /// Exact Nash equilibria, Sprague-Grundy values and homework checking
 #[derive(Debug, Parser)]
@@ -109,7 +109,7 @@ pub enum Command {
         up_to: Option<usize>,
     },
     Play(play::Args),
-    /// Write a finite game in another format
+    /// Write a finite game or a tree in another format
     #[command(after_help = "Example:\n  nashmex convert games/split-ten.toml --to nfg -o split-ten.nfg")]
     Convert {
         #[command(flatten)]
@@ -147,7 +147,7 @@ pub enum Command {
 
 #[derive(Debug, Args)]
 pub struct GameArgs {
-    /// A .toml, .nfg, .csv or .tsv file, or - for standard input
+    /// A .toml, .nfg, .efg, .csv or .tsv file, or - for standard input
     #[arg(value_name = "GAME", value_hint = ValueHint::FilePath)]
     pub path: PathBuf,
     /// Override a parameter or fix a symbol
@@ -156,6 +156,31 @@ pub struct GameArgs {
     /// The game's format [default: by its extension]
     #[arg(long, value_enum, value_name = "FORMAT")]
     pub from: Option<GameFormat>,
+    /// Which margins of a table are labels [default: by what they hold]
+    #[arg(long, value_enum, value_name = "MARGINS")]
+    pub labels: Option<Margins>,
+    /// In a tree's normal form, merge strategies that differ only where they cannot lead
+    #[arg(long)]
+    pub reduced: bool,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub enum Margins {
+    None,
+    Rows,
+    Columns,
+    Both,
+}
+
+impl From<Margins> for Labels {
+    fn from(margins: Margins) -> Labels {
+        match margins {
+            Margins::None => Labels::None,
+            Margins::Rows => Labels::Rows,
+            Margins::Columns => Labels::Columns,
+            Margins::Both => Labels::Both,
+        }
+    }
 }
 
 #[derive(Debug, Args)]
@@ -243,6 +268,8 @@ pub enum GameFormat {
     #[value(alias = "tsv")]
     Csv,
     Lrs,
+    Efg,
+    Profiles,
 }
 
 impl From<GameFormat> for FileFormat {
@@ -252,6 +279,8 @@ impl From<GameFormat> for FileFormat {
             GameFormat::Nfg => FileFormat::Nfg,
             GameFormat::Csv => FileFormat::Csv,
             GameFormat::Lrs => FileFormat::Lrs,
+            GameFormat::Efg => FileFormat::Efg,
+            GameFormat::Profiles => FileFormat::Profiles,
         }
     }
 }

@@ -5,12 +5,18 @@ use std::io::{self, Write};
 use anstream::{AutoStream, ColorChoice};
 
 use super::Status;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, wrap};
 
 pub fn print(error: &Error) {
     let colour = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
     // If standard error is closed too, there is nobody left to tell.
     writeln!(anstream::stderr(), "{}", error.clone().for_command_line().draw(colour)).ok();
+}
+
+pub fn warn(warnings: &[String]) {
+    for warning in warnings {
+        write!(io::stderr(), "{}", wrap(&format!("note: {warning}"))).ok();
+    }
 }
 
 pub fn status(error: &Error) -> Status {

@@ -36,7 +36,7 @@ pub fn read(path: &Path, common: &Common) -> Result<Input> {
     Ok(Input { name, text })
 }
 
-/// The paths, with each folder replaced by its TOML files in order of name, and then what else the folders hold.
+/// The paths, with each folder replaced by its .toml and .txt files in order of name, and then what else the folders hold.
 /// Hidden files and `except` are in neither list.
 pub fn with_folders_opened(paths: &[PathBuf], except: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
     let (mut files, mut others) = (Vec::new(), Vec::new());
@@ -50,24 +50,42 @@ pub fn with_folders_opened(paths: &[PathBuf], except: &Path) -> Result<(Vec<Path
         let name = |file: &Path| file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         inside.retain(|file| !name(file).starts_with('.') && !is_same(file, except));
         inside.sort();
-        // Notepad adds `.txt` to the name that it is given.
-        let is_toml = |file: &PathBuf| file.is_file() && name(file).trim_end_matches(".txt").ends_with(".toml");
-        if !inside.iter().any(is_toml) {
-            return Err(Error::input(format!("the folder {} has no .toml sheets", path.display())));
+        let is_sheet = |file: &PathBuf| file.is_file() && [".toml", ".txt"].iter().any(|end| name(file).ends_with(end));
+        if !inside.iter().any(is_sheet) {
+            return Err(Error::input(format!("the folder {} has no .toml or .txt sheets", path.display())));
         }
-        inside.into_iter().for_each(|file| if is_toml(&file) { files.push(file) } else { others.push(file) });
+        inside.into_iter().for_each(|file| if is_sheet(&file) { files.push(file) } else { others.push(file) });
     }
     Ok((files, others))
 }
 
 pub fn is_same(a: &Path, b: &Path) -> bool {
-    fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b))
+    identity(a).is_some_and(|a| identity(b) == Some(a))
+}
+
+/// What all the names of one file have in common.
+#[cfg(unix)]
+fn identity(path: &Path) -> Option<(u64, u64)> {
+    use std::os::unix::fs::MetadataExt;
+    fs::metadata(path).ok().map(|file| (file.dev(), file.ino()))
+}
+
+#[cfg(not(unix))]
+fn identity(path: &Path) -> Option<PathBuf> {
+    fs::canonicalize(path).ok()
+}
+
+/// Whether the path names a stream that the program was started with, which may be a log that is being added to.
+fn is_stream(path: &Path) -> bool {
+    let is_standard = ["/dev/stdout", "/dev/stderr"].iter().any(|stream| is_same(path, Path::new(stream)));
+    is_standard || path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd")
 }
 
 /// Refuses to write where one of the inputs is.
 pub fn protect<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>, outputs: &[PathBuf]) -> Result<()> {
-    let inputs: HashSet<PathBuf> = inputs.into_iter().flat_map(fs::canonicalize).collect();
-    let is_input = |path: &&PathBuf| path.is_file() && fs::canonicalize(path).is_ok_and(|path| inputs.contains(&path));
+    let source = |path: &'a PathBuf| if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
+    let inputs: HashSet<_> = inputs.into_iter().map(source).filter_map(identity).collect();
+    let is_input = |path: &&PathBuf| path.is_file() && identity(path).is_some_and(|file| inputs.contains(&file));
     outputs.iter().find(is_input).map_or(Ok(()), |path| {
         Err(Error::input(format!("the output would replace the input {}", path.display()))
             .with_help("name another place"))
@@ -94,9 +112,15 @@ pub fn write(path: &Path, text: &str) -> Result<()> {
 
 fn replace(path: &Path, text: &str) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        // A device or a pipe is written to, never replaced.
-        return fs::write(path, text);
+    if let Some(metadata) = &existing {
+        // Renaming over a file asks nothing of its own permissions, so opening it does that here.
+        let mut file = File::options().append(true).open(path)?;
+        if !metadata.is_file() || is_stream(path) {
+            return file.write_all(text.as_bytes());
+        }
+        if metadata.permissions().readonly() {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
     }
     let path = if existing.is_some() { &fs::canonicalize(path)? } else { path };
     let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));

@@ -11,16 +11,18 @@ mod marking;
 mod play;
 mod watch;
 
+use std::cell::OnceCell;
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
-use std::time::Instant;
 
 use anstream::{AutoStream, ColorChoice};
 use clap::Parser;
 
 use self::args::{Cli, Command, Common, GameArgs};
 use self::files::Input;
+use self::watch::Watch;
 use crate::{Budget, Error, Example, Game, Loader, Report};
 
 type Result<T, E = Error> = std::result::Result<T, E>;
@@ -35,17 +37,24 @@ enum Status {
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
-    let Cli { command, common } = Cli::parse();
+    ExitCode::from(run(std::env::args_os().collect()))
+}
+
+/// Runs the program on these arguments, the first of which is its name, and gives the exit status.
+pub fn run(args: Vec<OsString>) -> u8 {
+    let Cli { command, common } = Cli::parse_from(args);
     let status = Session::new(common).run(command).unwrap_or_else(|error| {
         errors::print(&error);
         errors::status(&error)
     });
-    ExitCode::from(status as u8)
+    status as u8
 }
 
 struct Session {
     common: Common,
     budget: Budget,
+    /// Started with the work, so that waiting for input costs no time.
+    watch: OnceCell<Watch>,
 }
 
 impl Session {
@@ -59,7 +68,7 @@ impl Session {
         // A file's size is checked as it is read. Its text may be longer, once it is UTF-8.
         let mut limits = common.limits();
         limits.file_size = usize::MAX;
-        Session { budget: Budget::new(limits), common }
+        Session { budget: Budget::new(limits), common, watch: OnceCell::new() }
     }
 
     fn run(&self, command: Command) -> Result<Status> {
@@ -83,7 +92,12 @@ impl Session {
             Command::Judge(args) => self.judge(&args),
             Command::Convert { game, to, output } => {
                 files::protect([&game.path], output.as_slice())?;
-                deliver(output.as_deref(), &self.ask(&game, |game| game.convert(to.into(), budget))?)
+                let convert = |game: &Game| {
+                    let text = game.convert(to.into(), budget)?;
+                    errors::warn(&game.conversion_warnings(to.into(), budget)?);
+                    Ok(text)
+                };
+                deliver(output.as_deref(), &self.ask(&game, convert)?)
             }
             Command::Example { name: Some(name) } => print(Example::named(&name)?.text.as_bytes()),
             Command::Example { name: None } => self.show(Example::catalogue()),
@@ -93,20 +107,25 @@ impl Session {
         }
     }
 
-    /// Runs work under the time limit, Ctrl-C and the progress bar. It is called at most once.
+    /// Runs work under the time limit, Ctrl-C and the progress bar.
     fn watched<T>(&self, work: impl FnOnce() -> T) -> T {
-        watch::watched(&self.budget, self.common.time_limit.map(|limit| Instant::now() + limit), work)
+        self.watch.get_or_init(|| Watch::start(&self.budget, self.common.time_limit)).over(work)
     }
 
     fn load(&self, file: &Input, args: &GameArgs) -> Result<Game> {
-        let mut loader = Loader::new(&file.name);
+        let mut loader = Loader::new(&file.name).reduced(args.reduced);
+        if let Some(margins) = args.labels {
+            loader = loader.labels(margins.into());
+        }
         if let Some(format) = args.from {
             loader = loader.format(format.into());
         }
         for setting in &args.set {
             loader = loader.setting("--set", setting);
         }
-        loader.load(&file.text, &self.budget)
+        let game = loader.load(&file.text, &self.budget)?;
+        errors::warn(game.warnings());
+        Ok(game)
     }
 
     fn ask<T>(&self, args: &GameArgs, question: impl FnOnce(&Game) -> Result<T>) -> Result<T> {
@@ -130,9 +149,18 @@ impl Session {
 
     fn show(&self, report: Report) -> Result<Status> {
         let format = self.common.format.into();
-        errors::of_output(match AutoStream::choice(&io::stdout()) {
-            ColorChoice::Never => report.write(format, &mut io::stdout().lock()),
-            _ => report.write_in_colour(format, &mut anstream::stdout().lock()),
+        let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        let write = if has_colour { Report::write_in_colour } else { Report::write };
+        let mut out: Box<dyn Write> =
+            if has_colour { Box::new(anstream::stdout().lock()) } else { Box::new(io::stdout().lock()) };
+        errors::of_output(if self.common.time_limit.is_some() {
+            // The limit covers drawing the result, but not a slow reader, and never cuts the output in two.
+            let mut text = Vec::new();
+            self.watched(|| write(&report, format, &mut text))
+                .and_then(|()| out.write_all(&text))
+                .and_then(|()| out.flush())
+        } else {
+            write(&report, format, &mut out)
         })?;
         let status = if report.is_complete() { Status::Done } else { Status::Incomplete };
         // The process is about to end, and freeing a large result piece by piece takes a while.

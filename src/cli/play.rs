@@ -1,4 +1,4 @@
-//! An impartial game against the engine, in the terminal.
+//! A combinatorial game against the engine, in the terminal.
 
 use std::io::{self, BufRead, Read, Write};
 
@@ -10,13 +10,14 @@ use crate::{Budget, Error, Game, Turn, Winner, wrap};
 const LONGEST_LINE: u64 = 1 << 20;
 
 #[derive(Debug, clap::Args)]
-#[command(about = "Play an impartial game against the engine")]
+#[command(about = "Play a combinatorial game against the engine")]
 #[command(after_help = "\
 Type what your move leaves. With several heaps or tokens, put its number and a colon first:
   5         leave 5
   2: 3      leave 3 in heap 2
   2: 3 7    split heap 2 into 3 and 7
   4 7       leave the pair (4, 7)
+In a partizan or scoring game, type the number of a listed move.
 You can also type hint, undo, help or quit.
 
 Example:
@@ -59,7 +60,16 @@ impl<'a> Match<'a> {
             }
             engines_turn = !engines_turn;
         }
-        let stuck_player_wins = self.turn.winner(self.budget)? == Winner::First;
+        let winner = self.turn.winner(self.budget)?;
+        let stuck_player_wins = winner == Winner::First;
+        if let Some(ending) = self.turn.ending() {
+            let result = match winner {
+                Winner::Draw => "It is a tie.",
+                _ if engines_turn == stuck_player_wins => "I win.",
+                _ => "You win.",
+            };
+            return self.say(&format!("{ending} {result}"));
+        }
         self.say(match (engines_turn, stuck_player_wins) {
             (true, true) => "I have no move, so I win.",
             (true, false) => "I have no move, so you win.",

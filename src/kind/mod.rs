@@ -52,7 +52,7 @@ pub trait Kind: Any + Debug + Send + Sync {
 
     /// The first turn of a game that is played move by move.
     fn play(&self) -> Result<Turn> {
-        Err(Error::input("only an impartial game, one with `rules`, can be played"))
+        Err(Error::input("only a combinatorial game, one with `rules`, can be played"))
     }
 }
 

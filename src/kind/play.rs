@@ -19,6 +19,10 @@ pub trait Play: Send + Sync {
     fn moves(&self, most: usize, budget: &Budget) -> Result<Vec<Choice>>;
     fn best_move(&self, budget: &Budget) -> Result<Option<Choice>>;
     fn read_move(&self, text: &str, budget: &Budget) -> Result<Choice>;
+
+    fn ending(&self) -> Option<String> {
+        None
+    }
 }
 
 /// A position with a player to move. It displays as text for a terminal.
@@ -56,6 +60,11 @@ impl Turn {
     /// Whether there is no move left.
     pub fn is_over(&self, budget: &Budget) -> Result<bool> {
         Ok(self.moves(1, budget)?.is_empty())
+    }
+
+    /// In a game with scores that is over, a sentence that gives them.
+    pub fn ending(&self) -> Option<String> {
+        self.0.ending()
     }
 
     /// The legal moves, or the first `most` of them.

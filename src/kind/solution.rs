@@ -49,6 +49,9 @@ pub enum Solution {
         /// The players, with their variables.
         #[serde(default)]
         players: Vec<Player>,
+        /// In a game with stages, the name of each entry of a profile, in the order of play. A skipped entry is empty.
+        #[serde(default)]
+        variables: Vec<String>,
         /// The pure equilibria. In a segment or region, an action that is free is the player's own variable.
         equilibria: Vec<Equilibrium<String>>,
         /// With a leader, whether the outcome depends on how the follower breaks ties.

@@ -1,6 +1,14 @@
 use nashmex::{Budget, Example, Format, Game, Solution, SolveOptions};
+use serde_json::Value as Json;
 
 use crate::{example, solve};
+
+/// A skipped stage is null in JSON, and an empty string in the data.
+fn empty_skipped_entries(json: &mut Json) {
+    let equilibria = json.get_mut("equilibria").and_then(Json::as_array_mut).into_iter().flatten();
+    let entries = equilibria.filter_map(|found| found.get_mut("profile")?.as_array_mut()).flatten();
+    entries.filter(|entry| entry.is_null()).for_each(|entry| *entry = "".into());
+}
 
 #[test]
 fn the_data_and_the_json_agree_on_every_example() {
@@ -11,7 +19,9 @@ fn the_data_and_the_json_agree_on_every_example() {
         // Large games are cut short, which tests partial results too.
         let budget = || Budget::default().with_quota(Budget::SECOND / 100);
         for report in [SolveOptions::default(), led].iter().flat_map(|options| game.solve(options, &budget())) {
-            let read: Solution = serde_json::from_str(&report.render(Format::Json)).unwrap();
+            let mut json: Json = serde_json::from_str(&report.render(Format::Json)).unwrap();
+            empty_skipped_entries(&mut json);
+            let read: Solution = serde_json::from_value(json).unwrap();
             assert_eq!(report.solution(), Some(read), "{name}");
         }
     }

@@ -58,6 +58,33 @@ fn a_failed_command_leaves_its_output_file_intact() {
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
+#[cfg(unix)]
+#[test]
+fn no_output_replaces_an_input_a_log_or_a_read_only_file() {
+    use std::fs::{self, File};
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let game = "matrix = [[1, 2], [3, 4]] # mine\n";
+    for name in ["game.toml", "log", "locked"] {
+        fs::write(path(name), game).unwrap();
+    }
+    fs::set_permissions(path("locked"), fs::Permissions::from_mode(0o444)).unwrap();
+    let convert = |output: &str| {
+        let mut command = program(folder.path(), &["convert", "-", "--to", "nfg", "-o", output]);
+        command.stdin(File::open(path("game.toml")).unwrap());
+        command.stdout(File::options().append(true).open(path("log")).unwrap());
+        command.output().unwrap().status.code()
+    };
+    for name in ["game.toml", "locked"] {
+        assert_eq!(convert(name), Some(2), "{name}");
+        assert_eq!(fs::read_to_string(path(name)).unwrap(), game);
+    }
+    assert_eq!(convert("/dev/stdout"), Some(0));
+    assert!(fs::read_to_string(path("log")).unwrap().starts_with(&format!("{game}NFG")));
+}
+
 #[test]
 fn a_closed_pipe_ends_the_output_quietly() {
     for format in ["text", "json", "csv"] {

@@ -18,6 +18,7 @@ impl Solved for report::Solution {
         });
         Solution::Continuous {
             players: players.collect(),
+            variables: Vec::new(),
             equilibria: equilibria.collect(),
             ties_matter: self.leadership.as_ref().map(|leadership| leadership.ties_matter),
             also_assumed: strings(&self.preamble.implicit),
