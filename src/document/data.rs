@@ -109,22 +109,30 @@ impl Formatter for Outline {
 }
 
 /// A CSV writer whose fields a spreadsheet never runs as formulas.
-pub struct Csv<'a>(csv::Writer<&'a mut dyn Write>);
+pub struct Csv<'a> {
+    writer: csv::Writer<&'a mut dyn Write>,
+    /// The number of fields in the first row.
+    width: Option<usize>,
+}
 
 impl<'a> Csv<'a> {
     pub fn new(out: &'a mut dyn Write) -> Self {
-        Csv(csv::WriterBuilder::new().flexible(true).from_writer(out))
+        Csv { writer: csv::WriterBuilder::new().flexible(true).from_writer(out), width: None }
     }
 
+    /// A row shorter than the first, such as a closing note, is filled up with empty fields.
     pub fn row(&mut self, fields: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+        let mut count = 0;
         for field in fields {
-            self.0.write_field(defused(field.as_ref()).as_bytes()).map_err(io_error)?;
+            self.writer.write_field(defused(field.as_ref()).as_bytes()).map_err(io_error)?;
+            count += 1;
         }
-        self.0.write_record(None::<&[u8]>).map_err(io_error)
+        let missing = self.width.get_or_insert(count).saturating_sub(count);
+        self.writer.write_record(std::iter::repeat_n("", missing)).map_err(io_error)
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        self.0.flush()
+        self.writer.flush()
     }
 }
 
@@ -156,6 +164,16 @@ mod tests {
         csv.row(["=1+1", "-2/3", "-1+cmd", " @x", "\t=2", "a,b"]).unwrap();
         csv.finish().unwrap();
         assert_eq!(String::from_utf8(out).unwrap(), "'=1+1,-2/3,'-1+cmd,' @x,' =2,\"a,b\"\n");
+    }
+
+    #[test]
+    fn a_closing_note_keeps_the_table_rectangular() {
+        let mut out = Vec::new();
+        let mut csv = Csv::new(&mut out);
+        csv.row(["a", "b", "c"]).unwrap();
+        csv.row(["Incomplete"]).unwrap();
+        csv.finish().unwrap();
+        assert_eq!(String::from_utf8(out).unwrap(), "a,b,c\nIncomplete,,\n");
     }
 
     #[test]

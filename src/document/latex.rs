@@ -108,6 +108,7 @@ fn inlines(line: &Line) -> String {
         Inline::Text(text) => tex::text(text),
         Inline::Strong(text) | Inline::Good(text) | Inline::Bad(text) => format!("\\textbf{{{}}}", tex::text(text)),
         Inline::Math(text) | Inline::Typed(text) => format!("\\({}\\)", formula(text)),
+        Inline::GameValue(text) => tex::game_value(text).map_or_else(|| tex::text(text), |tex| format!("\\({tex}\\)")),
         Inline::Starred(text) => format!("\\({{{}}}^*\\)", formula(text)),
         Inline::Code(text) => format!("\\texttt{{{}}}", tex::text(text)),
     };

@@ -73,6 +73,7 @@ fn inlines(line: &Line) -> String {
             text.replacen(text.trim(), &format!("**{}**", text.trim()), 1)
         }
         Inline::Math(text) | Inline::Typed(text) => formula(text),
+        Inline::GameValue(text) => tex::game_value(text).map_or_else(|| escaped(text), |tex| format!("${tex}$")),
         Inline::Starred(text) => formula(text) + "\\*",
         Inline::Code(text) if text.contains(['`', '|']) => escaped(text),
         Inline::Code(text) => format!("`{}`", printable(text)),

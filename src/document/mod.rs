@@ -1,17 +1,21 @@
-//! One document model, and its drawers for text, Markdown, LaTeX, JSON, CSV and SVG.
+//! One document model, and its drawers for text, Markdown, LaTeX, HTML, JSON, CSV and SVG.
 
 pub mod data;
 mod envelope;
 pub mod error;
 pub mod figure;
+mod game_value;
 mod grid;
+mod html;
 mod latex;
 mod markdown;
+mod mathml;
 mod model;
 mod phrases;
 pub mod svg;
 mod tex;
 mod text;
+mod typeset;
 mod words;
 
 use std::borrow::Cow;
@@ -19,13 +23,14 @@ use std::io::{self, Write};
 
 pub use data::{Csv, Streamed, write_json};
 pub use envelope::Envelope;
+pub use html::picture_page;
 pub(crate) use model::prose;
-pub use model::{Align, Block, Cell, Document, Inline, Line, Table, code, math, strong, typed};
+pub use model::{Align, Block, Cell, Document, Inline, Line, Table, code, game_value, math, strong, typed};
 pub use phrases::{series, tuple};
 
 /// A result that can be shown in every format.
 pub trait Render: Send + Sync {
-    /// The result for people: drawn as text, Markdown or LaTeX.
+    /// The result for people: drawn as text, Markdown, LaTeX or HTML.
     fn document(&self) -> Document;
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()>;
     fn write_csv(&self, csv: &mut Csv) -> io::Result<()>;
@@ -48,6 +53,10 @@ pub enum Format {
     Latex,
     /// The result's main table, for a spreadsheet.
     Csv,
+    /// A whole HTML page, with formulas in MathML and no script.
+    Html,
+    /// The same as one element that carries its own style, to put into another page.
+    HtmlFragment,
 }
 
 /// Writes a result, below `preface` in the formats that people read. Only text has colour.
@@ -64,6 +73,8 @@ pub fn write(
         Format::Text => text::write(&document(), colour, &mut out)?,
         Format::Markdown => markdown::write(&document(), &mut out)?,
         Format::Latex => latex::write(&document(), &mut out)?,
+        Format::Html => html::write_page(&document(), &mut out)?,
+        Format::HtmlFragment => html::write_fragment(&document(), &mut out)?,
         Format::Json => result.write_json(&mut out)?,
         Format::Csv => {
             let mut csv = Csv::new(&mut out);

@@ -1,4 +1,4 @@
-//! A small document model, drawn as text, Markdown or LaTeX.
+//! A small document model, drawn as text, Markdown, LaTeX or HTML.
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Document {
@@ -33,6 +33,8 @@ pub enum Inline {
     Math(String),
     /// A formula that a terminal shows as one would type it.
     Typed(String),
+    /// The value of a partizan game, such as `{1/2 | ↑*}`.
+    GameValue(String),
     /// A formula with a star, the mark of a best response.
     Starred(String),
     /// Something to type, such as a flag.
@@ -84,6 +86,10 @@ pub fn math(formula: impl ToString) -> Inline {
 
 pub fn typed(formula: impl ToString) -> Inline {
     Inline::Typed(formula.to_string())
+}
+
+pub fn game_value(value: impl ToString) -> Inline {
+    Inline::GameValue(value.to_string())
 }
 
 pub fn strong(text: impl Into<String>) -> Inline {

@@ -1,114 +1,40 @@
 //! Text and formulas in TeX's notation.
 
 use super::printable;
-use crate::algebra::Relation;
-use crate::formula::Text;
-use crate::formula::syntax::{self, Comparison, Expr, Kind, Operator};
+use super::typeset::{self, GREEK, Node};
 
 /// A formula for maths mode, if it parses.
 pub fn formula(text: &str) -> Option<String> {
-    match text {
-        "inf" => Some(r"\infty".into()),
-        "-inf" => Some(r"-\infty".into()),
-        _ if text.bytes().all(|b| b.is_ascii_digit()) => Some(text.into()),
-        _ => expression(&syntax::parse(&Text::new("", text)).ok()?),
-    }
+    typeset::formula(text).as_ref().map(spelt)
 }
 
-fn expression(expr: &Expr) -> Option<String> {
-    Some(match &expr.kind {
-        Kind::Number(_) | Kind::Scientific(..) => text(expr.span.text()),
-        Kind::Label(label) => format!(r"\text{{{}}}", text(label)),
-        Kind::Name(word) => name(word),
-        Kind::Group(inner) => bracketed(&expression(inner)?),
-        Kind::Negate(inner) => format!("-{}", expression(inner)?),
-        Kind::Chain(first, rest) => chain(first, rest)?,
-        Kind::Power(base, exponent) => format!("{{{}}}^{{{}}}", expression(base)?, bare(exponent)?),
-        Kind::Compare(first, rest) => rest.iter().try_fold(expression(first)?, |left, (comparison, right)| {
-            Some(format!("{left} {} {}", sign(*comparison), expression(right)?))
-        })?,
-        Kind::Not(inner) => format!(r"\text{{not }} {}", expression(inner)?),
-        Kind::And(parts) => joined(parts, r" \text{ and } ")?,
-        Kind::Or(parts) => joined(parts, r" \text{ or } ")?,
-        Kind::List(items) => bracketed(&joined(items, ", ")?),
-        Kind::Range { low, high, step: None } => format!(r"{}, \ldots, {}", expression(low)?, expression(high)?),
-        Kind::Index(list, index) => format!("{{{}}}_{{{}}}", expression(list)?, expression(index)?),
-        Kind::Call(function, arguments) => call(function, &joined(arguments, ", ")?),
-        Kind::Cases(..) | Kind::Range { .. } | Kind::Comprehension(..) => return None,
-    })
+/// The value of a partizan game for maths mode, if it has only the usual signs.
+pub fn game_value(text: &str) -> Option<String> {
+    super::game_value::layout(text).as_ref().map(spelt)
 }
 
-/// Without the brackets that a fraction bar or a superscript makes needless.
-fn bare(expr: &Expr) -> Option<String> {
-    expression(if let Kind::Group(inner) = &expr.kind { inner } else { expr })
-}
-
-fn joined(parts: &[Expr], separator: &str) -> Option<String> {
-    Some(parts.iter().map(expression).collect::<Option<Vec<_>>>()?.join(separator))
-}
-
-/// Brackets that grow cannot be broken across lines, so they are kept for what is tall.
-fn bracketed(inner: &str) -> String {
-    if inner.contains(r"\frac") { format!(r"\left({inner}\right)") } else { format!("({inner})") }
-}
-
-fn chain(first: &Expr, rest: &[(Operator, Expr)]) -> Option<String> {
-    let mut left = if rest.first()?.0 == Operator::Divide { bare(first)? } else { expression(first)? };
-    for (k, (operator, expr)) in rest.iter().enumerate() {
-        let right = if *operator == Operator::Divide { bare(expr)? } else { expression(expr)? };
-        left = match operator {
-            Operator::Add => format!("{left} + {right}"),
-            Operator::Subtract => format!("{left} - {right}"),
-            Operator::Divide => match left.strip_prefix('-').filter(|_| k > 0 || !matches!(first.kind, Kind::Group(_)))
-            {
-                Some(top) => format!(r"-\frac{{{top}}}{{{right}}}"),
-                None => format!(r"\frac{{{left}}}{{{right}}}"),
-            },
-            Operator::FloorDivide => format!(r"\lfloor {left} / {right} \rfloor"),
-            Operator::Remainder => format!(r"{left} \bmod {right}"),
-            _ if right.trim_start_matches('{').starts_with(|c: char| c.is_ascii_digit() || c == '-') => {
-                format!(r"{left} \cdot {right}")
-            }
-            Operator::Multiply | Operator::Juxtapose => format!("{left} {right}"),
-        };
-    }
-    Some(left)
-}
-
-fn call(function: &str, arguments: &str) -> String {
-    match function {
-        "sqrt" => format!(r"\sqrt{{{arguments}}}"),
-        "abs" => format!(r"\lvert {arguments} \rvert"),
-        "floor" => format!(r"\lfloor {arguments} \rfloor"),
-        "ceil" => format!(r"\lceil {arguments} \rceil"),
-        _ => format!(r"\operatorname{{{}}}{}", text(function), bracketed(arguments)),
-    }
-}
-
-fn sign(comparison: Comparison) -> &'static str {
-    match comparison {
-        Comparison::Is(Relation::Lt) => r"<",
-        Comparison::Is(Relation::Le) => r"\le",
-        Comparison::Is(Relation::Eq) => r"=",
-        Comparison::Is(Relation::Ne) => r"\ne",
-        Comparison::Is(Relation::Ge) => r"\ge",
-        Comparison::Is(Relation::Gt) => r">",
-        Comparison::In => r"\in",
-        Comparison::NotIn => r"\notin",
-    }
-}
-
-/// Spells out Greek letters and lowers the index, as in `alpha`, `c1` or `q_max`.
-fn name(word: &str) -> String {
-    let letters = |word: &str| match GREEK.iter().find(|(c, name)| word == *name || word.chars().eq([*c])) {
-        Some((_, name)) => format!("\\{name}"),
-        None if word.len() == 1 || word.bytes().all(|b| b.is_ascii_digit() || b == b',') => text(word),
-        None => format!(r"\textit{{{}}}", text(word)),
-    };
-    let (stem, index) = word.split_at(word.find(|c: char| c == '_' || c.is_ascii_digit()).unwrap_or(word.len()));
-    match index.trim_start_matches('_') {
-        index if stem.is_empty() || index.is_empty() => letters(word),
-        index => format!("{}_{{{}}}", letters(stem), letters(&index.replace('_', ","))),
+fn spelt(node: &Node) -> String {
+    match node {
+        Node::Number(digits) => text(digits),
+        Node::Letter(letter) => match GREEK.iter().find(|(greek, _)| greek == letter) {
+            Some((_, name)) => format!("\\{name}"),
+            None => text(&letter.to_string()),
+        },
+        Node::Word(word) => format!(r"\textit{{{}}}", text(word)),
+        Node::Text(words) => format!(r"\text{{{}}}", text(words)),
+        Node::Function(name) => format!(r"\operatorname{{{}}}", text(name)),
+        Node::Sign(sign) => sign.tex.into(),
+        Node::Row(parts) => parts.iter().map(spelt).collect(),
+        Node::Fraction(top, bottom) => format!(r"\frac{{{}}}{{{}}}", spelt(top), spelt(bottom)),
+        Node::Root(inner) => format!(r"\sqrt{{{}}}", spelt(inner)),
+        Node::Power(base, exponent) => format!("{{{}}}^{{{}}}", spelt(base), spelt(exponent)),
+        Node::Index(base, index) if matches!(**base, Node::Row(_)) => {
+            format!("{{{}}}_{{{}}}", spelt(base), spelt(index))
+        }
+        Node::Index(base, index) => format!("{}_{{{}}}", spelt(base), spelt(index)),
+        // Brackets that grow cannot be broken across lines, so they are kept for what is tall.
+        Node::Bracketed(inner) if inner.is_tall() => format!(r"\left({}\right)", spelt(inner)),
+        Node::Bracketed(inner) => format!("({})", spelt(inner)),
     }
 }
 
@@ -135,15 +61,6 @@ pub fn text(text: &str) -> String {
 }
 
 #[rustfmt::skip]
-const GREEK: [(char, &str); 33] = [
-    ('α', "alpha"), ('β', "beta"), ('γ', "gamma"), ('δ', "delta"), ('ε', "epsilon"), ('ζ', "zeta"), ('η', "eta"),
-    ('θ', "theta"), ('ι', "iota"), ('κ', "kappa"), ('λ', "lambda"), ('μ', "mu"), ('ν', "nu"), ('ξ', "xi"),
-    ('π', "pi"), ('ρ', "rho"), ('σ', "sigma"), ('τ', "tau"), ('υ', "upsilon"), ('φ', "phi"), ('χ', "chi"),
-    ('ψ', "psi"), ('ω', "omega"), ('Γ', "Gamma"), ('Δ', "Delta"), ('Θ', "Theta"), ('Λ', "Lambda"), ('Ξ', "Xi"),
-    ('Π', "Pi"), ('Σ', "Sigma"), ('Φ', "Phi"), ('Ψ', "Psi"), ('Ω', "Omega"),
-];
-
-#[rustfmt::skip]
 const SIGNS: [(char, &str); 9] = [
     ('×', "times"),
     ('≤', "le"), ('≥', "ge"), ('≠', "ne"), ('≈', "approx"), ('∞', "infty"), ('→', "to"), ('⊕', "oplus"), ('∈', "in"),
@@ -152,6 +69,13 @@ const SIGNS: [(char, &str); 9] = [
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn partizan_values_are_not_read_as_formulas() {
+        assert_eq!(game_value("{-1/2↑*3 | 0} - 1").unwrap(), r"\{-\frac{1}{2}{\uparrow}{\ast}3 \mid 0\} - 1");
+        assert_eq!(game_value("tiny(2)").unwrap(), r"{\boldsymbol{+}}_{2}");
+        assert_eq!(game_value(r"\input"), None);
+    }
 
     #[test]
     fn formulas_are_set_as_in_a_textbook() {

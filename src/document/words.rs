@@ -66,7 +66,9 @@ impl Pen {
             Inline::Starred(_) => tinted(AnsiColor::Cyan),
             Inline::Good(_) => tinted(AnsiColor::Green),
             Inline::Bad(_) => tinted(AnsiColor::Red),
-            Inline::Text(_) | Inline::Math(_) | Inline::Typed(_) | Inline::Code(_) => self.base(),
+            Inline::Text(_) | Inline::Math(_) | Inline::Typed(_) | Inline::GameValue(_) | Inline::Code(_) => {
+                self.base()
+            }
         }
     }
 
@@ -134,6 +136,7 @@ pub fn shown(inline: &Inline) -> String {
         Inline::Starred(formula) => juxtaposed(&printable(formula)) + "*",
         Inline::Text(text)
         | Inline::Typed(text)
+        | Inline::GameValue(text)
         | Inline::Strong(text)
         | Inline::Code(text)
         | Inline::Good(text)
