@@ -172,6 +172,12 @@ impl Table {
         self.entry(key).map(|(_, item)| item)
     }
 
+    /// This table, less some keys.
+    pub fn without(&self, keys: &[&str]) -> Table {
+        let entries = self.entries.iter().filter(|(key, _)| !keys.contains(&key.as_str()));
+        Table { span: self.span.clone(), entries: entries.cloned().collect() }
+    }
+
     /// Gives a key a string, in place of any value that it had.
     pub fn set(&mut self, key: &str, text: Text) {
         self.entries.retain(|(name, _)| name.as_str() != key);

@@ -49,14 +49,14 @@ fn from_formula(text: &Text, scope: &Scope) -> Result<Vec<Value>> {
 }
 
 /// The two ends of an interval, each with whether it is closed.
-fn ends(text: &Text) -> Option<[(Text, bool); 2]> {
+pub fn ends(text: &Text) -> Option<[(Text, bool); 2]> {
     let (open, inner, close) = split::bracketed(text)?;
     let [low, high] = split::at(&inner, ',').try_into().ok()?;
     Some([(low, open == '['), (high, close == ']')])
 }
 
 /// Whether an infinite end is the positive one.
-fn infinity(end: &Text) -> Option<bool> {
+pub fn infinity(end: &Text) -> Option<bool> {
     let word: String = end.as_str().to_lowercase().chars().map(plain).filter(|c| !c.is_whitespace()).collect();
     matches!(word.strip_prefix(['+', '-']).unwrap_or(&word), "inf" | "infinity" | "∞").then(|| !word.starts_with('-'))
 }
