@@ -68,3 +68,16 @@ pub fn check(actions: &[Value], span: &Span) -> Result<()> {
     }
     Ok(())
 }
+
+/// Gambit's formats allow empty and repeated labels, but an answer must tell them apart.
+pub fn distinct(labels: Vec<String>, default: &dyn Fn(usize) -> String) -> Vec<String> {
+    let mut seen = FxHashSet::default();
+    let unique = |(k, label): (usize, String)| {
+        let mut label = if label.trim().is_empty() { default(k) } else { label };
+        while !seen.insert(label.clone()) {
+            label += &format!(" #{}", k + 1);
+        }
+        label
+    };
+    labels.into_iter().enumerate().map(unique).collect()
+}

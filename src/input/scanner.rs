@@ -89,24 +89,26 @@ impl<'a> Scanner<'a> {
         Ok(items)
     }
 
+    pub fn number(&mut self, wanted: &str) -> Result<Rational> {
+        self.number_for(&|| wanted.to_owned())
+    }
+
     pub fn payoffs(&mut self, count: usize) -> Result<Vec<Rational>> {
-        let payoff = |k: usize| {
-            let wanted = || format!("payoff {} of {count}", k + 1);
-            let token = if self.peek().is_some() { self.token("") } else { self.token(&wanted()) }?;
-            let read = if token.is_ascii() {
-                num::parse_literal(token)
-            } else {
-                num::parse_literal(&token.chars().map(plain).collect::<String>())
-            };
-            read.map_err(|error| {
-                if error == LiteralError::Malformed {
-                    self.expected(&wanted())
-                } else {
-                    Error::from(error).at(&self.last())
-                }
-            })
+        (1..=count).map(|k| self.number_for(&|| format!("payoff {k} of {count}"))).collect()
+    }
+
+    /// `wanted` is worded only for an error, since a file may hold millions of numbers.
+    fn number_for(&mut self, wanted: &dyn Fn() -> String) -> Result<Rational> {
+        let token = if self.peek().is_some() { self.token("") } else { self.token(&wanted()) }?;
+        let read = if token.is_ascii() {
+            num::parse_literal(token)
+        } else {
+            num::parse_literal(&token.chars().map(plain).collect::<String>())
         };
-        (0..count).map(payoff).collect()
+        read.map_err(|error| match error {
+            LiteralError::Malformed => self.expected(&wanted()),
+            _ => Error::from(error).at(&self.last()),
+        })
     }
 
     /// The number of profiles of a game whose size has just been read.

@@ -160,6 +160,10 @@ impl Item {
 }
 
 impl Table {
+    pub fn new(span: Span, entries: Vec<(Text, Item)>) -> Table {
+        Table { span, entries }
+    }
+
     pub fn entries(&self) -> &[(Text, Item)] {
         &self.entries
     }
@@ -176,6 +180,20 @@ impl Table {
     pub fn without(&self, keys: &[&str]) -> Table {
         let entries = self.entries.iter().filter(|(key, _)| !keys.contains(&key.as_str()));
         Table { span: self.span.clone(), entries: entries.cloned().collect() }
+    }
+
+    /// This table, less some keys both at the top and in each `[[player]]`.
+    pub fn without_anywhere(&self, keys: &[&str]) -> Table {
+        let mut root = self.without(keys);
+        let players = root.entries.iter_mut().find(|(key, _)| key.as_str() == "player");
+        if let Some((_, Item { data: Data::Array(players), .. })) = players {
+            for player in players {
+                if let Data::Table(table) = &mut player.data {
+                    *table = table.without(keys);
+                }
+            }
+        }
+        root
     }
 
     /// Gives a key a string, in place of any value that it had.

@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 
 use nalgebra::DMatrix;
+use toml_writer::{ToTomlValue, TomlStringBuilder};
 
 use super::engine;
 use crate::diagnostic::{Error, Result};
+use crate::document::data::strings;
 use crate::document::{Csv, printable};
 use crate::formula::Value;
-use crate::input::FileFormat;
+use crate::input::{FileFormat, labels};
 use crate::kind::About;
 use crate::limits::Budget;
 use crate::num::Rational;
@@ -55,9 +57,27 @@ fn csv_text(rows: &mut dyn Iterator<Item = Vec<String>>) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-/// A string as TOML and `.nfg` both write it.
-fn quoted(text: &str) -> String {
-    format!("\"{}\"", printable(text).replace('\\', "\\\\").replace('"', "\\\""))
+/// Text as Gambit's files quote it, with its line breaks.
+pub fn quoted(text: &str) -> String {
+    let text = joined(text.split('\n').map(printable), "\n");
+    // Gambit would take a final backslash to escape the closing quote.
+    let padding = if text.ends_with('\\') { " " } else { "" };
+    format!("\"{}{padding}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+/// Names as Gambit accepts them, in quotes: distinct, with single spaces inside only, and no final backslash.
+pub fn gambit_labels(names: &[String]) -> Vec<String> {
+    let tidy = |name: &String| {
+        let name = joined(printable(name).split_whitespace(), " ");
+        name.trim_end_matches(['\\', ' ']).to_owned()
+    };
+    let labels = labels::distinct(names.iter().map(tidy).collect(), &|k| (k + 1).to_string());
+    labels.iter().map(|label| quoted(label)).collect()
+}
+
+fn toml_string(text: &str) -> String {
+    let string = TomlStringBuilder::new(text);
+    if text.contains('\n') { string.as_ml_basic() } else { string.as_basic() }.to_toml_value()
 }
 
 /// Other TOML readers stop at 64 bits, so a larger integer is quoted as a fraction is.
@@ -65,7 +85,7 @@ fn toml_value(value: &Value) -> String {
     match value {
         Value::Int(n) => n.to_string(),
         Value::List(items) => format!("[{}]", joined(items.iter().map(toml_value), ", ")),
-        _ => quoted(&value.to_string()),
+        _ => toml_string(&value.to_string()),
     }
 }
 
@@ -87,11 +107,13 @@ impl Tabulated<'_> {
 
     fn toml(&self) -> String {
         let heading = [("title", self.title), ("description", self.description)];
-        let mut parts =
-            vec![joined(heading.iter().filter_map(|(key, text)| Some(format!("{key} = {}\n", quoted((*text)?)))), "")];
+        let mut parts = vec![joined(
+            heading.iter().filter_map(|(key, text)| Some(format!("{key} = {}\n", toml_string((*text)?)))),
+            "",
+        )];
         for player in &self.game.players {
             let actions = joined(player.actions.iter().map(toml_value), ", ");
-            parts.push(format!("[[player]]\nname = {}\nactions = [{actions}]\n", quoted(&player.name)));
+            parts.push(format!("[[player]]\nname = {}\nactions = [{actions}]\n", toml_string(&player.name)));
         }
         // A lone player's payoffs go in her own table, where a flat array is a whole matrix.
         parts[usize::from(self.shape.len() == 1)] += &format!("matrix = {}\n", self.nested(0, 0));
@@ -100,9 +122,8 @@ impl Tabulated<'_> {
 
     fn nfg(&self) -> String {
         let braced = |parts: Vec<String>| format!("{{ {} }}", parts.join(" "));
-        let names = braced(self.game.players.iter().map(|player| quoted(&player.name)).collect());
-        let labels =
-            |player: &engine::Player| braced(player.actions.iter().map(|action| quoted(&action.to_string())).collect());
+        let names = braced(gambit_labels(&strings(self.game.players.iter().map(|player| &player.name))));
+        let labels = |player: &engine::Player| braced(gambit_labels(&strings(&player.actions)));
         let labels = braced(self.game.players.iter().map(labels).collect());
         let [title, comment] = [self.title, self.description].map(|text| quoted(text.unwrap_or_default()));
         let mut file = format!("NFG 1 R {title} {names}\n{labels}\n{comment}\n\n");

@@ -1,7 +1,7 @@
 //! Strategic games with finitely many actions and numeric payoffs.
 
 pub mod check;
-mod convert;
+pub mod convert;
 pub mod engine;
 pub mod render;
 pub mod report;

@@ -27,6 +27,9 @@ pub const GAME_KEYS: [&str; 6] = ["players", "player", "symbols", "assume", "sym
 /// These may stand at the top, as defaults, or in a `[[player]]` table.
 pub const SHARED_KEYS: [&str; 5] = ["actions", "interval", "variable", "payoff", "matrix"];
 
+/// A file with one of these is of another kind. They are listed so that a misspelling of one gets its hint.
+const OTHER_KINDS_KEYS: [&str; 7] = ["rules", "part", "order", "types", "repeat", "tree", "stage"];
+
 enum Choices {
     Finite(Vec<Value>),
     Real(Interval, Span),
@@ -120,7 +123,7 @@ impl<'a> Reader<'a> {
         if ["heaps", "tokens", "moves"].iter().any(|key| root.get(key).is_some()) && root.get("rule").is_none() {
             root.require("rules")?;
         }
-        root.allow_only(&[&COMMON_KEYS[..], &GAME_KEYS, &SHARED_KEYS, &["rules", "part"]].concat())?;
+        root.allow_only(&[&COMMON_KEYS[..], &GAME_KEYS, &SHARED_KEYS, &OTHER_KINDS_KEYS].concat())?;
         let tables = player_tables(root)?;
         let symmetric = root.get("symmetric").map_or(Ok(false), Item::as_bool)?;
         let mut matrix = root.get("matrix").map(|item| Matrix::shared(item, Labels::of(root)?, scope)).transpose()?;

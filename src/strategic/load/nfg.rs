@@ -1,7 +1,6 @@
 //! Gambit's `.nfg` files, with either body: payoffs, or outcomes.
 
 use num_traits::Zero;
-use rustc_hash::FxHashSet;
 
 use super::{MAX_PLAYERS, default_name};
 use crate::diagnostic::{Error, Result, Span};
@@ -33,7 +32,7 @@ pub fn read(source: &Span, budget: &Budget) -> Result<(Matrix, Option<String>)> 
     let comment = if scanner.peek() == Some('"') { Some(scanner.string()?) } else { None };
     let layers = layers(&mut scanner, &shape, profiles)?;
     scanner.finish()?;
-    let names = distinct(names, default_name);
+    let names = labels::distinct(names, &default_name);
     let matrix = Matrix {
         labels,
         names: Some(names),
@@ -48,26 +47,13 @@ fn strategies(scanner: &mut Scanner) -> Result<(usize, Option<Vec<Value>>)> {
     if scanner.peek() != Some('{') {
         return Ok((scanner.count("a number of strategies")?, None));
     }
-    let labels = distinct(scanner.braced(Scanner::string)?, |k| (k + 1).to_string());
+    let labels = labels::distinct(scanner.braced(Scanner::string)?, &|k| (k + 1).to_string());
     // A label is a number only if it would be written back the same.
     let value = |label: &String| Some(labels::from_label(label)).filter(|value| value.to_string() == *label);
     Ok((
         labels.len(),
         Some(labels.iter().map(|label| value(label).unwrap_or_else(|| Value::Label(label.as_str().into()))).collect()),
     ))
-}
-
-/// The format allows empty and repeated labels, but an answer must tell them apart.
-fn distinct(labels: Vec<String>, default: impl Fn(usize) -> String) -> Vec<String> {
-    let mut seen = FxHashSet::default();
-    let unique = |(k, label): (usize, String)| {
-        let mut label = if label.trim().is_empty() { default(k) } else { label };
-        while !seen.insert(label.clone()) {
-            label += &format!(" #{}", k + 1);
-        }
-        label
-    };
-    labels.into_iter().enumerate().map(unique).collect()
 }
 
 fn layers(scanner: &mut Scanner, shape: &[usize], profiles: usize) -> Result<Vec<Vec<Entry>>> {
