@@ -149,12 +149,7 @@ pub fn equilibrium_within(setting: &Setting, ranges: &[Region]) -> Result<Option
 }
 
 /// Adds the part of `region` that lies in every one of the unions.
-pub(super) fn intersect(
-    space: &Space,
-    region: &Region,
-    unions: &[Vec<Region>],
-    found: &mut Vec<Region>,
-) -> Result<(), Stop> {
+pub fn intersect(space: &Space, region: &Region, unions: &[Vec<Region>], found: &mut Vec<Region>) -> Result<(), Stop> {
     if !space.may_have_point(region)? {
         return Ok(());
     }

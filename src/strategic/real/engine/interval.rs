@@ -54,7 +54,7 @@ impl Interval {
     }
 
     /// The values of `var` that put a point in `region`, if there are any.
-    pub(super) fn across(path: &mut Path, region: &Region, var: Var) -> Result<Option<Interval>, Stop> {
+    pub fn across(path: &mut Path, region: &Region, var: Var) -> Result<Option<Interval>, Stop> {
         let Some(limits) = path.limits(region, var)? else { return Ok(None) };
         if let Some(fixed) = limits.iter().find(|limit| limit.relation == Relation::Eq) {
             for limit in &limits {
@@ -82,7 +82,7 @@ impl Interval {
     }
 
     /// The same set as separate intervals, in rising order.
-    pub(super) fn unite(path: &mut Path, intervals: Vec<Interval>) -> Result<Vec<Interval>, Stop> {
+    pub fn unite(path: &mut Path, intervals: Vec<Interval>) -> Result<Vec<Interval>, Stop> {
         let mut united: Vec<Interval> = Vec::new();
         for mut interval in intervals {
             let mut place = 0;

@@ -60,7 +60,7 @@ pub fn maximize(space: &Space, region: &Region, function: &[Case<RatFn>], var: V
     Ok(space.explore(region, |path| highest(path, &cells, var))?)
 }
 
-pub(super) fn too_curved() -> Error {
+pub fn too_curved() -> Error {
     Error::unsupported("the best actions change along a curve that cannot be solved exactly")
 }
 

@@ -16,10 +16,10 @@ mod response;
 pub mod tests;
 
 pub use cartel::{cartel, grim_trigger};
-pub use equilibria::{Piece, equilibria, equilibrium_within};
+pub use equilibria::{Piece, equilibria, equilibrium_within, intersect};
 pub use game::{Bound, Game, Player};
 pub use interval::Interval;
 pub use leader::{Sequential, sequential};
-pub use maximum::{Best, maximize};
+pub use maximum::{Best, maximize, too_curved};
 pub use model::{Model, Setting};
-pub use response::{Response, best_responses, existing_responses, graph};
+pub use response::{Response, best_responses, existing_responses, graph, slices};

@@ -119,6 +119,6 @@ pub fn graph(responses: &[Case<Response>], var: Var) -> Vec<Region> {
 }
 
 /// The parts of `region` in which `var` lies in each of the intervals.
-pub(super) fn slices(region: &Region, set: &[Interval], var: Var) -> Vec<Region> {
+pub fn slices(region: &Region, set: &[Interval], var: Var) -> Vec<Region> {
     set.iter().map(|interval| region.intersect(&interval.around(&RatFn::var(var)))).collect()
 }

@@ -14,6 +14,28 @@ const OPTIMUM: Noun = Noun { one: "profile with the greatest sum", many: "profil
 impl Render for Analysis {
     fn document(&self) -> Document {
         let mut document = self.preamble.opening();
+        self.write_cartel(&mut document);
+        self.preamble.close(document, "the rest of the analysis is missing")
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let total: Value =
+            self.total.iter().map(|case| json!({"value": case.value, "when": when(&case.when)})).collect();
+        let cartel = json!({"total": total, "profiles": self.optima.json()});
+        self.preamble.write_json(out, None, vec![("cartel", cartel), ("grim_trigger", self.grim_trigger_json())])
+    }
+
+    fn write_csv(&self, csv: &mut Csv) -> io::Result<()> {
+        self.optima.csv(csv, &self.preamble)
+    }
+
+    fn is_complete(&self) -> bool {
+        self.preamble.stopped.is_none()
+    }
+}
+
+impl Analysis {
+    pub fn write_cartel(&self, document: &mut Document) {
         if !self.total.is_empty() {
             document.heading("The greatest sum of payoffs (the cartel)");
             let is_reached = self.preamble.stopped.is_none()
@@ -26,7 +48,7 @@ impl Render for Analysis {
                 prose![value, proviso(" if ", &case.when)]
             };
             document.paragraph(prose![subject, Line::join(self.total.iter().map(bound), "; it "), "."]);
-            self.optima.write(&mut document, &self.preamble, &OPTIMUM);
+            self.optima.write(document, &self.preamble, &OPTIMUM);
         }
         for (place, case) in self.cooperation.iter().enumerate() {
             if place == 0 || self.cooperation[place - 1].when != case.when {
@@ -34,7 +56,7 @@ impl Render for Analysis {
             }
             let obstacle = match &case.value {
                 Cooperation::Agreement(agreement) => {
-                    agreement.write(&mut document, &self.preamble);
+                    agreement.write(document, &self.preamble);
                     continue;
                 }
                 Cooperation::NoOptimum => "no profile reaches the greatest sum",
@@ -44,28 +66,16 @@ impl Render for Analysis {
             };
             document.paragraph(format!("No discount factor is defined: {obstacle}."));
         }
-        self.preamble.close(document, "the rest of the analysis is missing")
     }
 
-    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let total: Value =
-            self.total.iter().map(|case| json!({"value": case.value, "when": when(&case.when)})).collect();
+    pub fn grim_trigger_json(&self) -> Value {
         let triggers = self.cooperation.iter().filter_map(|case| match &case.value {
             Cooperation::Agreement(Agreement { profile, punishment, stakes, discount, .. }) => Some(json!({
                 "discount": discount, "when": when(&case.when), "profile": profile, "punishment": punishment, "players": stakes,
             })),
             _ => None,
         });
-        let cartel = json!({"total": total, "profiles": self.optima.json()});
-        self.preamble.write_json(out, None, vec![("cartel", cartel), ("grim_trigger", triggers.collect())])
-    }
-
-    fn write_csv(&self, csv: &mut Csv) -> io::Result<()> {
-        self.optima.csv(csv, &self.preamble)
-    }
-
-    fn is_complete(&self) -> bool {
-        self.preamble.stopped.is_none()
+        triggers.collect()
     }
 }
 

@@ -61,6 +61,11 @@ pub struct Stake {
 }
 
 pub fn analyze(game: &Game, budget: &Budget) -> Result<Analysis> {
+    cartel(game, budget)
+}
+
+/// The greatest sum of payoffs, and grim trigger.
+pub fn cartel(game: &Game, budget: &Budget) -> Result<Analysis> {
     let mut analysis = Analysis {
         preamble: Preamble::of(game),
         total: Vec::new(),

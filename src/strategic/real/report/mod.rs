@@ -7,9 +7,9 @@ mod responses;
 mod solution;
 mod working;
 
-pub use analysis::{Agreement, Analysis, Cooperation, Stake, analyze};
+pub use analysis::{Agreement, Analysis, Cooperation, Stake, analyze, cartel};
 pub use figure::figure;
-pub use profiles::{Profile, Profiles};
+pub use profiles::{Profile, Profiles, value_on};
 pub use responses::{Correspondence, Reply, ResponseTable, Run, table};
 pub use solution::{Leadership, Solution, solve};
 pub use working::{Check, Derivation, Interior, Shape, Standing, Step, Working};

@@ -120,7 +120,7 @@ pub(super) fn describe(setting: &Setting, space: &Space, piece: &Piece) -> Resul
 }
 
 /// A formula's value at a profile, in as few cases of the context as possible.
-pub(super) fn value_on(space: &Space, formula: &Formula, profile: &[RatFn]) -> Result<Vec<Case<RatFn>>> {
+pub fn value_on(space: &Space, formula: &Formula, profile: &[RatFn]) -> Result<Vec<Case<RatFn>>> {
     let mut cases = space.cases(formula, profile, &Region::default())?;
     cases.iter_mut().for_each(|case| case.value = space.restricted(&case.value, space.context()));
     cases.order_by_key(|case| std::cmp::Reverse(case.value.variables().len()));
