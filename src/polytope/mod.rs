@@ -1,12 +1,15 @@
-//! Exact linear programming, and the vertices of polytopes.
+//! Exact linear programming and complementarity, and the vertices of polytopes.
 
+mod complementarity;
 mod dictionary;
 mod envelope;
+mod equations;
 mod lanes;
 mod program;
 mod sketch;
 mod vertices;
 
+pub use complementarity::{Slack, complementary_point};
 pub use dictionary::{CONSTANT, Dictionary, FIRST, Place};
 pub use envelope::envelope;
 pub use lanes::TOLERANCE;
