@@ -3,7 +3,7 @@
 use super::report::Content;
 use super::{Game, Report};
 use crate::diagnostic::Result;
-use crate::document::Render;
+use crate::document::{self, Render};
 use crate::input::{self, FileFormat};
 use crate::kind::{SolveOptions, Turn};
 use crate::limits::Budget;
@@ -38,6 +38,11 @@ impl Game {
     /// A picture, as SVG: best responses, or Grundy values for heaps `up_to` a size.
     pub fn plot(&self, up_to: Option<usize>, budget: &Budget) -> Result<String> {
         self.0.game.plot(up_to, budget)
+    }
+
+    /// The same picture in a page of HTML.
+    pub fn plot_page(&self, up_to: Option<usize>, budget: &Budget) -> Result<String> {
+        Ok(document::picture_page(self.title(), &self.plot(up_to, budget)?))
     }
 
     /// A finite game as the text of a file in another format.

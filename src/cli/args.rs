@@ -247,6 +247,7 @@ pub enum OutputFormat {
     #[value(alias = "tex")]
     Latex,
     Csv,
+    Html,
 }
 
 impl From<OutputFormat> for Format {
@@ -257,6 +258,7 @@ impl From<OutputFormat> for Format {
             OutputFormat::Markdown => Format::Markdown,
             OutputFormat::Latex => Format::Latex,
             OutputFormat::Csv => Format::Csv,
+            OutputFormat::Html => Format::Html,
         }
     }
 }

@@ -20,7 +20,7 @@ use std::process::ExitCode;
 use anstream::{AutoStream, ColorChoice};
 use clap::Parser;
 
-use self::args::{Cli, Command, Common, GameArgs};
+use self::args::{Cli, Command, Common, GameArgs, OutputFormat};
 use self::files::Input;
 use self::watch::Watch;
 use crate::{Budget, Error, Example, Game, Loader, Report};
@@ -84,7 +84,8 @@ impl Session {
             Command::Plot { game, output, up_to } => {
                 files::protect([&game.path], output.as_slice())?;
                 output.as_deref().map_or(Ok(()), refuse_other_pictures)?;
-                deliver(output.as_deref(), &self.ask(&game, |game| game.plot(up_to, budget))?)
+                let plot = if matches!(self.common.format, OutputFormat::Html) { Game::plot_page } else { Game::plot };
+                deliver(output.as_deref(), &self.ask(&game, |game| plot(game, up_to, budget))?)
             }
             Command::Check(args) => self.check(&args),
             Command::Grade(args) => self.grade(&args),
