@@ -107,6 +107,12 @@ impl Checker<'_> {
         self.judge.claims()
     }
 
+    /// The shape of an answer to a claim, as a blank sheet shows it.
+    pub fn pattern(&self, claim: &str) -> Option<String> {
+        let blank = marking::Blank { players: self.judge.players().len(), terms: &marking::Terms::default() };
+        Some((self.judge.claim(claim).ok()?.pattern)(&blank))
+    }
+
     /// Judges every claim on every sheet. Nothing on one sheet affects another.
     pub fn check(&self, sheets: &[Sheet], options: &CheckOptions) -> Marked {
         let sheets = Sheet::open_all(sheets, &self.budget);

@@ -76,7 +76,7 @@ impl Assignment {
             title: optional_text(&root, "title")?,
             description: optional_text(&root, "description")?,
             exact: root.get("exact").map_or(Ok(false), Item::as_bool)?,
-            partial: root.get("partial").map(|item| share(item, budget)).transpose()?.unwrap_or_default(),
+            partial: root.get("partial").map(|item| read_share(item, budget)).transpose()?.unwrap_or_default(),
             problems,
         })
     }
@@ -183,7 +183,8 @@ fn non_negative(item: &Item, budget: &Budget) -> Result<Rational> {
         .ok_or_else(|| Error::input("expected a number, 0 or more").at(&item.span))
 }
 
-fn share(item: &Item, budget: &Budget) -> Result<Rational> {
+/// A share of the points.
+pub fn read_share(item: &Item, budget: &Budget) -> Result<Rational> {
     let share = Some(non_negative(item, budget)?).filter(|share| *share <= num::integer(1));
-    share.ok_or_else(|| Error::input("`partial` is a share from 0 to 1, such as \"1/2\"").at(&item.span))
+    share.ok_or_else(|| Error::input("this is a share of the points, from 0 to 1, such as \"1/2\"").at(&item.span))
 }

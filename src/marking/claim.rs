@@ -46,6 +46,8 @@ pub struct Terms {
     pub player: Option<usize>,
     /// From [`Term::COUNT`].
     pub count: Option<usize>,
+    /// The problem asks for this claim more than once, and one answer serves all.
+    pub is_one_of_several: bool,
     /// Every term as it was written.
     pub given: Vec<(&'static str, Item)>,
 }

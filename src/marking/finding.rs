@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 
 use crate::document::{Inline, Line, prose};
 use crate::formula::Value;
+use crate::num::Rational;
 
 /// How a claim fared, from best to worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -64,17 +65,40 @@ pub struct Finding {
     pub deviation: Option<Deviation>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Json>,
+    /// How the answer was read, if the judge can say more than its TOML does.
+    #[serde(skip)]
+    pub reading: Option<String>,
+    /// The answer may only have been misunderstood, so a teacher should see it.
+    #[serde(skip)]
+    pub is_unclear: bool,
+    /// The share of the points that the assignment gives for this slip.
+    #[serde(skip)]
+    pub credit: Option<Rational>,
 }
 
 impl Finding {
     pub fn new(verdict: Verdict, reason: impl Into<Line>, hint: impl Into<Line>) -> Finding {
-        Finding { verdict, reason: reason.into(), hint: hint.into(), deviation: None, counterexample: None }
+        Finding {
+            verdict,
+            reason: reason.into(),
+            hint: hint.into(),
+            deviation: None,
+            counterexample: None,
+            reading: None,
+            is_unclear: false,
+            credit: None,
+        }
     }
 
     /// A finding whose reason gives nothing away, and so is its own hint.
     pub fn open(verdict: Verdict, reason: impl Into<Line>) -> Finding {
         let reason = reason.into();
         Finding::new(verdict, reason.clone(), reason)
+    }
+
+    /// An answer that names something the game does not have, or that makes no sense as it was read.
+    pub fn unclear(reason: impl Into<Line>) -> Finding {
+        Finding { is_unclear: true, ..Finding::open(Verdict::Wrong, reason) }
     }
 
     pub fn correct(reason: impl Into<Line>) -> Finding {
@@ -146,7 +170,7 @@ impl Finding {
 
     /// This finding with nothing left that gives the answer away.
     pub(super) fn hinted(self) -> Finding {
-        Finding::open(self.verdict, self.hint)
+        Finding { reason: self.hint.clone(), deviation: None, counterexample: None, ..self }
     }
 }
 

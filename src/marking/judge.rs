@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 
 use super::{Claim, Finding, Terms};
 use crate::diagnostic::{Error, Result};
-use crate::input::toml::Item;
+use crate::document::Document;
+use crate::input::toml::{Item, Table};
 use crate::limits::Budget;
 
 /// A game that claims can be made about.
@@ -35,6 +36,11 @@ pub trait Examiner: Send + Sync {
     /// A right answer as a TOML value, if the claim has one.
     fn model_answer(&self, topic: Self::Topic, terms: &Terms, budget: &Budget) -> Result<Option<String>>;
 
+    /// The game as a handout states it. With `None`, the handout quotes the game's file, which is given if it is TOML.
+    fn describe(&self, _file: Option<&Table>, _budget: &Budget) -> Result<Option<Document>> {
+        Ok(None)
+    }
+
     /// Refuses a question that cannot be asked of this game, so that no student is blamed for it.
     fn vet_question(&self, _topic: Self::Topic, _terms: &Terms, _budget: &Budget) -> Result<()> {
         Ok(())
@@ -55,6 +61,8 @@ pub trait Judge: Send + Sync {
     fn answer(&self, claim: &str, terms: &Terms, budget: &Budget) -> Result<Option<String>>;
 
     fn vet(&self, claim: &str, terms: &Terms, budget: &Budget) -> Result<()>;
+
+    fn description(&self, file: Option<&Table>, budget: &Budget) -> Result<Option<Document>>;
 }
 
 impl<E: Examiner> Judge for E {
@@ -80,6 +88,10 @@ impl<E: Examiner> Judge for E {
 
     fn vet(&self, claim: &str, terms: &Terms, budget: &Budget) -> Result<()> {
         self.vet_question(row(self, claim)?.0, terms, budget)
+    }
+
+    fn description(&self, file: Option<&Table>, budget: &Budget) -> Result<Option<Document>> {
+        self.describe(file, budget)
     }
 }
 

@@ -20,7 +20,10 @@ pub struct Written {
 
 impl Written {
     pub fn read(item: &Item, scope: &Scope, budget: &Budget) -> Result<Written> {
-        let value = item.value(&scope.with_budget(budget))?;
+        let value = match &item.data {
+            Data::String(text) => super::number(&scope.with_budget(budget), text)?.eval(&[], budget)?,
+            _ => item.value(&scope.with_budget(budget))?,
+        };
         let not_a_number = || Error::input(format!("expected a number, found {}", value.describe())).at(&item.span);
         Ok(Written { value: value.to_real().ok_or_else(not_a_number)?, places: Written::places(item) })
     }

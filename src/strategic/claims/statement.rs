@@ -1,10 +1,15 @@
 //! The shapes that strategic claims take. What a label or a formula means is left to the game's judge.
 
-use super::{Topic, dominance};
-use crate::diagnostic::{Error, Result, Span};
-use crate::formula::{Text, plain};
+use itertools::Itertools;
+
+use super::cast::bare;
+use super::writing::{self, list};
+use super::{Cast, Form, Profile, Regime, Response, Topic, table};
+use crate::diagnostic::{Error, Result};
+use crate::formula::Text;
 use crate::input::toml::{Data, Item, Table};
-use crate::marking::{Terms, read_player};
+use crate::marking::paper::{self, opened, to_toml};
+use crate::marking::{Terms, quoted, read_player};
 use crate::strategic::finite::engine::dominance::Dominance;
 
 /// What one claim says.
@@ -21,6 +26,9 @@ pub enum Statement {
     /// A set of actions for each player.
     Survivors(Vec<Item>, Dominance),
     Value(Item),
+    /// There is an equilibrium, and these are the same in all of them.
+    Quantities(Vec<(Quantity, Item)>),
+    Dominates(Domination),
 }
 
 /// Which equilibria a list claims to hold.
@@ -32,175 +40,212 @@ pub enum Extent {
     Solvable,
 }
 
-/// A strategy for each player, or for each but the one who responds.
-#[derive(Debug)]
-pub struct Profile {
-    pub entries: Vec<Item>,
-    pub span: Span,
+/// Something that has a value in an equilibrium.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Quantity {
+    Payoff(usize),
+    /// A `[let]` entry.
+    Named(String),
 }
 
-/// Profiles that are said to be equilibria under a condition on the symbols, or always.
+/// For the player, from 0, `action` dominates `over`: always, or exactly `when` a condition holds.
 #[derive(Debug)]
-pub struct Regime {
-    pub when: Option<Text>,
-    pub profiles: Vec<Profile>,
-}
-
-/// What is said to be best for one player, counting from 0.
-#[derive(Debug)]
-pub struct Response {
+pub struct Domination {
     pub player: usize,
-    pub form: Form,
-}
-
-#[derive(Debug)]
-pub enum Form {
-    /// The best action, or a list of them, in terms of the others' actions.
-    Function(Text),
-    /// A condition on all the actions that holds just when the player's is best.
-    Graph(Text),
-    /// The best actions against one profile of the others.
-    Against { others: Profile, actions: Item, when: Option<Text> },
+    pub action: Item,
+    pub over: Item,
+    pub strict: bool,
+    pub when: Option<Text>,
 }
 
 impl Statement {
-    pub fn read(topic: Topic, item: &Item, terms: &Terms, players: &[&str]) -> Result<Statement> {
-        let count = players.len();
-        let equilibria = |extent| {
-            let regimes = item.one_or_many().iter().map(|entry| Regime::read(entry, count));
-            Ok(Statement::Equilibria(extent, regimes.collect::<Result<_>>()?))
-        };
+    pub fn read(topic: Topic, item: &Item, terms: &Terms, cast: &Cast) -> Result<Statement> {
+        let equilibria =
+            |extent| Ok(Statement::Equilibria(extent, Regime::read_all(item, cast, extent != Extent::Pure)?));
         match topic {
-            Topic::Equilibrium => Profile::read(item, count).map(Statement::Equilibrium),
+            Topic::Equilibrium => Profile::read(item, cast).map(Statement::Equilibrium),
             Topic::PureEquilibria => equilibria(Extent::Pure),
             Topic::Equilibria => equilibria(Extent::All),
             Topic::Regime => equilibria(Extent::Solvable),
-            Topic::Region => item.as_formula().map(Statement::Region),
-            Topic::Always => item.as_formula().map(Statement::Always),
+            Topic::Region => condition_text(item).map(Statement::Region),
+            Topic::Always => condition_text(item).map(Statement::Always),
             Topic::ResponseList | Topic::ResponseFunction => {
-                if item.one_or_many().is_empty() {
-                    return Err(Error::input("this lists no best response").at(&item.span));
+                let asked = terms.player.filter(|_| !terms.is_one_of_several);
+                let mut responses = Response::read_all(item, cast, asked)?;
+                let is_asked = |response: &Response| Some(response.player) == terms.player;
+                if terms.is_one_of_several && responses.iter().any(is_asked) {
+                    responses.retain(is_asked);
                 }
-                let responses = item.one_or_many().iter().map(|entry| Response::read(entry.as_table()?, players));
-                responses.collect::<Result<_>>().map(Statement::BestResponses)
+                Ok(Statement::BestResponses(responses))
             }
-            Topic::Survivors => {
-                let sets = item.as_array()?;
-                if sets.len() != count {
-                    let message = format!("`survivors` has a list of actions for each of the {count} players");
-                    return Err(Error::input(message).at(&item.span));
+            Topic::Survivors => Ok(Statement::Survivors(read_sets(item, cast)?, table::dominance(terms)?)),
+            Topic::Value => Ok(Statement::Value(right_side(item)?)),
+            Topic::Payoffs => {
+                let payoffs = Profile::read_payoffs(item, cast)?.entries;
+                Ok(Statement::Quantities((0..).map(Quantity::Payoff).zip(payoffs).collect()))
+            }
+            Topic::Values => read_values(item, terms, cast).map(Statement::Quantities),
+            Topic::Dominates => Domination::read(item, cast, terms.player).map(Statement::Dominates),
+        }
+    }
+
+    /// The statement as TOML, where that says more than the item that it was read from.
+    pub fn reading(&self) -> Option<String> {
+        let profile = |profile: &Profile| list(profile.entries.iter().map(to_toml));
+        let text = |when: &Option<Text>| when.as_ref().map(|when| when.as_str().to_owned());
+        Some(match self {
+            Statement::Equilibrium(given) => profile(given),
+            Statement::Equilibria(_, regimes) => list(regimes.iter().flat_map(|regime| {
+                regime.profiles.iter().map(|given| match text(&regime.when) {
+                    None => profile(given),
+                    when => writing::regime(when, profile(given)),
+                })
+            })),
+            Statement::Region(condition) | Statement::Always(condition) => quoted(condition.as_str()),
+            Statement::BestResponses(responses) => list(responses.iter().map(|Response { player, form }| match form {
+                Form::Function(formula) => writing::response_function(*player, formula.as_str()),
+                Form::Graph(graph) | Form::MixedGraph(graph) => writing::response_graph(*player, graph.as_str()),
+                Form::Against { others, actions, when } => {
+                    writing::response_against(*player, profile(others), text(when), to_toml(actions))
                 }
-                Ok(Statement::Survivors(sets.to_vec(), dominance(terms)?))
+            })),
+            Statement::Quantities(claims) => {
+                writing::quantities(claims.iter().map(|(quantity, item)| (quantity.clone(), to_toml(item))).collect())
             }
-            Topic::Value => Ok(Statement::Value(item.clone())),
+            Statement::Survivors(..) | Statement::Value(_) | Statement::Dominates(_) => return None,
+        })
+    }
+}
+
+impl Quantity {
+    /// "the payoff of Firm 1", or "P".
+    pub fn name(&self, cast: &Cast) -> String {
+        match self {
+            Quantity::Payoff(player) => format!("the payoff of {}", cast.names[*player]),
+            Quantity::Named(name) => name.clone(),
         }
     }
 }
 
-impl Profile {
-    fn read(item: &Item, players: usize) -> Result<Profile> {
-        Profile::of_length(item, players).map_err(|found| {
-            let message = format!("a profile has an entry for each of the {players} players, and this has {found}");
-            let help = "each profile has brackets of its own, as in [[\"T\", \"L\"]] for a list of one";
-            let error = Error::input(message).at(&item.span);
-            if found == 1 { error.with_help(help) } else { error }
-        })
-    }
-
-    /// What one of the `players` faces.
-    pub fn read_others(item: &Item, players: usize) -> Result<Profile> {
-        let others = players - 1;
-        Profile::of_length(item, others).map_err(|_| {
-            Error::input(format!("`against` has an entry for each of the {others} other players")).at(&item.span)
-        })
-    }
-
-    /// Fails with the length that the item has.
-    fn of_length(item: &Item, length: usize) -> Result<Profile, usize> {
-        let entries = match entries(item) {
-            entries if entries.len() == length => entries,
-            // A lone strategy needs no brackets, though it may be a list itself.
-            _ if length == 1 => vec![item.clone()],
-            entries => return Err(entries.len()),
-        };
-        Ok(Profile { entries, span: item.span.clone() })
-    }
-}
-
-impl Regime {
-    const KEYS: [&str; 3] = ["when", "equilibrium", "equilibria"];
-
-    /// A profile, or a table of a condition and the equilibria under it.
-    fn read(item: &Item, players: usize) -> Result<Regime> {
-        // With one player, any other table is a mixed strategy.
-        let is_regime = |table: &&Table| players > 1 || Regime::KEYS.iter().any(|key| table.get(key).is_some());
-        let Some(table) = item.as_table().ok().filter(is_regime) else {
-            return Ok(Regime { when: None, profiles: vec![Profile::read(item, players)?] });
-        };
-        table.allow_only(&Regime::KEYS)?;
-        let several = table.get("equilibria").map(Item::as_array).transpose()?;
-        let single = if several.is_some() { table.get("equilibrium") } else { Some(table.require("equilibrium")?) };
-        let profiles = several.into_iter().flatten().chain(single).map(|profile| Profile::read(profile, players));
-        Ok(Regime { when: when(table)?, profiles: profiles.collect::<Result<_>>()? })
-    }
-}
-
-impl Response {
-    fn read(table: &Table, players: &[&str]) -> Result<Response> {
-        let player = read_player(table.require("player")?, players)?;
-        let form = if let Some(formula) = table.get("formula") {
-            table.allow_only(&["player", "formula"])?;
-            Form::Function(formula.as_formula()?)
-        } else if let Some(condition) = table.get("region") {
-            table.allow_only(&["player", "region"])?;
-            Form::Graph(condition.as_formula()?)
-        } else {
-            table.allow_only(&["player", "against", "actions", "when", "formula", "region"])?;
-            let others = Profile::read_others(table.require("against")?, players.len())?;
-            Form::Against { others, actions: table.require("actions")?.clone(), when: when(table)? }
-        };
-        Ok(Response { player, form })
-    }
-
-    /// Whether it answers whatever the others do.
-    pub fn is_general(&self) -> bool {
-        !matches!(self.form, Form::Against { .. })
-    }
-}
-
-fn when(table: &Table) -> Result<Option<Text>> {
-    table.get("when").map(Item::as_formula).transpose()
-}
-
-/// The entries of an array, of a string such as `"(T, L)"`, or else the item alone.
-pub fn entries(item: &Item) -> Vec<Item> {
-    let Data::String(text) = &item.data else { return item.one_or_many().to_vec() };
-    let Some(parts) = tuple_parts(text.as_str()) else { return vec![item.clone()] };
-    parts.into_iter().map(|part| string(Text::rewritten(part.trim().into(), item.span.clone()))).collect()
-}
-
-/// What stands between the commas of `(a, b)`, whose parts may have brackets of their own.
-fn tuple_parts(text: &str) -> Option<Vec<&str>> {
-    let inner = text.trim().strip_prefix(|c| plain(c) == '(')?.strip_suffix(|c| plain(c) == ')')?;
-    let mut parts = Vec::new();
-    let mut start = 0;
-    let mut depth = 0_usize;
-    for (at, c) in inner.char_indices() {
-        match plain(c) {
-            '(' | '[' => depth += 1,
-            ')' | ']' => depth = depth.checked_sub(1)?,
-            ',' if depth == 0 => {
-                parts.push(&inner[start..at]);
-                start = at + c.len_utf8();
-            }
-            _ => {}
+impl Domination {
+    fn read(item: &Item, cast: &Cast, asked: Option<usize>) -> Result<Domination> {
+        if let (Some(player), Some((action, over))) = (asked, paper::split_once(&paper::source(item), &["dominates"])) {
+            let weakly = paper::split_once(&action, &["weakly"]);
+            let strict = weakly.is_none();
+            let action = weakly.or(paper::split_once(&action, &["strictly"])).map_or(action, |(before, _)| before);
+            return Ok(Domination {
+                player,
+                action: paper::read(&action)?,
+                over: paper::read(&over)?,
+                strict,
+                when: None,
+            });
         }
+        let table = fields(item).ok_or_else(|| item.expected("a table of `player`, `action`, `over` and `kind`"))?;
+        table.allow_only(&["player", "action", "over", "kind", "when"])?;
+        let strict = match table.get("kind").map(Item::as_text).transpose()? {
+            None => true,
+            Some(kind) => match kind.as_str().to_lowercase().trim_end_matches("ly") {
+                "strict" => true,
+                "weak" => false,
+                _ => return Err(Error::input("`kind` is \"strict\" or \"weak\"").at(kind.span())),
+            },
+        };
+        Ok(Domination {
+            player: read_player(table.require("player")?, &cast.players())?,
+            action: table.require("action")?.clone(),
+            over: table.require("over")?.clone(),
+            strict,
+            when: when(&table)?,
+        })
     }
-    parts.push(&inner[start..]);
-    Some(parts)
 }
 
-/// A key or a part of a string, as an item of its own.
-pub fn string(text: Text) -> Item {
-    Item { span: text.span().clone(), data: Data::String(text) }
+/// A table, which may be written without its braces.
+fn fields(item: &Item) -> Option<Table> {
+    if let Data::Table(table) = opened(item).data {
+        return Some(table);
+    }
+    let pair = |entry: &Item| {
+        let (key, value) = paper::pair(&paper::source(entry), &["=", ":"])?;
+        Some((key, paper::read(&value).ok()?))
+    };
+    let pairs = super::entries(item).iter().map(pair).collect::<Option<Vec<_>>>()?;
+    (!pairs.is_empty()).then(|| Table::new(item.span.clone(), pairs))
+}
+
+/// The number in `v = 1/3`, or else the item.
+fn right_side(item: &Item) -> Result<Item> {
+    let named = paper::pair(&paper::source(item), &["="]);
+    match named.filter(|(name, _)| matches!(bare(name.as_str()).as_str(), "v" | "V" | "value")) {
+        Some((_, value)) => paper::read(&value),
+        None => Ok(item.clone()),
+    }
+}
+
+fn read_sets(item: &Item, cast: &Cast) -> Result<Vec<Item>> {
+    let factors = paper::split(&paper::source(item), &["*", "x"]);
+    if factors.len() == cast.names.len() && factors.len() > 1 && factors.iter().all(|it| paper::enclosed(it).is_some())
+    {
+        return factors.iter().map(paper::read).collect();
+    }
+    Ok(Profile::read(item, cast)?.entries)
+}
+
+fn read_values(item: &Item, terms: &Terms, cast: &Cast) -> Result<Vec<(Quantity, Item)>> {
+    let Some(table) = fields(item) else {
+        return match &table::names(terms, cast)?[..] {
+            [only] => Ok(vec![(Quantity::Named(only.clone()), item.clone())]),
+            _ => Err(item.expected("names with their values, as in { P = 6 }")),
+        };
+    };
+    if table.entries().is_empty() {
+        return Err(Error::input("this gives no value").at(&item.span));
+    }
+    let entry = |(key, value): &(Text, Item)| Ok((Quantity::Named(let_named(key, cast)?), value.clone()));
+    table.entries().iter().map(entry).collect()
+}
+
+/// The `[let]` name that a key stands for, which may be starred or in another letter case.
+pub fn let_named(key: &Text, cast: &Cast) -> Result<String> {
+    let loose = |name: &str| bare(name).to_lowercase();
+    let exact = cast.lets.iter().find(|name| bare(name) == bare(key.as_str()));
+    let alike = cast.lets.iter().filter(|name| loose(name) == loose(key.as_str())).exactly_one().ok();
+    exact.or(alike).cloned().ok_or_else(|| {
+        let error = Error::input(format!("the game has no [let] value `{}`", key.as_str())).at(key.span());
+        if cast.lets.is_empty() { error } else { error.with_help(format!("it has {}", cast.lets.join(", "))) }
+    })
+}
+
+pub fn when(table: &Table) -> Result<Option<Text>> {
+    table.get("when").map(condition_text).transpose()
+}
+
+/// A condition, in which commas stand for `and`.
+pub fn condition_text(item: &Item) -> Result<Text> {
+    let source = paper::source(item);
+    let inner = paper::enclosed(&source).filter(|(pair, _)| pair[0] == '{').map_or(source.clone(), |(_, inner)| inner);
+    let clauses = paper::split(&inner, &[","]);
+    let compares = |clause: &crate::diagnostic::Span| clause.text().contains(['=', '<', '>', '≤', '≥', '≠']);
+    // With `or` among them, the commas could bind either way.
+    let is_plain = paper::split_once(&inner, &["or"]).is_none() && clauses.iter().all(compares);
+    if !is_plain
+        || clauses.len() == 1 && inner.range == source.range
+        || item.as_array().is_ok() && inner.text().starts_with('[')
+    {
+        return item.as_formula();
+    }
+    Ok(Text::rewritten(clauses.iter().map(|clause| format!("({})", clause.text())).join(" and "), item.span.clone()))
+}
+
+/// Replaces each `otherwise` by the condition that none of the others holds.
+pub fn resolve_otherwise(conditions: Vec<&mut Option<Text>>) {
+    let is_rest = |text: &Text| matches!(text.as_str().trim().to_lowercase().as_str(), "otherwise" | "else");
+    let (rest, given): (Vec<&mut Text>, Vec<&mut Text>) =
+        conditions.into_iter().flatten().partition(|text| is_rest(text));
+    let any = writing::any_of(given.iter().map(|text| format!("({})", text.as_str())));
+    // Repeating the word must not multiply the text.
+    for text in rest.into_iter().take(20) {
+        *text = Text::rewritten(format!("not ({any})"), text.span().clone());
+    }
 }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::formula::Value;
 use crate::marking::{quoted, toml_key};
 use crate::region::{Region, Space, chained};
+use crate::strategic::claims::Quantity;
 
 /// The widest list that `lines` keeps on one line.
 const WIDTH: usize = 80;
@@ -41,6 +42,19 @@ pub fn response_function(player: usize, formula: &str) -> String {
 
 pub fn response_graph(player: usize, condition: &str) -> String {
     table([player_field(player), ("region", quoted(condition))])
+}
+
+/// Payoffs in a list, or named values in a table.
+pub fn quantities(values: Vec<(Quantity, String)>) -> String {
+    let named = values.iter().map(|(quantity, value)| match quantity {
+        Quantity::Named(name) => Some((name.as_str(), value.clone())),
+        Quantity::Payoff(_) => None,
+    });
+    named.collect::<Option<Vec<_>>>().map_or_else(|| list(values.iter().map(|(_, value)| value.clone())), table)
+}
+
+pub fn domination(player: usize, action: String, over: String, kind: &str) -> String {
+    table([player_field(player), ("action", action), ("over", over), ("kind", quoted(kind))])
 }
 
 fn player_field(player: usize) -> (&'static str, String) {

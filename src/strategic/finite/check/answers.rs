@@ -2,18 +2,31 @@
 
 use super::responses::Situation;
 use super::{FiniteJudge, Step, require_whole};
+use crate::algebra::Real;
+use crate::diagnostic::Error;
 use crate::formula::Value;
 use crate::limits::Budget;
 use crate::marking::{Terms, quoted};
 use crate::strategic::claims::writing::{self, lines, list};
-use crate::strategic::claims::{Topic, dominance};
+use crate::strategic::claims::{self, Demands, Topic, dominance, quantities};
 use crate::strategic::finite::engine::best_actions;
 use crate::strategic::finite::engine::regret::{self, Mix};
 use crate::strategic::finite::report::Solution;
+use crate::strategic::symbolic::check::Correspondence;
 
 impl FiniteJudge<'_> {
     pub(super) fn answer_to(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Step<Option<String>> {
         Ok(match topic {
+            Topic::Equilibrium if Demands::of(terms) != Demands::default() => {
+                self.equilibrium_of_kind(Demands::of(terms), budget)?
+            }
+            Topic::ResponseList if Demands::of(terms).mixed => {
+                Some(Correspondence::new(self.game, terms.player.unwrap_or(0), budget)?.answer()?)
+            }
+            Topic::Payoffs | Topic::Values => {
+                claims::first_correct(self, topic, terms, self.quantities_answer(topic, terms, budget)?, budget)?
+            }
+            Topic::Dominates => claims::first_correct(self, topic, terms, self.dominations(terms), budget)?,
             Topic::Equilibrium => self.profiles(self.one()?)?.into_iter().next(),
             Topic::Equilibria | Topic::Regime => Some(self.all()?)
                 .filter(|solution| solution.mixed.iter().all(|mixed| mixed.continua.is_empty()))
@@ -38,6 +51,57 @@ impl FiniteJudge<'_> {
             Topic::Value => self.one()?.value.as_ref().map(quoted),
             _ => None,
         })
+    }
+
+    /// `None` only if the game has no such equilibrium.
+    fn equilibrium_of_kind(&self, demands: Demands, budget: &Budget) -> Step<Option<String>> {
+        let solution = self.all()?;
+        let players = self.game.players.len();
+        let mut candidates: Vec<Vec<Mix>> = Vec::new();
+        for mixed in solution.mixed.iter() {
+            candidates.extend(mixed.points.iter().map(|point| mixed.profile(point).cloned().collect()));
+            candidates.extend(mixed.continua.iter().map(|continuum| continuum.example.clone()));
+            for set in mixed.proper_sets() {
+                let corners = |player: usize| Vec::from_iter(set[player].iter().map(|&k| &mixed.strategies[player][k]));
+                candidates.push(vec![centre(&corners(0)), centre(&corners(1))]);
+            }
+        }
+        let alike = solution.symmetric.iter().flat_map(|symmetric| &symmetric.equilibria);
+        candidates.extend(alike.map(|(mix, _)| vec![mix.clone(); players]));
+        for profile in candidates {
+            budget.spend(100)?;
+            if demands.unmet(profile.iter().any(|mix| mix.len() > 1), self.is_symmetric(&profile)).is_none() {
+                return Ok(Some(lines(profile.iter().enumerate().map(|(player, mix)| self.strategy(player, mix)))));
+            }
+        }
+        require_whole(solution.gap())?;
+        if solution.mixed.iter().any(|mixed| !mixed.continua.is_empty() || mixed.proper_sets().next().is_some()) {
+            return Err(Error::unsupported("no equilibrium of this kind was found among the infinitely many").into());
+        }
+        Ok(None)
+    }
+
+    /// The values in one equilibrium.
+    fn quantities_answer(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Step<Option<String>> {
+        let Some(mixed) = &self.one()?.mixed else { return Ok(None) };
+        let Some(profile) = mixed.points.first().map(|point| Vec::from_iter(mixed.profile(point).cloned())) else {
+            return Ok(None);
+        };
+        let mut answers = Vec::new();
+        for quantity in quantities::asked(topic, terms, &self.cast)? {
+            let Some(value) = self.values_in(&quantity, &profile, budget)?.swap_remove(0) else { return Ok(None) };
+            answers.push((quantity, quoted(value)));
+        }
+        Ok(Some(writing::quantities(answers)))
+    }
+
+    /// Claims that one action dominates another, the strict ones first, for a key to choose from.
+    pub fn dominations(&self, terms: &Terms) -> impl Iterator<Item = String> {
+        let player = terms.player.unwrap_or(0);
+        let actions = 0..self.game.players[player].actions.len().min(12);
+        let claims = itertools::iproduct!(["strict", "weak"], actions.clone(), actions).filter(|(_, a, b)| a != b);
+        claims
+            .map(move |(kind, a, b)| writing::domination(player, self.action(player, a), self.action(player, b), kind))
     }
 
     fn profiles(&self, solution: &Solution) -> Step<Vec<String>> {
@@ -82,4 +146,15 @@ impl FiniteJudge<'_> {
             other => quoted(other),
         }
     }
+}
+
+/// The mean of some strategies.
+fn centre(corners: &[&Mix]) -> Mix {
+    let share = Real::from(crate::num::ratio(1, corners.len()));
+    let mut sum = std::collections::BTreeMap::new();
+    for (action, p) in corners.iter().copied().flatten() {
+        let total = sum.entry(*action).or_insert_with(|| Real::from(0));
+        *total = &*total + &(p * &share);
+    }
+    sum.into_iter().collect()
 }

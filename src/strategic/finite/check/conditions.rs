@@ -3,10 +3,10 @@
 use super::lists::missing_text;
 use super::{FiniteJudge, Step, require_whole};
 use crate::diagnostic::{Error, Result};
-use crate::formula::{Evaluator, Formula, Text, Value};
+use crate::formula::{Evaluator, Scope, Text, Value};
 
 use crate::limits::Budget;
-use crate::marking::Finding;
+use crate::marking::{self, Finding};
 use crate::num::Int;
 use crate::strategic::finite::engine::next_profile;
 use crate::strategic::finite::engine::regret::pure_mix;
@@ -14,7 +14,7 @@ use crate::strategic::finite::engine::symmetry::next_multiset;
 
 impl FiniteJudge<'_> {
     pub(super) fn region(&self, text: &Text, budget: &Budget) -> Step<Finding> {
-        let condition = self.compile(text, None, budget)?;
+        let condition = marking::condition(&self.scope(budget), text)?;
         let shape = self.game.shape();
         let mut evaluator = condition.evaluator(budget);
         let pure = self.pure()?;
@@ -55,7 +55,7 @@ impl FiniteJudge<'_> {
     }
 
     pub(super) fn always(&self, text: &Text, budget: &Budget) -> Step<Finding> {
-        let condition = self.compile(text, None, budget)?;
+        let condition = marking::condition(&self.scope(budget), text)?;
         let mut evaluator = condition.evaluator(budget);
         let pure = self.pure()?;
         let grouped = pure.groups.iter().flatten().flat_map(|group| group.profiles());
@@ -78,11 +78,9 @@ impl FiniteJudge<'_> {
         }))
     }
 
-    /// A formula of the actions, from one player's point of view if one is given.
-    pub(super) fn compile(&self, text: &Text, player: Option<usize>, budget: &Budget) -> Result<Formula> {
-        let variables: Vec<String> = self.game.players.iter().map(|player| player.variable.clone()).collect();
-        let scope = self.game.scope.with_actions(&variables).with_budget(budget);
-        player.map_or(scope.clone(), |player| scope.for_player(player)).compile(text)
+    /// For formulas of the actions.
+    pub(super) fn scope(&self, budget: &Budget) -> Scope {
+        self.game.scope.with_actions(&self.cast.variables).with_budget(budget)
     }
 
     pub(super) fn every_pure(&self) -> Result<impl Iterator<Item = &[usize]>> {

@@ -5,9 +5,11 @@ mod conditions;
 mod dominance;
 mod lists;
 mod profile;
+mod quantities;
 mod reading;
 mod responses;
 mod rounding;
+mod spelling;
 #[cfg(test)]
 mod tests;
 
@@ -15,24 +17,28 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+pub use self::spelling::Spelling;
 use crate::diagnostic::{Error, Result};
-use crate::document::Line;
+use crate::document::{Document, Line};
 use crate::formula::Value;
-use crate::input::toml::Item;
+use crate::input::toml::{Item, Table};
 use crate::kind::Search;
 use crate::limits::{Budget, Stop};
 use crate::marking::{Claim, Examiner, Finding, Terms, sentence};
-use crate::strategic::claims::{self, Extent, Statement, TABLE, Topic, phrases, vet};
+use crate::strategic::claims::{self, Cast, Demands, Extent, Statement, TABLE, Topic, phrases, vet};
 use crate::strategic::finite::engine::Game;
 use crate::strategic::finite::engine::dominance::Elimination;
 use crate::strategic::finite::engine::regret::Mix;
 use crate::strategic::finite::report::{Pure, Roster, Solution};
+use crate::strategic::symbolic::check::Reader;
+use crate::strategic::symbolic::engine::Model;
 
 /// The work allowed for each kind of solution that claims are compared with.
 const SOLVING_QUOTA: u64 = 60 * Budget::SECOND;
 
 pub struct FiniteJudge<'a> {
     game: &'a Game,
+    pub cast: Cast,
     roster: Roster,
     /// For each player, the place of each action.
     places: Vec<FxHashMap<&'a Value, usize>>,
@@ -87,17 +93,18 @@ impl Examiner for FiniteJudge<'_> {
         use Topic::*;
         let mut topics = vec![Equilibrium, PureEquilibria, Equilibria, Regime, Region, Always, ResponseList, Survivors];
         topics.extend((self.game.players.len() == 2).then_some(Value));
+        topics.extend([Payoffs, Values, Dominates]);
         topics
     }
 
     fn player_names(&self) -> Vec<&str> {
-        self.roster.names.iter().map(String::as_str).collect()
+        self.cast.players()
     }
 
     fn examine(&self, topic: Topic, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
-        claims::examine(topic, item, terms, &self.player_names(), |statement| {
+        claims::examine(topic, item, terms, &self.cast, |statement| {
             let step = match statement {
-                Statement::Equilibrium(profile) => self.equilibrium(profile, budget),
+                Statement::Equilibrium(profile) => self.equilibrium(profile, Demands::of(terms), budget),
                 Statement::Equilibria(Extent::Pure, regimes) => self.pure_equilibria(regimes, budget),
                 Statement::Equilibria(_, regimes) => self.equilibria(regimes, budget),
                 Statement::Region(condition) => self.region(condition, budget),
@@ -105,6 +112,10 @@ impl Examiner for FiniteJudge<'_> {
                 Statement::BestResponses(responses) => self.best_responses(responses, terms, budget),
                 Statement::Survivors(sets, kind) => self.survivors(sets, *kind, budget),
                 Statement::Value(value) => self.value(value, budget),
+                Statement::Quantities(claims) => self.quantities(claims, budget),
+                Statement::Dominates(claim) => {
+                    Ok(Reader::new(Model::assumed(self.game, budget)?, self).dominates(claim)?)
+                }
             };
             step.or_else(Halt::finding)
         })
@@ -117,8 +128,12 @@ impl Examiner for FiniteJudge<'_> {
         })
     }
 
+    fn describe(&self, file: Option<&Table>, budget: &Budget) -> Result<Option<Document>> {
+        claims::handout::finite(self.game, file, budget)
+    }
+
     fn vet_question(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<()> {
-        vet(self, topic, terms, budget)
+        vet(self, &self.cast, topic, terms, budget)
     }
 }
 
@@ -126,6 +141,7 @@ impl<'a> FiniteJudge<'a> {
     pub fn new(game: &'a Game, budget: &Budget) -> FiniteJudge<'a> {
         FiniteJudge {
             game,
+            cast: Cast::of_finite(game),
             roster: Roster::of(game),
             places: game.players.iter().map(|player| player.actions.iter().zip(0..).collect()).collect(),
             budget: budget.clone(),

@@ -1,22 +1,55 @@
 //! Claims that one profile is an equilibrium, which need no solution of the game.
 
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
 use super::reading::Claimed;
 use super::{FiniteJudge, Step};
 use crate::algebra::Real;
 use crate::document::Line;
 use crate::limits::Budget;
-use crate::marking::{Finding, sentence};
-use crate::strategic::claims::Profile;
+use crate::marking::{Finding, plain_text, sentence};
 use crate::strategic::claims::phrases::capitalised;
+use crate::strategic::claims::{Demands, Profile};
 use crate::strategic::finite::engine::best_actions;
 use crate::strategic::finite::engine::regret::{self, Mix};
 
 impl FiniteJudge<'_> {
-    pub(super) fn equilibrium(&self, profile: &Profile, budget: &Budget) -> Step<Finding> {
-        Ok(match self.confirm(&self.read_profile(profile, budget)?, budget)? {
-            (exact, true) => Finding::rounded(self.profile_text(&exact)),
-            (_, false) => Finding::correct("No player gains by changing strategy."),
-        })
+    pub(super) fn equilibrium(&self, profile: &Profile, demands: Demands, budget: &Budget) -> Step<Finding> {
+        let claimed = self.read_profile(profile, budget)?;
+        let finding = match self.confirm(&claimed, budget) {
+            Err(halt) => halt.finding()?,
+            Ok((exact, is_rounded)) => {
+                let is_mixed = exact.iter().any(|mix| mix.len() > 1);
+                match demands.unmet(is_mixed, self.is_symmetric(&exact)) {
+                    Some(finding) => finding,
+                    None if is_rounded => Finding::rounded(self.profile_text(&exact)),
+                    None => Finding::correct("No player gains by changing strategy."),
+                }
+            }
+        };
+        let written =
+            claimed.iter().map(|strategy| Vec::from_iter(strategy.0.iter().map(|(a, p)| (*a, p.value.clone()))));
+        Ok(Finding { reading: Some(plain_text(&self.profile_text(&written.collect::<Vec<Mix>>()))), ..finding })
+    }
+
+    /// Whether all the players give the same probabilities to actions of the same names.
+    pub(super) fn is_symmetric(&self, profile: &[Mix]) -> bool {
+        let mut named = profile.iter().enumerate().map(|(player, mix)| {
+            mix.iter().map(|(action, p)| (self.counterpart(player, *action), p)).collect::<BTreeMap<_, _>>()
+        });
+        named.all_equal()
+    }
+
+    /// The first player's action of the same name, or if the players' actions have other names, in the same place.
+    pub fn counterpart(&self, player: usize, action: usize) -> usize {
+        let actions = &self.game.players[player].actions;
+        match self.places[0].get(&actions[action]) {
+            Some(&same) => same,
+            None if actions.iter().any(|other| self.places[0].contains_key(other)) => self.places[0].len() + action,
+            None => action,
+        }
     }
 
     /// The equilibrium that a profile stands for, and whether it was rounded. Halts if there is none.

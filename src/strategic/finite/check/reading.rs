@@ -2,16 +2,16 @@
 
 use num_traits::Signed;
 
-use super::{FiniteJudge, Step};
+use super::{FiniteJudge, Spelling, Step};
 use crate::algebra::Real;
-use crate::diagnostic::{Error, ErrorKind, Result, closest};
+use crate::diagnostic::{ErrorKind, Result, closest};
 use crate::formula::{Text, Value, plain};
 use crate::input::toml::{Data, Item};
 use crate::limits::Budget;
-use crate::marking::{Finding, Verdict, Written, clipped, sentence};
+use crate::marking::{Finding, Verdict, Written, clipped, condition, not_a_condition, number, sentence};
 use crate::num::Rational;
-use crate::sort::Sort;
-use crate::strategic::claims::{Profile, entries, string};
+
+use crate::strategic::claims::{Profile, entries};
 use crate::strategic::finite::engine::regret::Mix;
 
 /// A strategy as it was written: the actions that it mentions, in order.
@@ -57,37 +57,12 @@ impl FiniteJudge<'_> {
     }
 
     pub(super) fn read_strategy(&self, player: usize, item: &Item, budget: &Budget) -> Step<Claimed> {
-        let name = self.name(player);
-        let actions = self.game.players[player].actions.len();
-        let probability = |item: &Item| Written::read(item, &self.game.scope, budget);
-        let mut parts = Vec::new();
-        let items = entries(item);
-        let is_list = matches!(item.data, Data::Array(_)) || items.len() > 1;
-        match &item.data {
-            _ if is_list && self.find_action(player, item, budget)?.is_none() => {
-                if self.game.players[player].actions[0].as_list().is_some() && items.len() != actions {
-                    return Err(self.no_such_action(player, item.span.text()).into());
-                }
-                if items.len() != actions {
-                    let listed = items.len();
-                    let reason =
-                        format!("{name} needs {actions} probabilities, one for each action, but this has {listed}.");
-                    return Err(Finding::open(Verdict::Wrong, reason).into());
-                }
-                parts = (0..).zip(&items).map(|(action, p)| Ok((action, probability(p)?))).collect::<Step<_>>()?;
-            }
-            Data::Table(table) => {
-                for (key, item) in table.entries() {
-                    parts.push((self.read_action(player, &string(key.clone()), budget)?, probability(item)?));
-                }
-                parts.order_by_key(|(action, _)| *action);
-                if let Some(pair) = parts.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-                    let label = self.roster.label(player, pair[0].0);
-                    return Err(Error::input(format!("the action {label} is given twice")).at(&item.span).into());
-                }
-            }
-            _ => return Ok(Claimed::pure(self.read_action(player, item, budget)?)),
-        }
+        let chances = match self.spelling(player, item, budget)? {
+            Spelling::Pure(action) => return Ok(Claimed::pure(action)),
+            Spelling::Mixed(chances) => chances,
+        };
+        let read = |(action, chance): &(usize, Item)| Ok((*action, Written::read(chance, &self.game.scope, budget)?));
+        let mut parts = chances.iter().map(read).collect::<Step<Vec<_>>>()?;
         // In one field, sums and products of several square roots stay cheap.
         let unified = Real::unify(&parts.iter().map(|(_, written)| written.value.clone()).collect::<Vec<_>>(), budget)?;
         parts.iter_mut().zip(unified).for_each(|((_, written), value)| written.value = value);
@@ -121,7 +96,10 @@ impl FiniteJudge<'_> {
     /// Whether a `when` holds at the game's own numbers, or there is none.
     pub(super) fn applies(&self, when: Option<&Text>, budget: &Budget) -> Result<bool> {
         let Some(when) = when else { return Ok(true) };
-        Ok(self.game.scope.with_budget(budget).evaluate(when)? != Value::Int(0))
+        match condition(&self.game.scope.with_budget(budget), when)?.eval(&[], budget)? {
+            Value::Int(truth @ (0 | 1)) => Ok(truth == 1),
+            _ => Err(not_a_condition().at(when.span())),
+        }
     }
 
     /// An array of actions, one action, or a formula such as `"5..10"`. The result is sorted.
@@ -130,7 +108,9 @@ impl FiniteJudge<'_> {
             return Ok(vec![only]);
         }
         let mut actions = Vec::new();
-        for entry in item.one_or_many() {
+        // A list in a string may be a formula, such as a range with a step.
+        let is_formula = matches!(item.data, Data::String(_)) && self.evaluate(item, budget)?.is_some();
+        for entry in &if is_formula { vec![item.clone()] } else { entries(item) } {
             match (self.find_action(player, entry, budget)?, self.evaluate(entry, budget)?) {
                 (Some(action), _) => actions.push(action),
                 (None, Some(list @ Value::List(_))) => actions.extend(self.places_of(player, &list)?),
@@ -157,12 +137,7 @@ impl FiniteJudge<'_> {
             .collect()
     }
 
-    /// The action that an item names, or the verdict on a sheet that names none.
-    pub fn action_named(&self, player: usize, item: &Item, budget: &Budget) -> Result<Result<usize, Finding>> {
-        self.read_action(player, item, budget).map(Ok).or_else(|halt| halt.finding().map(Err))
-    }
-
-    fn read_action(&self, player: usize, item: &Item, budget: &Budget) -> Step<usize> {
+    pub(super) fn read_action(&self, player: usize, item: &Item, budget: &Budget) -> Step<usize> {
         if matches!(item.data, Data::Bool(_) | Data::Table(_)) {
             return Err(item.expected("an action").into());
         }
@@ -171,8 +146,11 @@ impl FiniteJudge<'_> {
     }
 
     /// By its label, by its label in another case or spacing if only one fits, or by its value.
-    fn find_action(&self, player: usize, item: &Item, budget: &Budget) -> Step<Option<usize>> {
+    pub(super) fn find_action(&self, player: usize, item: &Item, budget: &Budget) -> Step<Option<usize>> {
         budget.spend(20)?;
+        if let Data::Table(_) = item.data {
+            return Ok(None);
+        }
         let text = item.as_text().map_or(item.span.text(), Text::as_str);
         if let Some(&action) = self.places[player].get(&Value::Label(text.into())) {
             return Ok(Some(action));
@@ -189,13 +167,18 @@ impl FiniteJudge<'_> {
 
     /// `None` if the item is not a valid formula, as most labels are not.
     fn evaluate(&self, item: &Item, budget: &Budget) -> Step<Option<Value>> {
-        match item.value(&self.game.scope.with_budget(budget)) {
+        let scope = self.game.scope.with_budget(budget);
+        let value = match &item.data {
+            Data::String(text) => number(&scope, text).and_then(|formula| formula.eval(&[], budget)),
+            _ => item.value(&scope),
+        };
+        match value {
             Err(error) if error.kind() == ErrorKind::Limit => Err(error.into()),
             result => Ok(result.ok()),
         }
     }
 
-    fn no_such_action(&self, player: usize, text: &str) -> Finding {
+    pub(super) fn no_such_action(&self, player: usize, text: &str) -> Finding {
         let labels = self.roster.labels[player].iter().map(String::as_str);
         let likely = closest(text, labels.filter(|label| label.contains(char::is_alphabetic)));
         let advice = match likely {
@@ -206,7 +189,7 @@ impl FiniteJudge<'_> {
             None => String::new(),
         };
         let reason = format!("{} has no action {}.{advice}", self.name(player), clipped(text, 60));
-        Finding::open(Verdict::Wrong, reason)
+        Finding::unclear(reason)
     }
 }
 

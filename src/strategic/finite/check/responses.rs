@@ -3,15 +3,16 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{FiniteJudge, Step};
-use crate::formula::{Evaluator, Text};
+use crate::formula::{Evaluator, Formula, Text};
 use crate::limits::Budget;
-use crate::marking::{Finding, Terms, Verdict, sentence};
+use crate::marking::{Finding, Terms, Verdict, condition, sentence};
 use crate::sort::Sort;
 use crate::strategic::claims::phrases::capitalised;
 use crate::strategic::claims::{self, Form, Profile, Response};
 use crate::strategic::finite::engine::regret::{self, Mix, pure_mix};
 use crate::strategic::finite::engine::symmetry::{multiset_count, next_multiset};
 use crate::strategic::finite::engine::{best_actions, next_profile};
+use crate::strategic::symbolic::check::Correspondence;
 
 /// A player, and a profile in which that player's own entry is the first action.
 pub type Situation = (usize, Vec<Mix>);
@@ -24,7 +25,13 @@ impl FiniteJudge<'_> {
         for (place, &Response { player, ref form }) in responses.iter().enumerate() {
             match form {
                 Form::Function(formula) => flaws.push((place, self.response_function(player, formula, budget)?)),
-                Form::Graph(condition) => flaws.push((place, self.response_graph(player, condition, budget)?)),
+                Form::Graph(text) => {
+                    let graph = condition(&self.scope(budget).for_player(player), text)?;
+                    flaws.push((place, self.response_graph(player, &graph, text, budget)?));
+                }
+                Form::MixedGraph(text) => {
+                    flaws.push((place, Correspondence::new(self.game, player, budget)?.flaw(text)?))
+                }
                 Form::Against { others, actions, when } if self.applies(when.as_ref(), budget)? => {
                     let situation = self.read_situation(player, others, budget)?;
                     let (_, said) = rows.entry(situation).or_insert((place, Vec::new()));
@@ -63,7 +70,7 @@ impl FiniteJudge<'_> {
         match claims::against(terms) {
             Some(list) => {
                 for item in list.as_array()? {
-                    let others = Profile::read_others(item, self.game.players.len())?;
+                    let others = Profile::read_others(item, &self.cast, player)?;
                     situations.push(self.read_situation(player, &others, budget)?);
                 }
             }
@@ -86,7 +93,12 @@ impl FiniteJudge<'_> {
 
     /// A formula gives a best response, or a list of them, to every profile of the others.
     fn response_function(&self, player: usize, text: &Text, budget: &Budget) -> Step<Option<Finding>> {
-        self.compare_everywhere(player, text, budget, |evaluator, profile| {
+        let scope = self.scope(budget).for_player(player);
+        let (formula, is_graph) = claims::response_formula(&scope, text, &self.cast.variables[player])?;
+        if is_graph {
+            return self.response_graph(player, &formula, text, budget);
+        }
+        self.compare_everywhere(player, &formula, budget, |evaluator, profile| {
             let against = || self.against_text(&Vec::from_iter(profile.iter().copied().map(pure_mix)), player);
             let said = evaluator.value(&self.game.actions_at(profile));
             let said = said.map_err(|error| error.with_help(format!("this happens {}", against())))?;
@@ -103,8 +115,8 @@ impl FiniteJudge<'_> {
     }
 
     /// A condition holds at just those profiles in which the player's action is best.
-    fn response_graph(&self, player: usize, text: &Text, budget: &Budget) -> Step<Option<Finding>> {
-        self.compare_everywhere(player, text, budget, |evaluator, profile| {
+    fn response_graph(&self, player: usize, graph: &Formula, text: &Text, budget: &Budget) -> Step<Option<Finding>> {
+        self.compare_everywhere(player, graph, budget, |evaluator, profile| {
             let mut profile = profile.to_vec();
             let mut said = Vec::new();
             for action in 0..self.game.players[player].actions.len() {
@@ -119,11 +131,10 @@ impl FiniteJudge<'_> {
     fn compare_everywhere(
         &self,
         player: usize,
-        text: &Text,
+        formula: &Formula,
         budget: &Budget,
         said: impl Fn(&mut Evaluator, &[usize]) -> Step<Vec<usize>>,
     ) -> Step<Option<Finding>> {
-        let formula = self.compile(text, Some(player), budget)?;
         let mut evaluator = formula.evaluator(budget);
         let mut worst = None;
         let any_order = formula.is_symmetric() && self.game.is_symmetric_by_formula();

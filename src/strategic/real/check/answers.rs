@@ -7,8 +7,8 @@ use crate::diagnostic::Result;
 use crate::limits::Budget;
 use crate::marking::{Terms, quoted};
 use crate::region::{Case, Region, Space};
-use crate::strategic::claims::Topic;
 use crate::strategic::claims::writing::{self, list};
+use crate::strategic::claims::{self, Demands, Topic, quantities};
 use crate::strategic::real::engine::{self, Piece};
 
 impl ContinuousJudge<'_> {
@@ -19,8 +19,20 @@ impl ContinuousJudge<'_> {
                 players.map(|player| self.response_answer(player, budget)).collect::<Result<Vec<_>>>()?,
             )));
         }
+        if matches!(topic, Topic::Payoffs | Topic::Values) {
+            let answer = self.quantities_answer(quantities::asked(topic, terms, &self.cast)?, budget)?;
+            return claims::first_correct(self, topic, terms, answer, budget);
+        }
         let (reader, equilibria) = self.solved_reader(budget)?;
         let space = reader.space();
+        let symmetric: Vec<Region>;
+        let equilibria = if Demands::of(terms).symmetric {
+            let parts = equilibria.iter().map(|region| space.tidy(&region.intersect(&reader.diagonal())));
+            symmetric = parts.collect::<Result<Vec<_>, _>>()?.concat();
+            &symmetric
+        } else {
+            equilibria
+        };
         let pieces: Vec<Piece> = equilibria.iter().map(|region| reader.piece(region)).collect();
         let profile = |piece: &Piece| list(piece.profile.iter().map(|entry| quoted(space.formula(entry))));
         let is_plain = |piece: &Piece| piece.when.is_everything();

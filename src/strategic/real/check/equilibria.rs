@@ -5,17 +5,17 @@ use super::reading::{Claimed, Reader};
 use crate::algebra::{RatFn, Real, Relation};
 use crate::diagnostic::{Error, Result};
 use crate::document::{Line, typed};
-use crate::formula::Text;
+use crate::formula::{Text, Value};
 use crate::input::toml::Item;
 use crate::limits::Budget;
-use crate::marking::{Finding, Verdict, Written, sentence};
+use crate::marking::{Finding, Verdict, Written, condition, sentence};
 use crate::region::{Case, Point, Region, compare};
 use crate::strategic::claims::phrases::{self, with_symbols};
-use crate::strategic::claims::{Profile, Regime};
+use crate::strategic::claims::{Demands, Profile, Regime, is_met};
 use crate::strategic::real::engine::{Piece, equilibrium_within};
 
 impl ContinuousJudge<'_> {
-    pub(super) fn equilibrium(&self, profile: &Profile, budget: &Budget) -> Result<Finding> {
+    pub(super) fn equilibrium(&self, profile: &Profile, demands: Demands, budget: &Budget) -> Result<Finding> {
         let mut reader = self.reader(budget)?;
         let mut claimed = Claimed::default();
         reader.profile(profile, &reader.setting.domain, &mut claimed)?;
@@ -27,11 +27,15 @@ impl ContinuousJudge<'_> {
             reader.profile(profile, &reader.setting.domain, &mut claimed)?;
             solved = Some(equilibria);
         }
+        let is_symmetric =
+            demands.symmetric && reader.space().excess(&claimed.regions, &[reader.diagonal()])?.is_none();
+        let accept = |finding| demands.unmet(false, is_symmetric).unwrap_or(finding);
         let Some(fault) = reader.fault(&claimed, solved)? else {
-            return Ok(Finding::correct(format!("No player gains by changing action{}.", reader.generality())));
+            return Ok(accept(Finding::correct(format!("No player gains by changing action{}.", reader.generality()))));
         };
         let Some(ranges) = reader.roundings(profile) else { return Ok(fault) };
-        Ok(equilibrium_within(&reader.setting, &ranges)?.map_or(fault, |exact| Finding::rounded(phrases::point(exact))))
+        Ok(equilibrium_within(&reader.setting, &ranges)?
+            .map_or(fault, |exact| accept(Finding::rounded(phrases::point(exact)))))
     }
 
     pub(super) fn listed(&self, regimes: &[Regime], budget: &Budget) -> Result<Finding> {
@@ -66,17 +70,17 @@ impl ContinuousJudge<'_> {
 
     pub(super) fn region(&self, text: &Text, budget: &Budget) -> Result<Finding> {
         let (reader, equilibria) = self.solved_reader(budget)?;
-        let regions = reader.truth(&reader.scope.compile(text)?, &reader.everywhere())?;
+        let regions = reader.truth(&condition(&reader.scope, text)?, &reader.everywhere())?;
         reader.exactly(&Claimed { regions, undefined: Vec::new() }, equilibria)
     }
 
     pub(super) fn always(&self, text: &Text, budget: &Budget) -> Result<Finding> {
         let (reader, equilibria) = self.solved_reader(budget)?;
         let space = reader.space();
-        let condition = reader.scope.compile(text)?;
+        let condition = condition(&reader.scope, text)?;
         for piece in equilibria.iter().map(|region| reader.piece(region)) {
-            let failures =
-                space.select(&piece.when, |path| path.is_true(&condition, &piece.profile).map(|truth| !truth))?;
+            let inputs: Vec<Value> = piece.profile.iter().cloned().map(Value::from).collect();
+            let failures = space.select(&piece.when, |path| is_met(path, &condition, &inputs).map(|truth| !truth))?;
             if let Some(failure) = failures.first() {
                 let point = reader.sample(&failure.intersect(&piece.region))?;
                 let reason = sentence!(
@@ -96,9 +100,9 @@ impl ContinuousJudge<'_> {
     pub(super) fn value(&self, item: &Item, budget: &Budget) -> Result<Finding> {
         let (reader, _) = self.solved_reader(budget)?;
         let space = reader.space();
-        let formula = reader.formula(item)?;
+        let formula = crate::marking::number(&reader.scope.with_inputs(&[""; 0]), &item.as_formula()?)?;
         for Case { region, value } in self.game_value(&reader)? {
-            let differs = |path: &mut crate::region::Path| match path.number(&formula, &reader.unknowns)? {
+            let differs = |path: &mut crate::region::Path| match path.number(&formula, &[])? {
                 Some(claimed) => Ok::<_, Error>(path.holds(&(&claimed - &value), Relation::Ne)?),
                 None => Ok(true),
             };

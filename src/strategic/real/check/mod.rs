@@ -4,6 +4,7 @@
 
 mod answers;
 mod equilibria;
+mod quantities;
 mod reading;
 mod responses;
 #[cfg(test)]
@@ -16,15 +17,17 @@ use self::reading::Reader;
 
 use super::engine;
 use crate::diagnostic::{Error, Result};
-use crate::input::toml::Item;
+use crate::document::Document;
+use crate::input::toml::{Item, Table};
 use crate::limits::Budget;
 use crate::marking::{Claim, Examiner, Finding, Terms, once};
 use crate::region::{Case, Region};
-use crate::strategic::claims::{self, Statement, TABLE, Topic, vet};
+use crate::strategic::claims::{self, Cast, Demands, Statement, TABLE, Topic, vet};
 use crate::strategic::real::engine::{Game, Model, Response, Setting};
 
 pub struct ContinuousJudge<'a> {
     game: &'a Game,
+    cast: Cast,
     /// The run's own budget, which pays for solving the game.
     budget: Budget,
     model: OnceLock<Result<Model<'a>>>,
@@ -35,7 +38,15 @@ pub struct ContinuousJudge<'a> {
 impl<'a> ContinuousJudge<'a> {
     pub fn new(game: &'a Game, budget: &Budget) -> Self {
         let responses = game.players.iter().map(|_| OnceLock::new()).collect();
-        ContinuousJudge { game, budget: budget.clone(), model: OnceLock::new(), responses, equilibria: OnceLock::new() }
+        let cast = Cast::new(game.players.iter().map(|player| (&player.name, &player.variable)), &game.scope);
+        ContinuousJudge {
+            game,
+            cast,
+            budget: budget.clone(),
+            model: OnceLock::new(),
+            responses,
+            equilibria: OnceLock::new(),
+        }
     }
 
     fn model(&self) -> Result<&Model<'a>> {
@@ -73,21 +84,35 @@ impl Examiner for ContinuousJudge<'_> {
 
     fn topics(&self) -> Vec<Topic> {
         use Topic::*;
-        vec![Equilibrium, PureEquilibria, Equilibria, Region, Always, Regime, ResponseFunction, Value]
+        vec![
+            Equilibrium,
+            PureEquilibria,
+            Equilibria,
+            Region,
+            Always,
+            Regime,
+            ResponseFunction,
+            Value,
+            Payoffs,
+            Values,
+            Dominates,
+        ]
     }
 
     fn player_names(&self) -> Vec<&str> {
-        self.game.players.iter().map(|player| player.name.as_str()).collect()
+        self.cast.players()
     }
 
     fn examine(&self, topic: Topic, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
-        claims::examine(topic, item, terms, &self.player_names(), |statement| match statement {
-            Statement::Equilibrium(profile) => self.equilibrium(profile, budget),
+        claims::examine(topic, item, terms, &self.cast, |statement| match statement {
+            Statement::Equilibrium(profile) => self.equilibrium(profile, Demands::of(terms), budget),
             Statement::Equilibria(_, regimes) => self.listed(regimes, budget),
             Statement::Region(condition) => self.region(condition, budget),
             Statement::Always(condition) => self.always(condition, budget),
             Statement::BestResponses(responses) => self.best_responses(responses, terms, budget),
             Statement::Value(value) => self.value(value, budget),
+            Statement::Quantities(claims) => self.quantities(claims, budget),
+            Statement::Dominates(_) => Err(Error::unsupported("dominance is decided only in finite games")),
             Statement::Survivors(..) => Err(Error::input("this does not apply to a game with real actions")),
         })
     }
@@ -96,7 +121,11 @@ impl Examiner for ContinuousJudge<'_> {
         self.answer_to(topic, terms, budget)
     }
 
+    fn describe(&self, file: Option<&Table>, _budget: &Budget) -> Result<Option<Document>> {
+        Ok(Some(claims::handout::real(self.game, file)))
+    }
+
     fn vet_question(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<()> {
-        vet(self, topic, terms, budget)
+        vet(self, &self.cast, topic, terms, budget)
     }
 }

@@ -2,10 +2,11 @@
 
 use crate::algebra::{RatFn, Relation};
 use crate::diagnostic::Result;
-use crate::formula::{Formula, Scope, Text};
+use crate::formula::{Formula, Scope, Text, Value};
 use crate::input::toml::Item;
+use crate::marking::{condition, number};
 use crate::region::{Case, Path, Region, Space, compare};
-use crate::strategic::claims::Profile;
+use crate::strategic::claims::{Profile, is_met};
 use crate::strategic::real::engine::Setting;
 
 /// What a sheet says are equilibria.
@@ -35,7 +36,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn formula(&self, item: &Item) -> Result<Formula> {
-        self.scope.compile(&item.as_formula()?)
+        number(&self.scope, &item.as_formula()?)
     }
 
     /// The allowed values of the symbols, with every action in its interval.
@@ -44,16 +45,22 @@ impl<'a> Reader<'a> {
         self.setting.domain.iter().map(|part| part.intersect(&feasible)).collect()
     }
 
+    /// Where all the players take the same action.
+    pub fn diagonal(&self) -> Region {
+        self.unknowns.windows(2).map(|pair| compare(&pair[0], Relation::Eq, &pair[1])).collect()
+    }
+
     /// The parts of the regions on which a condition is true.
     pub fn truth(&self, condition: &Formula, within: &[Region]) -> Result<Vec<Region>> {
-        let parts = within.iter().map(|region| self.space().truth(condition, &self.unknowns, region));
+        let inputs: Vec<Value> = self.unknowns.iter().cloned().map(Value::from).collect();
+        let parts = within.iter().map(|region| self.space().select(region, |path| is_met(path, condition, &inputs)));
         Ok(parts.collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// The allowed values of the symbols that meet a `when`, if there is one.
     pub fn within(&self, when: Option<&Text>) -> Result<Vec<Region>> {
         let Some(when) = when else { return Ok(self.setting.domain.clone()) };
-        self.truth(&self.scope.compile(when)?, &self.setting.domain)
+        self.truth(&condition(&self.scope, when)?, &self.setting.domain)
     }
 
     /// Adds a profile that is claimed throughout `within`. An entry may be free, as in `["x1", "1 - x1"]`.

@@ -8,17 +8,19 @@ use crate::document::typed;
 use crate::formula::{Formula, Text};
 use crate::input::toml::Item;
 use crate::limits::Budget;
-use crate::marking::{Finding, Terms, Verdict, sentence};
+use crate::marking::{Finding, Terms, Verdict, condition, sentence};
 use crate::region::{Case, Evaluation, Path, Region, compare};
 use crate::strategic::claims::phrases::with_symbols;
-use crate::strategic::claims::{Form, Profile, Response};
+use crate::strategic::claims::{Form, Profile, Response, corner_share, response_formula};
 use crate::strategic::real::engine::{self, maximize};
 
 impl ContinuousJudge<'_> {
     pub(super) fn best_responses(&self, responses: &[Response], terms: &Terms, budget: &Budget) -> Result<Finding> {
-        let findings = responses.iter().filter_map(|response| self.one_response(response, budget).transpose());
+        let findings = responses.iter().filter_map(|response| self.one_response(response, terms, budget).transpose());
         let findings: Vec<Finding> = findings.collect::<Result<_>>()?;
         let count = findings.len();
+        // Credit for a missed corner needs every slip to be one.
+        let is_creditable = findings.iter().all(|finding| finding.verdict.passes(false) || finding.credit.is_some());
         let is_whole = |response: &Response| response.is_general() && Some(response.player) == terms.player;
         let falls_short = terms.player.is_some() && !responses.iter().any(is_whole);
         match Finding::worst(findings) {
@@ -29,35 +31,61 @@ impl ContinuousJudge<'_> {
             Some(finding) if finding.verdict == Verdict::Correct && count > 1 => {
                 Ok(Finding::correct("These are exactly the best responses."))
             }
-            Some(finding) => Ok(finding),
+            Some(finding) if is_creditable => Ok(finding),
+            Some(finding) => Ok(Finding { credit: None, ..finding }),
             None => Ok(Finding::open(Verdict::Incomplete, "No `when` here holds in this game.")),
         }
     }
 
     /// `None` if the response is for a case that never arises.
-    fn one_response(&self, response: &Response, budget: &Budget) -> Result<Option<Finding>> {
+    fn one_response(&self, response: &Response, terms: &Terms, budget: &Budget) -> Result<Option<Finding>> {
         let player = response.player;
         let text = match &response.form {
-            Form::Function(text) | Form::Graph(text) => text,
+            Form::Function(text) | Form::Graph(text) | Form::MixedGraph(text) => text,
             Form::Against { others, actions, when } => {
                 return self.reader(budget)?.response_at(player, others, actions, when.as_ref());
             }
         };
         let graph = engine::graph(self.responses(player)?, self.game.action(player));
         let reader = Reader::new(self.model()?.fork(budget));
-        let formula = reader.scope.for_player(player).compile(text)?;
+        let scope = reader.scope.for_player(player);
         let others = self.game.feasible(Some(player));
         let within: Vec<Region> = reader.setting.domain.iter().map(|part| part.intersect(&others)).collect();
         let claimed = match response.form {
-            Form::Function(_) => reader.graph_of(player, &[formula], &reader.unknowns, &within)?,
-            _ => reader.truth(&formula, &reader.everywhere())?,
+            Form::Function(_) => {
+                let (formula, _) = response_formula(&scope, text, &self.cast.variables[player])?;
+                reader.graph_of(player, &[formula], &reader.unknowns, &within)?
+            }
+            _ => reader.truth(&condition(&scope, text)?, &reader.everywhere())?,
         };
         let graph: Vec<Region> = graph.iter().map(|piece| piece.intersect(&others)).collect();
-        reader.compare_graphs(player, &claimed, &graph).map(Some)
+        let mut finding = reader.compare_graphs(player, &claimed, &graph)?;
+        if let Some(share) = corner_share(terms, budget)?
+            && terms.player == Some(player)
+            && !finding.verdict.passes(false)
+            && reader.agree_inside(player, &claimed, &graph)?
+        {
+            finding.credit = Some(share);
+        }
+        Ok(Some(finding))
     }
 }
 
 impl Reader<'_> {
+    /// Whether a claim is right, and says something, wherever the action is strictly inside its interval.
+    fn agree_inside(&self, player: usize, claimed: &[Region], graph: &[Region]) -> Result<bool> {
+        let game = self.setting.game;
+        let not_an_end = |end| compare(&self.unknowns[player], Relation::Ne, end);
+        let inside =
+            game.players[player].interval.ends().map(not_an_end).collect::<Region>().intersect(&game.allowed(player));
+        let [claimed, graph] =
+            [claimed, graph].map(|union| Vec::from_iter(union.iter().map(|it| it.intersect(&inside))));
+        let space = self.space();
+        Ok(space.excess(&graph, &[])?.is_some()
+            && space.excess(&claimed, &graph)?.is_none()
+            && space.excess(&graph, &claimed)?.is_none())
+    }
+
     /// Where the player's action is a value of one of the formulas, each of which gives a number or a list.
     fn graph_of(
         &self,
@@ -113,8 +141,9 @@ impl Reader<'_> {
         let (game, space) = (self.setting.game, self.space());
         let others = against.entries.iter().map(|entry| self.formula(entry));
         let others: Vec<Formula> = others.collect::<Result<_>>()?;
-        let formulas: Vec<Formula> =
-            actions.one_or_many().iter().map(|entry| self.formula(entry)).collect::<Result<_>>()?;
+        let action =
+            |entry: &Item| Ok(response_formula(&self.scope, &entry.as_formula()?, &game.players[player].variable)?.0);
+        let formulas: Vec<Formula> = actions.one_or_many().iter().map(action).collect::<Result<_>>()?;
         let read = |path: &mut Path| {
             others.iter().map(|other| path.number(other, &self.unknowns)).collect::<Result<Option<Vec<_>>>>()
         };

@@ -18,7 +18,7 @@ const END: &str = "A corner solution is missed: a point where the slope is zero 
 impl Reader<'_> {
     /// A simple point of a region that is known to have one.
     pub fn sample(&self, region: &Region) -> Result<Point> {
-        self.space().simple_point(region)?.ok_or_else(|| Error::unsupported("no example could be found"))
+        crate::strategic::claims::sample(self.space(), region)
     }
 
     pub fn actions<'p>(&self, point: &'p [Real]) -> &'p [Real] {

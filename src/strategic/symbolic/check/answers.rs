@@ -1,22 +1,38 @@
 //! Right answers, as a sheet would give them.
 
-use super::SymbolicJudge;
 use super::lists::{profile_of, pure_truths};
 use super::reading::{Profile, Reader};
+use super::{Correspondence, SymbolicJudge};
 use crate::algebra::RatFn;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::strategic::claims::writing::{self, list};
 
 use crate::limits::Budget;
 use crate::marking::{Terms, quoted};
 use crate::region::Case;
-use crate::strategic::claims::{Topic, dominance};
+use crate::strategic::claims::{self, Demands, Topic, dominance, quantities};
 use crate::strategic::finite::engine::Player;
-use crate::strategic::symbolic::engine::Mixed;
+use crate::strategic::symbolic::engine::{Extreme, Mixed};
 
 impl SymbolicJudge<'_> {
     pub(super) fn answer_to(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
         match topic {
+            Topic::ResponseList if Demands::of(terms).mixed => {
+                return Correspondence::new(self.game, terms.player.unwrap_or(0), budget)?.answer().map(Some);
+            }
+            Topic::Equilibrium if Demands::of(terms) != Demands::default() => {
+                let answer = claims::first_correct(self, topic, terms, self.varied_equilibria(budget)?, budget)?;
+                return answer.map(Some).ok_or_else(|| {
+                    Error::unsupported("no equilibrium of this kind was found for all values of the symbols")
+                });
+            }
+            Topic::Payoffs | Topic::Values => {
+                let answer = self.quantities_answer(quantities::asked(topic, terms, &self.labels.cast)?, budget)?;
+                return claims::first_correct(self, topic, terms, answer, budget);
+            }
+            Topic::Dominates => {
+                return claims::first_correct(self, topic, terms, self.labels.dominations(terms), budget);
+            }
             Topic::ResponseList => return self.reader(budget)?.response_answer(terms),
             Topic::Value => {
                 let Some(cases) = self.game_value()? else { return Ok(None) };
@@ -51,6 +67,22 @@ impl SymbolicJudge<'_> {
             (Topic::Region | Topic::Always, _) => reader.disjunction(&pure).map(quoted),
             _ => None,
         })
+    }
+
+    /// Profiles that may be equilibria for all values: each extreme one, and then the most mixed one of each case.
+    fn varied_equilibria(&self, budget: &Budget) -> Result<Vec<String>> {
+        let (reader, equilibria) = self.known_equilibria(budget)?;
+        let mut profiles: Vec<String> =
+            equilibria.iter().take(100).map(|case| reader.written(&case.value, None)).collect();
+        if let Some(mixed) = self.mixed()? {
+            let rank = |extreme: &&Extreme| {
+                let mixing = profile_of(&reader.model, mixed, extreme).iter().filter(|own| own.len() > 1).count();
+                (mixing, extreme.first[0] == extreme.first[1])
+            };
+            profiles
+                .push(reader.piecewise(mixed, &|extremes| extremes.iter().max_by_key(rank).unwrap_or(&extremes[0]))?);
+        }
+        Ok(profiles)
     }
 }
 
@@ -92,17 +124,21 @@ impl Reader<'_> {
         if let Some(case) = pure.iter().find(|case| case.region.is_everything()) {
             return Ok(Some(self.written(&case.value, None)));
         }
-        let Some(mixed) = mixed else { return Ok(None) };
+        mixed.map(|mixed| self.piecewise(mixed, &|extremes| &extremes[0])).transpose()
+    }
+
+    /// The equilibrium that `pick` takes from each case, as probabilities by cases.
+    fn piecewise(&self, mixed: &Mixed, pick: &dyn Fn(&[Extreme]) -> &Extreme) -> Result<String> {
         let chance = |player: usize, action: usize| -> Result<String> {
             let cases = mixed.regimes.iter().map(|Case { region, value }| {
-                let mut strategy = mixed.core.strategy(player, &value[0].first[player], self.model.shape[player]);
+                let mut strategy = mixed.core.strategy(player, &pick(value).first[player], self.model.shape[player]);
                 Case { region: region.clone(), value: strategy.swap_remove(action) }
             });
             Ok(quoted(self.space().piecewise(&self.space().merge_formulas(cases.collect())?)?))
         };
         let strategy =
             |player| (0..self.model.shape[player]).map(|action| chance(player, action)).collect::<Result<Vec<_>>>();
-        Ok(Some(list([list(strategy(0)?), list(strategy(1)?)])))
+        Ok(list([list(strategy(0)?), list(strategy(1)?)]))
     }
 
     fn response_answer(&mut self, terms: &Terms) -> Result<Option<String>> {

@@ -6,14 +6,14 @@ use super::witness::TRY_VALUES;
 use crate::algebra::{RatFn, Real, Relation};
 use crate::diagnostic::{Error, Result};
 use crate::document::typed;
-use crate::formula::{Formula, Text, Value};
+use crate::formula::{Formula, Text};
 use crate::input::toml::Item;
 use crate::limits::Budget;
 use crate::marking::{Finding, Written, sentence};
 use crate::region::{Case, Path, Region};
 use crate::sort::Sort;
 use crate::strategic::claims::phrases::with_symbols;
-use crate::strategic::claims::{self, Extent, Regime};
+use crate::strategic::claims::{self, Demands, Extent, Regime};
 use crate::strategic::finite::engine::next_profile;
 use crate::strategic::symbolic::engine::{Extreme, Mixed, Model, PureEquilibrium};
 
@@ -38,12 +38,16 @@ impl SymbolicJudge<'_> {
         Ok(reader)
     }
 
-    pub(super) fn equilibrium(&self, profile: &claims::Profile, budget: &Budget) -> Result<Finding> {
+    pub(super) fn equilibrium(&self, profile: &claims::Profile, demands: Demands, budget: &Budget) -> Result<Finding> {
         let mut reader = self.lenient_reader([profile], budget)?;
         let claims = reader.profile(profile, None, &reader.within(None)?)?;
-        Ok(reader
-            .refute(&claims, true)?
-            .unwrap_or_else(|| reader.accept(format!("No player gains by deviating, {FOR_ALL}."))))
+        if let Some(finding) = reader.refute(&claims, true)? {
+            return Ok(finding);
+        }
+        let is_mixed = demands.mixed && reader.refuse_mixtures(&claims)?.is_some();
+        let is_symmetric = demands.symmetric && reader.is_symmetric(&claims)?;
+        let accept = || reader.accept(format!("No player gains by deviating, {FOR_ALL}."));
+        Ok(demands.unmet(is_mixed, is_symmetric).unwrap_or_else(accept))
     }
 
     pub(super) fn listed(&self, extent: Extent, regimes: &[Regime], budget: &Budget) -> Result<Finding> {
@@ -201,6 +205,20 @@ impl Reader<'_> {
         if exact.is_empty() { Finding::correct(reason) } else { Finding::rounded(typed(exact.join(", "))) }
     }
 
+    /// Whether all the players always play alike.
+    fn is_symmetric(&self, claims: &[Claimed]) -> Result<bool> {
+        for (region, profile) in claims.iter().filter_map(|claim| Some((&claim.region, claim.value.as_ref()?))) {
+            let renamed = profile.iter().enumerate().map(|(player, strategy)| {
+                strategy.iter().map(|(action, p)| (self.labels.counterpart(player, *action), p.clone())).collect()
+            });
+            let alike = agreement(&renamed.collect(), &vec![profile[0].clone(); profile.len()]);
+            if self.space().outside(region, &[alike])?.is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// The finding on a true equilibrium that is listed as pure but is not.
     fn refuse_mixtures(&self, claims: &[Claimed]) -> Result<Option<Finding>> {
         for (region, profile) in claims.iter().filter_map(|claim| Some((&claim.region, claim.value.as_ref()?))) {
@@ -266,9 +284,6 @@ pub fn profile_of(model: &Model, mixed: &Mixed, extreme: &Extreme) -> Profile {
 }
 
 pub fn is_true(model: &Model, path: &mut Path, condition: &Formula, profile: &[usize]) -> Result<bool> {
-    let actions: Vec<Value> = model.game.actions_at(profile);
-    match model.evaluate(path, condition, &actions)? {
-        Some(value) => Ok(path.holds(&value, Relation::Ne)?),
-        None => Ok(false),
-    }
+    model.budget().spend(300)?;
+    claims::is_met(path, condition, &model.game.actions_at(profile))
 }

@@ -3,8 +3,11 @@
 //! A claim must hold for every allowed value of the symbols. When it fails, the witness is a game with numbers.
 
 mod answers;
+mod correspondence;
 mod dominance;
+mod domination;
 mod lists;
+mod quantities;
 mod reading;
 mod responses;
 #[cfg(test)]
@@ -13,13 +16,15 @@ mod witness;
 
 use std::sync::OnceLock;
 
-use self::reading::Reader;
+pub use self::correspondence::Correspondence;
+pub use self::reading::Reader;
 use crate::diagnostic::Result;
-use crate::input::toml::Item;
+use crate::document::Document;
+use crate::input::toml::{Item, Table};
 use crate::limits::Budget;
 use crate::marking::{Claim, Examiner, Finding, Terms, once};
 use crate::region::Case;
-use crate::strategic::claims::{self, Statement, TABLE, Topic, vet};
+use crate::strategic::claims::{self, Demands, Statement, TABLE, Topic, vet};
 use crate::strategic::finite::check::FiniteJudge;
 use crate::strategic::finite::engine::Game;
 
@@ -100,14 +105,16 @@ impl Examiner for SymbolicJudge<'_> {
     }
 
     fn examine(&self, topic: Topic, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
-        claims::examine(topic, item, terms, &self.player_names(), |statement| match statement {
-            Statement::Equilibrium(profile) => self.equilibrium(profile, budget),
+        claims::examine(topic, item, terms, &self.labels.cast, |statement| match statement {
+            Statement::Equilibrium(profile) => self.equilibrium(profile, Demands::of(terms), budget),
             Statement::Equilibria(extent, regimes) => self.listed(*extent, regimes, budget),
             Statement::Region(condition) => self.region(condition, budget),
             Statement::Always(condition) => self.always(condition, budget),
             Statement::BestResponses(responses) => self.reader(budget)?.best_responses(responses, terms),
             Statement::Survivors(sets, kind) => self.survivors(sets, *kind, budget),
             Statement::Value(value) => self.value(value, budget),
+            Statement::Quantities(claims) => self.quantities(claims, budget),
+            Statement::Dominates(claim) => self.reader(budget)?.dominates(claim),
         })
     }
 
@@ -115,7 +122,11 @@ impl Examiner for SymbolicJudge<'_> {
         self.answer_to(topic, terms, budget)
     }
 
+    fn describe(&self, file: Option<&Table>, budget: &Budget) -> Result<Option<Document>> {
+        self.labels.describe(file, budget)
+    }
+
     fn vet_question(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<()> {
-        vet(self, topic, terms, budget)
+        vet(self, &self.labels.cast, topic, terms, budget)
     }
 }

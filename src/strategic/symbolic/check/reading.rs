@@ -1,14 +1,14 @@
 //! Profiles as a sheet writes them, read as formulas of the symbols.
 
 use crate::algebra::{RatFn, Real};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::Result;
 use crate::formula::{Formula, Scope, Text};
-use crate::input::toml::{Data, Item};
-use crate::marking::{Finding, Written};
+use crate::input::toml::Item;
+use crate::marking::{Finding, Written, condition, number};
 use crate::region::{Case, Path, Region, Space};
-use crate::sort::Sort;
-use crate::strategic::claims::{self, Regime, entries, string};
-use crate::strategic::finite::check::FiniteJudge;
+
+use crate::strategic::claims::{self, Regime};
+use crate::strategic::finite::check::{FiniteJudge, Spelling};
 use crate::strategic::symbolic::engine::Model;
 
 /// For each player, the actions that may be played, with their probabilities.
@@ -27,7 +27,7 @@ enum Chance {
 pub struct Reader<'a> {
     pub model: Model<'a>,
     /// Finds actions by their labels, as in a game with numbers.
-    labels: &'a FiniteJudge<'a>,
+    pub labels: &'a FiniteJudge<'a>,
     /// The finding on the first label that names no action.
     pub misnamed: Option<Finding>,
     /// Knows the symbols, but no actions.
@@ -50,19 +50,19 @@ impl<'a> Reader<'a> {
 
     /// A formula of the symbols.
     pub fn formula(&self, item: &Item) -> Result<Formula> {
-        self.scope.compile(&item.as_formula()?)
+        number(&self.scope, &item.as_formula()?)
     }
 
-    /// A formula of the symbols and the players' actions.
+    /// A condition on the symbols and the players' actions.
     pub fn formula_of_actions(&self, text: &Text) -> Result<Formula> {
-        self.model.game.scope.with_budget(self.model.budget()).compile(text)
+        condition(&self.model.game.scope.with_budget(self.model.budget()), text)
     }
 
     /// The allowed values of the symbols that meet a `when`, if there is one.
     pub fn within(&self, when: Option<&Text>) -> Result<Vec<Region>> {
         let Some(when) = when else { return Ok(self.model.domain.clone()) };
-        let condition = self.scope.compile(when)?;
-        self.model.select(|path| path.is_true(&condition, &[]))
+        let condition = condition(&self.scope, when)?;
+        self.model.select(|path| claims::is_met(path, &condition, &[]))
     }
 
     pub fn list(&mut self, regimes: &[Regime]) -> Result<Vec<Claimed>> {
@@ -89,6 +89,17 @@ impl<'a> Reader<'a> {
         if let Some(player) = absent {
             written.insert(player, vec![(0, Chance::Known(RatFn::one()))]);
         }
+        self.by_cases(&written, within)
+    }
+
+    /// One player's strategy, in a profile where the others play their first actions.
+    pub fn alone(&mut self, player: usize, item: &Item) -> Result<Vec<Claimed>> {
+        let mut written = Vec::from_iter(self.model.shape.iter().map(|_| vec![(0, Chance::Known(RatFn::one()))]));
+        written[player] = self.strategy(player, item)?;
+        self.by_cases(&written, &self.model.domain)
+    }
+
+    fn by_cases(&self, written: &[Vec<(usize, Chance)>], within: &[Region]) -> Result<Vec<Claimed>> {
         let evaluate = |path: &mut Path| -> Result<Option<Profile>> {
             let mut profile = vec![Vec::new(); written.len()];
             for (player, (action, chance)) in
@@ -106,14 +117,6 @@ impl<'a> Reader<'a> {
         Ok(within.iter().map(|region| self.space().explore(region, evaluate)).collect::<Result<Vec<_>>>()?.concat())
     }
 
-    /// If the item names no action, reading goes on with the first, and `misnamed` settles the claim.
-    pub fn action(&mut self, player: usize, item: &Item) -> Result<usize> {
-        Ok(self.labels.action_named(player, item, self.model.budget())?.unwrap_or_else(|finding| {
-            self.misnamed.get_or_insert(finding);
-            0
-        }))
-    }
-
     /// If the item names something that is no action, `misnamed` settles the claim.
     pub fn actions(&mut self, player: usize, item: &Item) -> Result<Vec<usize>> {
         Ok(self.labels.actions_named(player, item, self.model.budget())?.unwrap_or_else(|finding| {
@@ -122,36 +125,18 @@ impl<'a> Reader<'a> {
         }))
     }
 
-    /// An action, a list of probabilities, or a table of them.
+    /// If the item gives no strategy, reading goes on with the first action, and `misnamed` settles the claim.
     fn strategy(&mut self, player: usize, item: &Item) -> Result<Vec<(usize, Chance)>> {
-        let game = self.model.game;
-        let size = self.model.shape[player];
-        let chances = entries(item);
-        let is_list = (matches!(item.data, Data::Array(_)) || chances.len() > 1)
-            && self.labels.action_named(player, item, self.model.budget())?.is_err();
-        let entries: Vec<(usize, &Item)> = match &item.data {
-            Data::Table(table) => {
-                let entries = table.entries().iter();
-                entries
-                    .map(|(key, chance)| Ok((self.action(player, &string(key.clone()))?, chance)))
-                    .collect::<Result<_>>()?
+        let spelling = self.labels.strategy_named(player, item, self.model.budget())?.unwrap_or_else(|finding| {
+            self.misnamed.get_or_insert(finding);
+            Spelling::Pure(0)
+        });
+        match spelling {
+            Spelling::Pure(action) => Ok(vec![(action, Chance::Known(RatFn::one()))]),
+            Spelling::Mixed(chances) => {
+                chances.iter().map(|(action, item)| Ok((*action, self.chance(item)?))).collect()
             }
-            _ if is_list && chances.len() == size => chances.iter().enumerate().collect(),
-            _ if is_list => {
-                let name = &game.players[player].name;
-                let message =
-                    format!("{name} needs {size} probabilities, one for each action, but this has {}", chances.len());
-                return Err(Error::input(message).at(&item.span));
-            }
-            _ => return Ok(vec![(self.action(player, item)?, Chance::Known(RatFn::one()))]),
-        };
-        let mut strategy =
-            entries.into_iter().map(|(action, item)| Ok((action, self.chance(item)?))).collect::<Result<Vec<_>>>()?;
-        strategy.order_by_key(|(action, _)| *action);
-        if self.misnamed.is_none() && strategy.windows(2).any(|pair| pair[0].0 == pair[1].0) {
-            return Err(Error::input("this gives one action two probabilities").at(&item.span));
         }
-        Ok(strategy)
     }
 
     fn chance(&mut self, item: &Item) -> Result<Chance> {
@@ -175,14 +160,7 @@ pub fn pure(profile: &[usize]) -> Profile {
 
 /// Whether the item holds a decimal that may have been rounded.
 pub fn has_decimals(item: &Item) -> bool {
-    match &item.data {
-        Data::Array(items) => items.iter().any(has_decimals),
-        Data::Table(table) => table.entries().iter().any(|(_, item)| has_decimals(item)),
-        _ => match &entries(item)[..] {
-            [only] => Written::places(only).is_some(),
-            parts => parts.iter().any(|part| Written::places(part).is_some()),
-        },
-    }
+    item.span.text().contains(['.', '%', '．', '％'])
 }
 
 /// Where two profiles are the same.

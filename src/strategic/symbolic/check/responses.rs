@@ -1,15 +1,16 @@
 //! Claims about best responses. A row may have a `when`, and rows against the same profile add up.
 
+use super::Correspondence;
 use super::lists::is_true;
 use super::reading::{Profile, Reader, pure};
 use super::witness::TRY_VALUES;
 use crate::algebra::{RatFn, Relation};
 use crate::diagnostic::{Error, Result};
-use crate::formula::{Text, Value};
+use crate::formula::{Formula, Scope, Text, Value};
 use crate::sort::Sort;
 use crate::strategic::claims::{self, Form, Response};
 
-use crate::marking::{Finding, Terms, Verdict, sentence};
+use crate::marking::{Finding, Terms, Verdict, condition, sentence};
 use crate::region::{Case, Evaluation, Path, Region};
 use crate::strategic::claims::phrases::with_symbols;
 use crate::strategic::finite::engine::next_profile;
@@ -29,11 +30,13 @@ impl Reader<'_> {
                 return Ok(finding);
             }
         }
-        if rows.is_empty() {
+        let is_mixed = |response: &&Response| matches!(response.form, Form::MixedGraph(_));
+        let in_full: Vec<usize> = responses.iter().filter(is_mixed).map(|response| response.player).collect();
+        if rows.is_empty() && in_full.is_empty() {
             return Ok(Finding::open(Verdict::Incomplete, "No `when` here holds in this game."));
         }
         let mut findings = rows.iter().map(|row| self.judge_row(row)).collect::<Result<Vec<_>>>()?;
-        if let Some(player) = terms.player {
+        if let Some(player) = terms.player.filter(|player| !in_full.contains(player)) {
             for against in self.asked(player, terms)? {
                 findings.push(self.uncovered(&rows, player, &against)?);
             }
@@ -47,7 +50,12 @@ impl Reader<'_> {
         let player = entry.player;
         let (others, actions, when) = match &entry.form {
             Form::Function(formula) => return self.read_formula(player, formula, rows),
-            Form::Graph(condition) => return self.read_graph(player, condition, rows).map(|()| None),
+            Form::Graph(text) => {
+                return self.read_graph(player, &condition(&self.scope_of(player), text)?, rows).map(|()| None);
+            }
+            Form::MixedGraph(text) => {
+                return Correspondence::new(self.model.game, player, self.model.budget())?.flaw(text);
+            }
             Form::Against { others, actions, when } => (others, actions, when),
         };
         let actions = self.actions(player, actions)?;
@@ -65,10 +73,14 @@ impl Reader<'_> {
         Ok(None)
     }
 
+    fn scope_of(&self, player: usize) -> Scope {
+        self.model.game.scope.with_budget(self.model.budget()).for_player(player)
+    }
+
     /// Adds a row for each profile of the others, with each action listed wherever the condition holds of it.
-    fn read_graph(&self, player: usize, text: &Text, rows: &mut Vec<Row>) -> Result<()> {
+    fn read_graph(&self, player: usize, graph: &Formula, rows: &mut Vec<Row>) -> Result<()> {
         let model = &self.model;
-        let condition = model.game.scope.with_budget(model.budget()).for_player(player).compile(text)?;
+
         model.game.profile_count(model.budget())?;
         let mut profile = vec![0; model.shape.len()];
         let mut others = model.game.shape();
@@ -79,7 +91,7 @@ impl Reader<'_> {
                 let mut actions = Vec::new();
                 for action in 0..model.shape[player] {
                     tried[player] = action;
-                    actions.extend(is_true(model, path, &condition, &tried)?.then_some(action));
+                    actions.extend(is_true(model, path, graph, &tried)?.then_some(action));
                 }
                 Ok(actions)
             })?;
@@ -94,7 +106,11 @@ impl Reader<'_> {
     fn read_formula(&self, player: usize, text: &Text, rows: &mut Vec<Row>) -> Result<Option<Finding>> {
         let game = self.model.game;
         let budget = self.model.budget();
-        let formula = game.scope.with_budget(budget).for_player(player).compile(text)?;
+        let (formula, is_graph) =
+            claims::response_formula(&self.scope_of(player), text, &game.players[player].variable)?;
+        if is_graph {
+            return self.read_graph(player, &formula, rows).map(|()| None);
+        }
         game.profile_count(budget)?;
         let place = |value: &Value| game.players[player].actions.iter().position(|action| action == value);
         let mut profile = vec![0; game.players.len()];
@@ -230,7 +246,7 @@ impl Reader<'_> {
         };
         let mut profiles = Vec::new();
         for item in against.one_or_many() {
-            let others = claims::Profile::read_others(item, self.model.shape.len())?;
+            let others = claims::Profile::read_others(item, &self.labels.cast, player)?;
             let cases = self.profile(&others, Some(player), &self.within(None)?)?;
             profiles.extend(cases.into_iter().find_map(|case| case.value));
         }

@@ -2,7 +2,7 @@
 
 use super::reading::{Claimed, Profile, Reader};
 use crate::algebra::{RatFn, Real, Relation};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::Result;
 use crate::document::Line;
 use crate::marking::{Finding, sentence};
 use crate::region::{Case, Path, Point, Region};
@@ -27,7 +27,7 @@ enum Fault {
 impl Reader<'_> {
     /// A simple point of a region that is known to have one.
     pub fn sample(&self, region: &Region) -> Result<Point> {
-        self.space().simple_point(region)?.ok_or_else(|| Error::unsupported("no example could be found"))
+        crate::strategic::claims::sample(self.space(), region)
     }
 
     pub fn at(&self, value: &RatFn, point: &[Real]) -> Real {
@@ -39,7 +39,7 @@ impl Reader<'_> {
     }
 
     /// "Hawk", or "{Hawk: 1/3, Dove: 2/3}".
-    fn strategy_at(&self, player: usize, profile: &Profile, point: &[Real]) -> Line {
+    pub fn strategy_at(&self, player: usize, profile: &Profile, point: &[Real]) -> Line {
         let chances = profile[player].iter().map(|(action, p)| (self.label(player, *action), self.at(p, point)));
         let in_play: Vec<_> = chances.filter(|(_, p)| !p.is_zero()).collect();
         phrases::strategy(&Vec::from_iter(in_play.iter().map(|(label, p)| (label.as_str(), p))))
@@ -72,6 +72,10 @@ impl Reader<'_> {
                 return Ok(values);
             }
         }
+    }
+
+    pub fn is_proper(&self, path: &mut Path, profile: &Profile) -> Result<bool> {
+        Ok(self.improper(path, profile)?.is_none())
     }
 
     /// The first player whose probabilities are not probabilities.
@@ -186,6 +190,6 @@ format!("Hold the other strategies fixed and look again at what is best for {nam
     }
 }
 
-fn mean(strategy: &[(usize, RatFn)], values: &[RatFn]) -> RatFn {
+pub fn mean(strategy: &[(usize, RatFn)], values: &[RatFn]) -> RatFn {
     strategy.iter().fold(RatFn::zero(), |sum, (action, p)| sum + p * &values[*action])
 }

@@ -1,0 +1,84 @@
+//! Claims about the payoffs and named values in equilibrium.
+
+use super::{FiniteJudge, Step, require_whole};
+use crate::algebra::Real;
+use crate::diagnostic::{Error, ErrorKind};
+use crate::document::typed;
+use crate::input::toml::Item;
+use crate::limits::Budget;
+use crate::marking::{Finding, Written};
+use crate::strategic::claims::phrases::capitalised;
+use crate::strategic::claims::{Quantity, quantities};
+use crate::strategic::finite::engine::next_profile;
+use crate::strategic::finite::engine::regret::{self, Mix, pure_mix};
+
+/// How many pure equilibria are tried against a claim before the whole game is solved.
+const TRIED_FIRST: usize = 100;
+
+impl FiniteJudge<'_> {
+    pub(super) fn quantities(&self, claims: &[(Quantity, Item)], budget: &Budget) -> Step<Finding> {
+        let scope = self.game.scope.with_inputs(&[""; 0]);
+        let read = |(quantity, item): &(Quantity, Item)| Ok((quantity.clone(), Written::read(item, &scope, budget)?));
+        let claims = claims.iter().map(read).collect::<Step<Vec<_>>>()?;
+        let mut worst = quantities::all_right();
+        let mut test = |profile: Vec<Mix>| -> Step<()> {
+            for (quantity, written) in &claims {
+                for value in self.values_in(quantity, &profile, budget)? {
+                    match value {
+                        Some(value) if value == written.value => {}
+                        Some(value) if written.is_rounding_of(&value) => worst = Finding::rounded(typed(value)),
+                        value => return Err(self.other_value(quantity, value, &profile).into()),
+                    }
+                }
+            }
+            Ok(())
+        };
+        for found in self.pure()?.listed.iter().take(TRIED_FIRST) {
+            test(found.profile.iter().copied().map(pure_mix).collect())?;
+        }
+        let solution = self.all()?;
+        // With two players, what holds at the extreme equilibria holds between them.
+        for mixed in solution.mixed.iter() {
+            mixed.points.iter().try_for_each(|point| test(mixed.profile(point).cloned().collect()))?;
+            mixed.continua.iter().try_for_each(|continuum| test(continuum.example.clone()))?;
+        }
+        require_whole(solution.gap())?;
+        if solution.mixed.as_ref().is_none_or(|mixed| !mixed.continua.is_empty()) {
+            return Err(Error::unsupported("it holds in every equilibrium tried, but there are infinitely many").into());
+        }
+        Ok(worst)
+    }
+
+    fn other_value(&self, quantity: &Quantity, value: Option<Real>, profile: &[Mix]) -> Finding {
+        let name = quantity.name(&self.cast);
+        let reason = capitalised(quantities::differs(&name, value.as_ref(), self.profile_text(profile)));
+        let finding = Finding::wrong(reason, quantities::hint(&name));
+        let is_random = matches!(quantity, Quantity::Named(_)) && profile.iter().any(|mix| mix.len() > 1);
+        if is_random { finding.noting("That is its value for some of the actions in play.") } else { finding }
+    }
+
+    /// The expected payoff, or a named value at each profile that may be played. `None` stands for no number.
+    pub(super) fn values_in(&self, quantity: &Quantity, profile: &[Mix], budget: &Budget) -> Step<Vec<Option<Real>>> {
+        let formula = match quantity {
+            Quantity::Payoff(player) => {
+                let values = regret::action_values(self.game, profile, *player, budget)?;
+                return Ok(vec![Some(regret::expected(&profile[*player], &values))]);
+            }
+            Quantity::Named(name) => quantities::named_formula(&self.game.scope.with_budget(budget), name)?,
+        };
+        let sizes: Vec<usize> = profile.iter().map(Vec::len).collect();
+        let mut places = vec![0; sizes.len()];
+        let mut values = Vec::new();
+        loop {
+            budget.spend(100 * sizes.len() as u64)?;
+            let actions: Vec<usize> = profile.iter().zip(&places).map(|(mix, &place)| mix[place].0).collect();
+            values.push(match formula.eval(&self.game.actions_at(&actions), budget) {
+                Err(error) if error.kind() == ErrorKind::Input => None,
+                value => value?.to_real(),
+            });
+            if !next_profile(&sizes, &mut places) {
+                return Ok(values);
+            }
+        }
+    }
+}
