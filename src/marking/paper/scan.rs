@@ -23,7 +23,7 @@ pub fn marks(text: &str) -> Vec<Mark> {
     while let Some(written) = text[at..].chars().next() {
         let character = plain(written);
         // The apostrophe in `T'` opens nothing.
-        let may_open = !(previous.is_alphanumeric() || matches!(previous, '\'' | ')'));
+        let may_open = !(previous.is_alphanumeric() || matches!(previous, '\'' | ')' | '\\'));
         previous = character;
         if may_open && let Some(length) = quoted_length(&text[at..]) {
             at += length;

@@ -43,7 +43,7 @@ pub fn opened(item: &Item) -> Item {
 pub fn source(item: &Item) -> Span {
     let Data::String(text) = &item.data else { return item.span.clone() };
     let span = text.span_of(0..text.as_str().len());
-    if span.text() == text.as_str() { span } else { Span::whole(format!("{:?}", item.span), text.as_str()) }
+    if span.text() == text.as_str() { span } else { Span::whole(&span.source.name, text.as_str()) }
 }
 
 /// A span as a string, whatever it holds.

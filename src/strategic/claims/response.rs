@@ -148,12 +148,17 @@ impl Reader<'_> {
 
     /// What a piece says about whose response it is and to what, and the rest of the piece.
     fn head(self, piece: &Span) -> (Head, Span) {
+        let signed =
+            paper::split_once(piece, &[":"]).and_then(|(name, rest)| Some((self.cast.player(name.text())?, rest)));
+        let Some((player, rest)) = signed else { return self.unsigned_head(piece) };
+        let (head, body) = self.unsigned_head(&rest);
+        (Head { player: Some(player), ..head }, body)
+    }
+
+    /// The same for a piece that does not open with a player's name.
+    fn unsigned_head(self, piece: &Span) -> (Head, Span) {
         let headless = (Head::default(), piece.clone());
         if let Some((before, body)) = paper::split_once(piece, &["->", "→", "=>", ":"]) {
-            if let Some(player) = self.cast.player(before.text()) {
-                let (inner, body) = self.head(&body);
-                return (Head { player: Some(player), ..inner }, body);
-            }
             if paper::split_once(&before, &["if", "when", "otherwise", "else"]).is_some() {
                 return headless;
             }
@@ -245,7 +250,7 @@ impl Piece {
         let named = paper::split_once(&answer, &["=", "in", "∈"]).filter(|(left, _)| is_own(left));
         let value = named.map_or(answer.clone(), |(_, right)| right);
         let first_word = value.text().split(' ').next().unwrap_or_default().to_lowercase();
-        if matches!(first_word.as_str(), "any" | "anything" | "all") {
+        if matches!(first_word.as_str(), "any" | "anything" | "all") && value.range.len() < 200 {
             let rest = paper::part(&value, first_word.len()..value.range.len());
             let is_whole = rest.text().is_empty() || is_own(&rest);
             return if is_whole { Piece::Set("0 = 0".into()) } else { Piece::read(&rest, own) };

@@ -56,6 +56,13 @@ impl FiniteJudge<'_> {
         profile.entries.iter().enumerate().map(|(player, entry)| self.read_strategy(player, entry, budget)).collect()
     }
 
+    /// The mixtures in a profile, or the verdict on one that does not give them.
+    pub fn strategies(&self, profile: &Profile, budget: &Budget) -> Result<Result<Vec<Mix>, Finding>> {
+        let mixes =
+            |claimed: Vec<Claimed>| super::profile::in_one_field(claimed.iter().map(Claimed::mix).collect(), budget);
+        self.read_profile(profile, budget).and_then(mixes).map(Ok).or_else(|halt| halt.finding().map(Err))
+    }
+
     pub(super) fn read_strategy(&self, player: usize, item: &Item, budget: &Budget) -> Step<Claimed> {
         let chances = match self.spelling(player, item, budget)? {
             Spelling::Pure(action) => return Ok(Claimed::pure(action)),

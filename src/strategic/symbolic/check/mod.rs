@@ -8,7 +8,7 @@ mod dominance;
 mod domination;
 mod lists;
 mod quantities;
-mod reading;
+pub mod reading;
 mod responses;
 #[cfg(test)]
 mod tests;
