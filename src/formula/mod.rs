@@ -17,6 +17,7 @@ mod oracle;
 mod parser;
 mod recursion;
 mod resolve;
+mod runs;
 mod scope;
 mod small;
 pub mod syntax;
@@ -118,6 +119,11 @@ impl Formula {
         inspect::is_symmetric(self.program())
     }
 
+    /// Whether [`Evaluator::small_list`] can ever give a result.
+    pub fn lists_words(&self, as_runs: bool) -> bool {
+        self.compiled().fill(as_runs).is_some()
+    }
+
     /// The labels that it compares actions with, so that a misspelt one can be reported.
     pub fn sought_labels(&self) -> Vec<(Arc<str>, Span)> {
         inspect::sought_labels(self.program())
@@ -192,8 +198,15 @@ impl<'a> Evaluator<'a> {
 
     /// Appends the items of a list of machine words. On `false`, `items` is as it was; ask [`Evaluator::value`].
     pub fn small_items(&mut self, inputs: &[i64], items: &mut Vec<i64>) -> bool {
-        let Some(fill) = self.prepare(inputs).and_then(|compiled| compiled.list.as_ref()) else { return false };
-        fill(&mut self.words()).map(|()| items.extend_from_slice(&self.items)).is_some()
+        self.small_list(inputs, false).map(|list| items.extend_from_slice(list)).is_some()
+    }
+
+    /// The items of a list of machine words or, `as_runs`, of tuples as long as `inputs`. Each run is a count, a first
+    /// tuple and a last one, with the rest evenly spaced between.
+    #[inline]
+    pub fn small_list(&mut self, inputs: &[i64], as_runs: bool) -> Option<&[i64]> {
+        self.prepare(inputs)?.fill(as_runs)?(&mut self.words())?;
+        Some(&self.items)
     }
 
     #[inline]

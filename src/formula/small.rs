@@ -26,7 +26,7 @@ pub struct Words<'a> {
 
 type Compute = Box<dyn Fn(&mut Words) -> Option<i64> + Send + Sync>;
 /// Appends a list's items to `Words::items`.
-type Fill = Box<dyn Fn(&mut Words) -> Option<()> + Send + Sync>;
+pub type Fill = Box<dyn Fn(&mut Words) -> Option<()> + Send + Sync>;
 
 pub enum Word {
     Const(i64),
@@ -48,24 +48,34 @@ impl Word {
 pub struct Compiled {
     pub number: Option<Word>,
     pub list: Option<Fill>,
+    /// For a list of tuples. See `runs`.
+    pub runs: Option<Fill>,
     pub columns: Option<Columns>,
     pub registers: usize,
     /// The steps charged for a run, or for each turn of a loop in it.
     pub steps: u64,
 }
 
+impl Compiled {
+    #[inline]
+    pub fn fill(&self, as_runs: bool) -> Option<&Fill> {
+        if as_runs { self.runs.as_ref() } else { self.list.as_ref() }
+    }
+}
+
 pub fn compile(program: &Program) -> Compiled {
     let mut compiler = Compiler { program, locals: Vec::new(), registers: program.inputs, nodes: 0 };
     let number = compiler.word(&program.root);
     let list = if number.is_none() { compiler.list(&program.root) } else { None };
+    let runs = if number.is_none() && list.is_none() { compiler.runs(&program.root) } else { None };
     let columns = Columns::compile(program, &program.root, &[]);
-    Compiled { number, list, columns, registers: compiler.registers, steps: 1 + compiler.nodes as u64 / 4 }
+    Compiled { number, list, runs, columns, registers: compiler.registers, steps: 1 + compiler.nodes as u64 / 4 }
 }
 
-struct Compiler<'a> {
-    program: &'a Program,
+pub(super) struct Compiler<'a> {
+    pub program: &'a Program,
     /// The register of each local of the routine being compiled.
-    locals: Vec<usize>,
+    pub locals: Vec<usize>,
     registers: usize,
     nodes: usize,
 }
@@ -140,12 +150,12 @@ impl Compiler<'_> {
         (self.nodes <= MAX_NODES).then_some(())
     }
 
-    fn register(&mut self) -> usize {
+    pub fn register(&mut self) -> usize {
         self.registers += 1;
         self.registers - 1
     }
 
-    fn words(&mut self, nodes: &[Node]) -> Option<Vec<Word>> {
+    pub fn words(&mut self, nodes: &[Node]) -> Option<Vec<Word>> {
         nodes.iter().map(|node| self.word(node)).collect()
     }
 
@@ -333,24 +343,31 @@ impl Compiler<'_> {
     }
 
     fn comprehension(&mut self, item: &Node, clauses: &[Clause]) -> Option<Fill> {
-        match clauses.split_first() {
-            None => {
-                let item = self.word(item)?;
-                Some(Box::new(move |words| item.get(words).map(|item| words.items.push(item))))
-            }
-            Some((Clause::If(condition), rest)) => {
+        let Some((clause, rest)) = clauses.split_first() else { return Some(listing(vec![self.word(item)?])) };
+        self.clause(clause, &mut |compiler| compiler.comprehension(item, rest), rest.is_empty().then_some(item))
+    }
+
+    /// One `for` or `if` around what `inner` compiles. If that is just a number, `last` is its formula.
+    pub fn clause(
+        &mut self,
+        clause: &Clause,
+        inner: &mut dyn FnMut(&mut Self) -> Option<Fill>,
+        last: Option<&Node>,
+    ) -> Option<Fill> {
+        match clause {
+            Clause::If(condition) => {
                 let condition = self.word(condition)?;
-                let then = self.comprehension(item, rest)?;
+                let then = inner(self)?;
                 Some(Box::new(move |words| if condition.get(words)? != 0 { then(words) } else { Some(()) }))
             }
-            Some((Clause::Unpack(..), _)) => None,
-            Some((Clause::For(source), rest)) => {
+            Clause::Unpack(..) => None,
+            Clause::For(source) => {
                 let source = self.list(source)?;
                 let register = self.register();
                 let nodes = self.nodes;
                 self.locals.push(register);
-                let body = self.comprehension(item, rest);
-                let columns = rest.is_empty().then(|| Columns::compile(self.program, item, &self.locals)).flatten();
+                let body = inner(self);
+                let columns = last.and_then(|item| Columns::compile(self.program, item, &self.locals));
                 self.locals.pop();
                 let body = body?;
                 let steps = 1 + (self.nodes - nodes) as u64 / 8;

@@ -105,3 +105,13 @@ fn a_stem_does_not_make_a_scientific_number_ambiguous() {
     let outcome = run(&["solve", "-", "--format", "json"], "variable = 'e'\nactions = [1]\npayoff = '1e-3 * sum(e)'");
     assert_eq!(outcome.json()["pure"][0]["payoffs"][0], "1/500");
 }
+
+#[test]
+fn a_large_board_gets_the_value_that_theory_gives() {
+    // A rook on a quarter plane plays two heaps of Nim.
+    let rules =
+        "rules = 'custom'\nstate = ['m', 'n']\nmoves = ['(k, n) for k in 0..m - 1', '(m, n - k) for k in 1..n']";
+    let solution = run(&["solve", "-", "--format", "json"], &format!("{rules}\nstart = [[90, 40], [7, 120]]")).json();
+    assert_eq!(solution["grundy"], (90 ^ 40 ^ 7 ^ 120).to_string());
+    assert_eq!(solution["winning_moves"].as_array().unwrap().len(), 3);
+}

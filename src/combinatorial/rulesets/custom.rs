@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::keys::listed;
 use super::{Holds, Key, Moves, Notation, Ruleset, Shape, abridged};
 use crate::combinatorial::game::{Part, Position, coordinates, pieces};
-use crate::combinatorial::impartial::engine::Collector;
+use crate::combinatorial::impartial::engine::{Collector, Sweep};
 use crate::diagnostic::{Error, Result};
 use crate::formula::{self, Formula, Scope, Value};
 use crate::input::toml::{Item, Table};
@@ -130,6 +130,10 @@ impl Ruleset for Custom {
 
     fn is_user_defined(&self) -> bool {
         true
+    }
+
+    fn sweep(&self, corner: &Position, budget: &Budget) -> Option<Sweep> {
+        Sweep::new(&self.moves, None, self.state.len(), corner, budget)
     }
 
     fn collect_moves(&self, from: &Position, collector: &mut Collector, budget: &Budget) -> Result<()> {

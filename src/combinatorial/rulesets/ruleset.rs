@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::heaps;
 use crate::combinatorial::game::{Part, Position, pieces};
-use crate::combinatorial::impartial::engine::{Collector, Graph, Sequence, Values};
+use crate::combinatorial::impartial::engine::{Collector, Graph, Sequence, Sweep, Values};
 use crate::diagnostic::Result;
 use crate::document::figure::Chart;
 use crate::document::{Document, Line, series};
@@ -99,6 +99,11 @@ pub trait Ruleset: Debug + Send + Sync {
     /// Hands the options to a search, which does not mind repeats.
     fn collect_moves(&self, from: &Position, collector: &mut Collector, budget: &Budget) -> Result<()> {
         collector.push_all(from, self.moves(from, budget)?, budget)
+    }
+
+    /// An array of the values up to a position, for rules that can fill one quicker than a search would.
+    fn sweep(&self, _corner: &Position, _budget: &Budget) -> Option<Sweep> {
+        None
     }
 
     // Wording.

@@ -12,6 +12,7 @@ mod search;
 mod sequence;
 mod solver;
 mod store;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod valuer;
@@ -22,6 +23,7 @@ pub use period::{Pattern, Period};
 pub use positions::Collector;
 pub use sequence::{Periodicity, Recurrence, Sequence};
 pub use solver::Solver;
+pub use sweep::Sweep;
 pub use valuer::Values;
 
 pub use crate::combinatorial::game::{Component, Game, Move, Part, Position, as_heap, pair, pieces};

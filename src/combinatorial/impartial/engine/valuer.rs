@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::positions::Positions;
 use super::search::{Goal, Search};
+use super::sweep::Sweeps;
 use super::{Grundy, Position, Rules, Sequence, pieces};
 use crate::diagnostic::Result;
 use crate::formula::Value;
@@ -42,13 +43,14 @@ enum Method {
 pub struct Valuer {
     rules: Arc<Rules>,
     method: Method,
+    sweeps: Sweeps,
 }
 
 impl Valuer {
     pub fn new(rules: Arc<Rules>) -> Valuer {
         let search = || Method::Search(Box::new(Search::new(Positions::new(rules.clone()), Goal::Values)));
         let method = rules.values().map_or_else(search, Method::Own);
-        Valuer { rules, method }
+        Valuer { rules, method, sweeps: Sweeps::default() }
     }
 
     pub fn sequence(&mut self) -> Option<&mut Sequence> {
@@ -60,8 +62,9 @@ impl Valuer {
         Ok(match &mut self.method {
             Method::Own(values) => Grundy::Finite(values.value(position, budget)?),
             Method::Search(search) => {
-                let node = search.arena.node(position, budget)?;
-                search.value(node, budget)?
+                let mut search =
+                    |budget: &Budget| search.arena.node(position, budget).and_then(|node| search.value(node, budget));
+                self.sweeps.race(position, &|| self.rules.sweep(position, budget), &mut search, budget)?
             }
         })
     }
