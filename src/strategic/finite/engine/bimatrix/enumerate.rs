@@ -4,7 +4,7 @@ use nalgebra::DMatrix;
 
 use super::search::Marks;
 use super::tree::Tree;
-use super::{Equilibria, own_payoffs, zero_sum};
+use super::{Equilibria, own_payoffs, ties, zero_sum};
 use crate::limits::{Budget, Stop};
 use crate::linalg::Meter;
 use crate::num::{Int, Rational};
@@ -27,7 +27,16 @@ fn enumerate(a: &DMatrix<Rational>, b: &DMatrix<Rational>, budget: &Budget) -> R
     // Weak dominance would lose equilibria.
     let survivors = undominated(&payoffs, budget)?;
     let tree = Tree::new(&payoffs, &survivors, budget);
-    Ok(if tree.has_small_payoffs() { tree.search_exactly(tree.root()) } else { tree.search_steered() })
+    let unplayed = ties::unplayed(&payoffs, &survivors, &mut Meter::new(budget))?;
+    let is_full_of_ties = 4 * unplayed.iter().map(Vec::len).sum::<usize>() >= survivors.iter().map(Vec::len).sum();
+    if !is_full_of_ties && !tree.has_small_payoffs() {
+        return Ok(tree.search_steered());
+    }
+    let mut marks = tree.root();
+    for (player, actions) in unplayed.iter().enumerate() {
+        actions.iter().for_each(|&action| marks.decide(player, action, player));
+    }
+    Ok(tree.search_exactly(marks))
 }
 
 /// In a zero-sum game any two equilibria can swap strategies. So in all of them, an action that one equilibrium plays

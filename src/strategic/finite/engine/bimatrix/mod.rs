@@ -13,6 +13,7 @@ mod steering;
 mod strategy;
 #[cfg(test)]
 mod tests;
+mod ties;
 mod tree;
 mod zero_sum;
 

@@ -109,6 +109,33 @@ fn small_tied_games_agree_with_brute_force() {
 }
 
 #[test]
+fn ruling_out_by_ties_loses_no_equilibrium() {
+    // Payoffs that depend mostly on who is lower tie as those of auctions and price wars do.
+    let mut random = Rng::with_seed(11);
+    let mut ruled_out = 0;
+    for size in (3..=7).cycle().take(150) {
+        let mut table = || {
+            let factors: [[i64; 3]; 3] = [(); 3].map(|()| [(); 3].map(|()| random.i64(-1..2)));
+            Matrix::from_fn(size, size, |me, other| {
+                let [a, b, c] = factors[(me.cmp(&other) as i64 + 1) as usize];
+                integer(a * me as i64 + b * other as i64 + c)
+            })
+        };
+        let (a, b) = (table(), table().transpose());
+        let everything = [Vec::from_iter(0..size), Vec::from_iter(0..size)];
+        let budget = Budget::default();
+        let unplayed = ties::unplayed(&own_payoffs(&a, &b), &everything, &mut Meter::new(&budget)).unwrap();
+        let expected = profiles(&searched(&a, &b, false));
+        for profile in &expected {
+            assert!((0..2).all(|player| unplayed[player].iter().all(|&action| profile[player][action] == integer(0))));
+        }
+        assert_eq!(solved(&a, &b), expected);
+        ruled_out += unplayed[0].len();
+    }
+    assert!(ruled_out > 100);
+}
+
+#[test]
 fn floats_and_dominance_change_nothing_at_any_width() {
     let random = &mut Rng::with_seed(2);
     for bits in [0, 3, 10, 20, 28, 29, 30, 31, 32, 53, 61, 62, 63, 64, 126, 127, 128, 133, 200] {
