@@ -1,5 +1,6 @@
 //! Polynomials, rational functions and real algebraic numbers, all exact.
 
+mod bounds;
 mod condition;
 mod covering;
 mod cylinders;
@@ -31,6 +32,7 @@ use std::sync::LazyLock;
 
 use crate::limits::{Budget, Stop};
 
+pub use bounds::Bounds;
 pub use condition::{Condition, Relation};
 pub use decide::find_point;
 pub use evaluate::all_hold;

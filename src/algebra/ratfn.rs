@@ -1,10 +1,11 @@
 //! Quotients of polynomials, in lowest terms.
 
+use std::collections::BTreeMap;
 use std::ops::{Add, Mul, Neg, Sub};
 
 use num_traits::Zero;
 
-use super::{Poly, Var};
+use super::{Monomial, Poly, Var};
 use crate::limits::Budget;
 use crate::num::Rational;
 
@@ -121,6 +122,23 @@ impl RatFn {
 }
 
 impl Poly {
+    /// The coefficient of each product of the chosen variables.
+    pub fn grouped(&self, is_chosen: &dyn Fn(Var) -> bool) -> BTreeMap<Monomial, Poly> {
+        let chosen: Vec<Var> = self.variables().into_iter().filter(|&var| is_chosen(var)).collect();
+        let mut groups = BTreeMap::<Monomial, Poly>::new();
+        for (monomial, coefficient) in self.terms() {
+            let mut rest = monomial.clone();
+            let mut key = Monomial::new();
+            for &var in chosen.iter().filter(|&&var| monomial.get(var).is_some_and(|&power| power > 0)) {
+                key.resize(var, 0);
+                key.push(std::mem::take(&mut rest[var]));
+            }
+            let group = groups.entry(key).or_default();
+            *group = &*group + &Poly::from_terms([(rest, coefficient.clone())]);
+        }
+        groups
+    }
+
     /// Puts in a value for every variable at once.
     pub fn compose(&self, values: &[RatFn]) -> RatFn {
         let Some(&var) = self.variables().first() else { return self.clone().into() };

@@ -37,6 +37,8 @@ fn from_toml(root: &Table, settings: &[Text], budget: &Budget) -> Result<Loaded>
     let (scope, symbols) = names::read(root, settings, budget)?;
     let game: Arc<dyn Kind> = if combinatorial::describes(root) {
         combinatorial::read(root, &scope, budget)?
+    } else if let Some(game) = strategic::real::ManyPlayers::read(root, &scope, &symbols)? {
+        Arc::new(game)
     } else {
         let (game, remarks) = strategic::load::read(root, &scope, symbols, budget)?;
         about.notes = remarks.notes;

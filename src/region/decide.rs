@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 
 use num_traits::Zero;
 
-use super::space::Radical;
+use super::atoms::Function;
 use super::{Point, Region, SIGNS, Space, product, with_sign, zero_of};
 use crate::algebra::{self, Condition, Monomial, Poly, RatFn, Real, Relation, Var};
 use crate::limits::Stop;
@@ -48,7 +48,11 @@ impl Space {
         }
         let region = region.intersect(self.context());
         self.remembered(&region, || {
-            let point = self.define_roots(region.clone(), self.variable_count())?;
+            let mut point = self.define_atoms(region.clone(), self.variable_count(), false)?;
+            if point.is_some() && !self.decides(&region) {
+                // A point that fits the stand-ins passes the tests that are later made of it.
+                point = self.define_atoms(region.clone(), self.variable_count(), true)?.or(point);
+            }
             Ok(point.map(|point| point[..self.names().len()].to_vec()))
         })
     }
@@ -67,7 +71,15 @@ impl Space {
     }
 
     /// A point of the region that is easy to check by hand, with small positive whole numbers where possible.
+    /// `None` if there is none, or if none can be confirmed.
     pub fn simple_point(&self, region: &Region) -> Found {
+        match self.simple_guess(region)? {
+            Some(near) if !self.decides(region) => self.confirmed(region, &near),
+            point => Ok(point),
+        }
+    }
+
+    fn simple_guess(&self, region: &Region) -> Found {
         let Some(mut point) = self.find(region)? else { return Ok(None) };
         let mut region = region.clone();
         for var in 0..self.symbol_count() {
@@ -92,18 +104,41 @@ impl Space {
         Ok(Some(point))
     }
 
-    /// Adds the meaning of each square root of unknowns before `end`, and searches.
-    fn define_roots(&self, region: Region, end: Var) -> Found {
-        let mut roots = (self.names().len()..end).rev().filter(|&var| region.mentions(var));
-        let Some(var) = roots.find(|&var| self.fixed(var).is_none()) else {
+    /// Adds what is known of each atom before `end`, and searches.
+    fn define_atoms(&self, region: Region, end: Var, is_pinned: bool) -> Found {
+        let atoms = (self.names().len()..end).rev().filter(|&var| region.mentions(var));
+        let Some((var, atom)) = atoms.filter_map(|var| Some((var, self.atom(var)?))).find(|it| it.1.value.is_none())
+        else {
             return self.avoid_zeros(&region);
         };
-        let Some(Radical { radicand, .. }) = self.radical(var) else { return Ok(None) };
-        let real = region.intersect(&definition(var, &radicand));
-        if let Some(point) = self.define_roots(real, var)? {
+        let Function::Sqrt(radicand) = &atom.function else {
+            return self.define_atoms(region.intersect(&self.facts(var, &atom, is_pinned)), var, is_pinned);
+        };
+        let real = region.intersect(&definition(var, radicand));
+        if let Some(point) = self.define_atoms(real, var, is_pinned)? {
             return Ok(Some(point));
         }
-        self.define_roots(region.substitute(var, &RatFn::zero()).and(&Condition::new(radicand, Relation::Lt)), var)
+        let negative = Condition::new(radicand.clone(), Relation::Lt);
+        self.define_atoms(region.substitute(var, &RatFn::zero()).and(&negative), var, is_pinned)
+    }
+
+    /// The region with conditions that define each of its exact atoms, where their radicands are not negative.
+    pub fn with_definitions(&self, region: &Region) -> Result<Region, Stop> {
+        self.define(region, |_| true)
+    }
+
+    fn define(&self, region: &Region, is_wanted: impl Fn(Var) -> bool) -> Result<Region, Stop> {
+        let mut region = region.clone();
+        for var in (self.names().len()..self.variable_count()).rev() {
+            match self.function(var).filter(|_| region.mentions(var) && is_wanted(var)) {
+                Some(Function::Sqrt(radicand)) => region = region.intersect(&definition(var, &radicand)),
+                Some(Function::Number(number)) => {
+                    number.definition(var, self.budget())?.iter().for_each(|it| region.add(it))
+                }
+                _ => {}
+            }
+        }
+        Ok(region)
     }
 
     /// Splits on a `!=` condition only once a point found without it breaks it.
@@ -258,12 +293,7 @@ impl Space {
     }
 
     fn decompose(&self, region: &Region, mut point: Point) -> Found {
-        let mut region = region.clone();
-        for var in (self.names().len()..point.len()).rev() {
-            if let Some(Radical { radicand, value: Some(_) }) = self.radical(var).filter(|_| region.mentions(var)) {
-                region = region.intersect(&definition(var, &radicand));
-            }
-        }
+        let region = self.define(region, |var| self.fixed(var).is_some())?;
         let mut used: Vec<Var> = (0..point.len()).filter(|&var| region.mentions(var)).collect();
         used.order_by_key(|&var| self.fixed(var).is_none());
         let place = |var| used.iter().position(|&other| other == var).unwrap_or(0);
@@ -281,6 +311,9 @@ impl Space {
         }
         let mut conditions = Vec::new();
         for var in (self.names().len()..self.variable_count()).filter(|&var| region.mentions(var)) {
+            if matches!(self.function(var), Some(Function::Log(_))) {
+                continue;
+            }
             let unit = num::ratio(1, 1 << 16);
             let low = self.fixed(var).map(|value| num::integer(value.floor_scaled(16)) * &unit);
             conditions.extend(low.iter().map(|low| positive(Poly::from(low + &unit) - Poly::var(var), true)));

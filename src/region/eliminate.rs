@@ -36,13 +36,23 @@ impl Path<'_> {
 impl Space {
     /// The same set as regions in which `var` has no `!=` condition, or `None` if it cannot be made linear in `var`.
     pub fn linear_in(&self, region: &Region, var: Var) -> Result<Option<Vec<Region>>, Stop> {
-        let is_simple = |c: &Condition| c.poly.degree_in(var) < 1 + usize::from(c.relation != Relation::Ne);
+        let is_simple = |c: &Condition| {
+            c.poly.degree_in(var) < 1 + usize::from(c.relation != Relation::Ne) && !self.hides(&c.poly, var)
+        };
         let compound = region.filter(|condition| !is_simple(condition));
         if compound.conditions().is_empty() {
             return Ok(Some(vec![region.clone()]));
         }
-        let parts = self.select(&region.filter(is_simple), |path| path.satisfies_all(compound.conditions()))?;
-        Ok(parts.iter().flat_map(Region::conditions).all(is_simple).then_some(parts))
+        let mut space = self.clone();
+        // Solving for `var` at any price brings in roots of the other actions, so it is the second resort.
+        for focus in [None, Some(var)] {
+            space.focus = focus;
+            let parts = space.select(&region.filter(is_simple), |path| path.satisfies_all(compound.conditions()))?;
+            if parts.iter().flat_map(Region::conditions).all(is_simple) {
+                return Ok(Some(parts));
+            }
+        }
+        Ok(None)
     }
 
     /// Where some value of `var` puts a point in the region, or `None` if the region is not linear in `var`.

@@ -1,15 +1,17 @@
 //! Formulas evaluated by cases of the unknowns.
 
+use std::cmp::Ordering;
+
 use super::{Case, Path, Region, Space};
 use crate::algebra::{Condition, RatFn, Real, Relation};
-use crate::diagnostic::{Error, Result, Span};
+use crate::diagnostic::{Error, ErrorKind, Result, Span};
 use crate::formula::{Formula, Oracle, Symbols, Value};
 
 /// The result of a formula in one case.
 #[derive(Debug, Clone)]
 pub enum Evaluation {
     Value(Value),
-    /// A division or square root fails here, for want of this condition.
+    /// A division, root or logarithm fails here, for want of this condition.
     Undefined(Condition, Span),
 }
 
@@ -43,6 +45,8 @@ struct Asker<'p, 'a> {
     path: &'p mut Path<'a>,
     inspector: &'p mut dyn Inspector,
     undefined: Option<Evaluation>,
+    /// Set once a root of actions has been replaced by 0, which the evaluator then takes for a plain constant.
+    vanished: Option<Evaluation>,
 }
 
 impl Asker<'_, '_> {
@@ -52,6 +56,24 @@ impl Asker<'_, '_> {
         }
         self.undefined = Some(Evaluation::Undefined(condition, span.clone()));
         Err(Error::input("this has no value").at(span))
+    }
+
+    /// Requires that a base is not negative, and tells whether it is zero.
+    fn vanishes(&mut self, base: &RatFn, span: &Span) -> Result<bool> {
+        self.require(super::compare(base, Relation::Ge, &RatFn::zero()), span)?;
+        let is_zero = self.path.sign(base)?.is_eq();
+        if is_zero {
+            let needed = Condition::new(base.numer().clone(), Relation::Ne);
+            self.vanished = Some(Evaluation::Undefined(needed, span.clone()));
+        }
+        Ok(is_zero)
+    }
+
+    fn allow_functions(&self, span: &Span) -> Result<()> {
+        if self.path.space().allows_functions() {
+            return Ok(());
+        }
+        Err(Error::unsupported("logarithms, exponentials and such powers are solved only with real actions").at(span))
     }
 }
 
@@ -72,7 +94,38 @@ impl Oracle for Asker<'_, '_> {
     fn sqrt(&mut self, radicand: &RatFn, span: &Span) -> Result<RatFn> {
         self.inspector.root(radicand, span)?;
         self.require(super::compare(radicand, Relation::Ge, &RatFn::zero()), span)?;
+        // A root has no slope at 0, so that is a case of its own.
+        let space = self.path.space();
+        let has_actions = space.has_actions(radicand.numer()) || space.has_actions(radicand.denom());
+        if has_actions && self.vanishes(radicand, span)? {
+            return Ok(RatFn::zero());
+        }
         Ok(self.path.sqrt(radicand)?)
+    }
+
+    fn log(&mut self, argument: &RatFn, span: &Span) -> Result<RatFn> {
+        self.allow_functions(span)?;
+        self.require(super::compare(argument, Relation::Gt, &RatFn::zero()), span)?;
+        Ok(self.path.log(argument)?)
+    }
+
+    fn exp(&mut self, exponent: &RatFn, span: &Span) -> Result<RatFn> {
+        self.allow_functions(span)?;
+        Ok(self.path.space().exp(exponent))
+    }
+
+    fn power(&mut self, base: &RatFn, exponent: &RatFn, span: &Span) -> Result<RatFn> {
+        self.allow_functions(span)?;
+        if !self.vanishes(base, span)? {
+            return Ok(self.path.power(base, exponent)?);
+        }
+        match self.path.sign(exponent)? {
+            Ordering::Greater => Ok(RatFn::zero()),
+            Ordering::Equal => Ok(RatFn::one()),
+            Ordering::Less => {
+                self.require(Condition::new(base.numer().clone(), Relation::Ne), span).map(|()| RatFn::zero())
+            }
+        }
     }
 
     fn irrational(&mut self, number: &Real, span: &Span) -> Result<RatFn> {
@@ -98,9 +151,10 @@ impl Path<'_> {
         inspector: &mut dyn Inspector,
     ) -> Result<Evaluation> {
         let budget = self.space().budget();
-        let mut asker = Asker { path: self, inspector, undefined: None };
+        let mut asker = Asker { path: self, inspector, undefined: None, vanished: None };
         let value = formula.eval_with(inputs, &mut asker, budget);
-        asker.undefined.map_or(value.map(Evaluation::Value), Ok)
+        let has_failed = value.as_ref().is_err_and(|error| error.kind() == ErrorKind::Input);
+        asker.undefined.or(asker.vanished.filter(|_| has_failed)).map_or(value.map(Evaluation::Value), Ok)
     }
 
     /// The value of a formula that must give a number, or `None` where it is undefined.

@@ -1,8 +1,10 @@
 //! Sets cut out by polynomial conditions: deciding them, splitting them into cases, and writing them simply.
 
+mod atoms;
 mod decide;
 mod eliminate;
 mod evaluate;
+mod functions;
 mod path;
 mod print;
 mod regimes;
@@ -11,11 +13,13 @@ mod space;
 mod tests;
 mod tidy;
 mod union;
+mod witness;
 
 use std::cmp::Ordering;
 
 use crate::algebra::{Condition, Poly, RatFn, Real, Relation, Var};
 
+pub use atoms::Function;
 pub use evaluate::{Domain, Evaluation, Inspector};
 pub use path::Path;
 pub use print::{Clause, chained};
@@ -161,7 +165,8 @@ fn with_sign(poly: &Poly, sign: Ordering) -> Condition {
     Condition::new(poly.clone(), relation)
 }
 
-fn product(a: Ordering, b: Ordering) -> Ordering {
+/// The sign of a product.
+pub fn product(a: Ordering, b: Ordering) -> Ordering {
     (a as i8 * b as i8).cmp(&0)
 }
 

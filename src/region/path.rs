@@ -9,13 +9,14 @@ use num_traits::Zero;
 
 use super::{Case, Point, Region, Space, product, with_sign};
 use crate::algebra::{Condition, Poly, RatFn, Relation, Var};
-use crate::limits::Stop;
+use crate::limits::{Budget, Stop};
 use crate::num::{self, Rational};
 use crate::sort::Sort;
 
 /// One run of a computation, and the region on which it goes this way.
 pub struct Path<'a> {
     space: &'a Space,
+    start: &'a Region,
     branch: Branch,
     replayed: usize,
     pending: &'a mut Vec<Branch>,
@@ -24,6 +25,8 @@ pub struct Path<'a> {
 #[derive(Clone)]
 struct Branch {
     answers: Vec<Option<bool>>,
+    /// The conditions that narrowed the region, each with the place of its answer.
+    splits: Vec<(usize, Condition)>,
     region: Region,
     /// The region's conditions, and others found to follow from them.
     known: Region,
@@ -41,7 +44,7 @@ impl Space {
         let mut pending = self.first_branch(region)?;
         let mut cases = Vec::new();
         while let Some(branch) = pending.pop() {
-            let mut path = Path { space: self, branch, replayed: 0, pending: &mut pending };
+            let mut path = Path { space: self, start: region, branch, replayed: 0, pending: &mut pending };
             let value = compute(&mut path)?;
             cases.push(Case { region: path.branch.region, value });
         }
@@ -52,7 +55,29 @@ impl Space {
     fn first_branch(&self, region: &Region) -> Result<Vec<Branch>, Stop> {
         let Some(point) = self.find(region)? else { return Ok(Vec::new()) };
         let known = region.intersect(self.context());
-        Ok(vec![Branch { answers: Vec::new(), region: region.clone(), known, point }])
+        Ok(vec![Branch { answers: Vec::new(), splits: Vec::new(), region: region.clone(), known, point }])
+    }
+
+    /// Whether a brief search shows that the region is empty.
+    pub fn is_plainly_empty(&self, region: &Region) -> Result<bool, Stop> {
+        match self.with_budget(&self.budget().with_quota(Budget::SECOND / 5)).is_empty(region) {
+            Err(Stop::Quota) => self.budget().spend(0).map(|()| false),
+            answer => answer,
+        }
+    }
+
+    /// The sign of a constant with atoms, or of powers that cancel.
+    fn evident_sign(&self, poly: &Poly) -> Result<Option<Ordering>, Stop> {
+        if self.atoms_in(poly).is_empty() {
+            return Ok(None);
+        }
+        let is_constant = self.is_constant(poly);
+        if self.is_exact(poly) {
+            return is_constant.then(|| self.sign_within(poly, &self.origin(), self.budget())).transpose();
+        }
+        self.budget().spend(1000 * poly.term_count() as u64)?;
+        let sign = if is_constant { self.bounds(poly, &[]).and_then(|bounds| bounds.sign()) } else { None };
+        Ok(sign.or_else(|| self.reduce(self.collected(poly).numer()).is_zero().then_some(Ordering::Equal)))
     }
 
     /// The parts of `region` on which `test` passes.
@@ -70,7 +95,22 @@ impl<'a> Path<'a> {
         self.space
     }
 
+    /// The region as the answers so far have narrowed it. It is the same at this step of every replay.
+    pub fn region(&self) -> Region {
+        let splits = self.branch.splits.iter().filter(|(place, _)| *place < self.replayed);
+        splits.fold(self.start.clone(), |region, (_, condition)| region.and(condition))
+    }
+
+    /// Whether a brief search shows that no point here lies in `other`. It splits no case.
+    pub fn rules_out(&mut self, other: &Region) -> Result<bool, Stop> {
+        let answer = self.recall(|path| path.space.is_plainly_empty(&path.branch.region.intersect(other)).map(Some))?;
+        Ok(answer == Some(true))
+    }
+
     pub fn satisfies(&mut self, Condition { poly, relation }: &Condition) -> Result<bool, Stop> {
+        if let Some(sign) = self.space.evident_sign(poly)? {
+            return Ok(relation.holds(sign));
+        }
         if matches!(relation, Relation::Eq | Relation::Ne) && self.space.has_actions(poly) {
             // Asking for the sign keeps the cases convex.
             return Ok(relation.holds(self.poly_sign(poly)?));
@@ -136,6 +176,9 @@ impl<'a> Path<'a> {
     /// The square root of a value that is not negative here.
     pub fn sqrt(&mut self, value: &RatFn) -> Result<RatFn, Stop> {
         let square = value.numer() * value.denom();
+        if square.term_count() == 1 && !self.space.is_exact(&square) && self.sign(value)?.is_gt() {
+            return self.power(value, &num::ratio(1, 2).into());
+        }
         let mut inside = Poly::from(square.content());
         let mut outside = Poly::one();
         for (factor, power) in self.factors(&square)? {
@@ -161,18 +204,44 @@ impl<'a> Path<'a> {
         if reduced != *poly {
             return self.satisfies(&Condition::new(reduced, condition.relation));
         }
+        let focus = space.focus.filter(|&var| space.depends(poly, var));
+        if focus.is_some_and(|var| poly.degree_in(var) == 1 && !space.hides(poly, var)) {
+            return self.decide(condition);
+        }
+        if !space.is_exact(poly) {
+            let collected = space.collected(poly);
+            if collected.numer().term_count() < poly.term_count() {
+                return self.holds(&collected, condition.relation);
+            }
+            let named = 0..space.names().len();
+            let has_actions = space.has_actions(poly);
+            let moving: Vec<Var> = match focus {
+                Some(var) => vec![var],
+                None => named.filter(|&var| !has_actions || space.is_action(var)).collect(),
+            };
+            if let Some(inverse) = self.invert(poly, &moving)? {
+                return self.holds(&inverse, condition.relation);
+            }
+        }
         let unknowns = space.unknowns_in(poly);
         let actions = space.actions_in(poly);
-        let root = unknowns.last().filter(|&&var| var >= space.names().len() && actions.is_empty());
-        let subject = actions.last().or(unknowns.first().filter(|_| unknowns.len() == 1));
+        let is_removable = |var: Var| match focus {
+            Some(focus) => space.hides(&Poly::var(var), focus),
+            None => !space.has_actions(poly) || space.hides_actions(&Poly::var(var)),
+        };
+        let root = unknowns.iter().rfind(|&&var| space.radical(var).is_some() && is_removable(var));
+        let subject = focus.as_ref().or(actions.last()).or(unknowns.first().filter(|_| unknowns.len() == 1));
+        let subject = subject.filter(|&&var| var < space.names().len() && !space.hides(poly, var));
         let quadratic = subject.and_then(|&var| Some((var, discriminant(poly, var)?)));
         let quadratic = quadratic.filter(|(var, discriminant)| {
             let is_square_in_actions = |factors: &[(Poly, u32)]| {
                 factors.iter().all(|(factor, power)| power % 2 == 0 || !space.has_actions(factor))
             };
-            !space.has_actions(&poly.leading_in(*var))
-                && (!space.has_actions(discriminant)
-                    || space.factors(discriminant).is_ok_and(|f| is_square_in_actions(&f)))
+            focus.is_some()
+                || !space.hides_actions(poly)
+                    && !space.has_actions(&poly.leading_in(*var))
+                    && (!space.has_actions(discriminant)
+                        || space.factors(discriminant).is_ok_and(|f| is_square_in_actions(&f)))
         });
         if root.is_none() && quadratic.is_none() {
             return self.decide(condition);
@@ -232,7 +301,11 @@ impl<'a> Path<'a> {
         if let Some(truth) = condition.as_constant().or_else(|| self.branch.known.states(condition)) {
             return Ok(Some(truth));
         }
-        let truth = self.space.test(condition, &self.branch.point)?;
+        let mut truth = self.space.test(condition, &self.branch.point)?;
+        if !self.space.decides(&self.branch.region.and(condition)) {
+            // The point is only near the region, so it may be on the wrong side.
+            truth = !self.space.is_empty(&self.branch.region.and(condition))?;
+        }
         let seen = if truth { condition.clone() } else { condition.negate() };
         let settled = self.space.implies(&self.branch.region, &seen)?;
         if settled {
@@ -261,6 +334,7 @@ impl<'a> Path<'a> {
         let mut branch = self.branch.clone();
         branch.region.add(condition);
         branch.known.add(condition);
+        branch.splits.push((self.replayed, condition.clone()));
         if !self.space.test(condition, &branch.point)? {
             branch.point = self.space.find(&branch.region)?.unwrap_or(branch.point);
         }

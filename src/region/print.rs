@@ -1,10 +1,12 @@
 //! Formulas and conditions as a textbook writes them, in ASCII that parses back.
 
 use std::cmp::{Ordering, Reverse};
+use std::sync::Arc;
 
 use num_traits::{One, Signed};
 
-use super::{Case, Region, Space, compare, zero_of};
+use super::atoms::Atom;
+use super::{Case, Function, Region, Space, compare, zero_of};
 use crate::algebra::{Condition, Monomial, Poly, RatFn, Real, Relation, Var};
 use crate::limits::{Budget, Stop};
 use crate::num::Rational;
@@ -12,6 +14,9 @@ use crate::sort::Sort;
 
 /// The most terms in a sum that is searched for a shorter grouping.
 const MAX_REGROUPED: usize = 30;
+
+/// The highest power that is moved inside a logarithm.
+const MAX_LOG_POWER: u32 = 8;
 
 /// A condition solved for one name, or for a sum of actions.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -66,9 +71,20 @@ impl Space {
         self.unhurried().write(value)
     }
 
+    /// A formula that will be read only within `region`.
+    pub fn formula_on(&self, value: &RatFn, region: &Region) -> String {
+        self.read_on(region).formula(value)
+    }
+
+    fn read_on(&self, region: &Region) -> Space {
+        let mut space = self.clone();
+        space.reading = self.reading.intersect(region);
+        space
+    }
+
     /// The conditions of a region: those on the symbols first.
     pub fn clauses(&self, region: &Region) -> Vec<Clause> {
-        let space = self.unhurried();
+        let space = self.read_on(region).unhurried();
         let solved = space.with_thresholds(region).ok().flatten();
         let region = solved.as_ref().unwrap_or(region);
         // Dividing by a slope relies on its sign, which must follow from conditions that are written as they are.
@@ -113,10 +129,10 @@ impl Space {
             format!(
                 "if {} then {} else ",
                 chained(&self.clauses(&case.region)).join(" and "),
-                self.formula(&case.value)
+                self.formula_on(&case.value, &case.region)
             )
         };
-        Ok(earlier.iter().map(branch).collect::<String>() + &self.formula(&last.value))
+        Ok(earlier.iter().map(branch).collect::<String>() + &self.formula_on(&last.value, &last.region))
     }
 
     /// The greatest or the least of the formulas, with the terms they share taken out: `v - max(x2, x3)`.
@@ -142,6 +158,16 @@ impl Space {
 
     /// One fraction, or the sum of two where that is plainly shorter: `(a - c)^2/9 - f`.
     fn write(&self, value: &RatFn) -> String {
+        let has_number =
+            |poly: &Poly| self.atoms_in(poly).iter().any(|it| matches!(it.1.function, Function::Number(_)));
+        if (has_number(value.numer()) || has_number(value.denom()))
+            && let Some(number) = self.number(value)
+        {
+            return number.to_string();
+        }
+        if let Some(text) = value.as_poly().and_then(|poly| self.with_one_logarithm(poly)) {
+            return text;
+        }
         let value = self.rationalized(value);
         let top = value.numer();
         let mut best = self.fraction(&value, true);
@@ -160,6 +186,29 @@ impl Space {
         best
     }
 
+    /// Writes `2*log(y) - log(2)` as `log(y^2/2)`.
+    fn with_one_logarithm(&self, poly: &Poly) -> Option<String> {
+        let logarithm = |(var, atom): (Var, Arc<Atom>)| match &atom.function {
+            Function::Log(argument) if poly.degree_in(var) == 1 => {
+                Some((var, argument.clone(), poly.leading_in(var).as_constant()?))
+            }
+            _ => None,
+        };
+        let logs: Vec<_> = self.atoms_in(poly).into_iter().filter_map(logarithm).collect();
+        let rest = logs.iter().fold(poly.clone(), |rest, (var, ..)| rest.substitute(*var, &Poly::zero()));
+        let scale = (poly - &rest).content().abs();
+        let mut sides = [Poly::one(), Poly::one()];
+        for (_, argument, weight) in logs.get(1).map(|_| &logs)? {
+            let power = u32::try_from((weight / &scale).numer().abs()).ok().filter(|&power| power <= MAX_LOG_POWER)?;
+            let side = &mut sides[usize::from(weight.is_negative())];
+            *side = &*side * &argument.pow(power);
+        }
+        let [top, bottom] = sides;
+        let call = format!("log({})", self.write(&RatFn::new(top, bottom)?));
+        let rest = (!rest.is_zero()).then(|| self.sum(&rest));
+        Some(joined([signed(&scale, vec![call])].into_iter().chain(rest)))
+    }
+
     /// Standing alone, it hides a minus sign inside a factor. As a term of a sum it is simply subtracted.
     fn fraction(&self, value: &RatFn, is_alone: bool) -> String {
         if value.is_zero() {
@@ -172,8 +221,13 @@ impl Space {
         let has_both_signs = |poly: &Poly| {
             poly.terms().iter().any(|term| term.1.is_negative()) && poly.terms().iter().any(|term| term.1.is_positive())
         };
-        let turnable = above.iter_mut().rfind(|(factor, power)| power % 2 == 1 && has_both_signs(factor));
-        if let Some((factor, _)) = turnable.filter(|_| is_alone && scale.is_negative()) {
+        // A factor that is known to be positive is the last to be turned round.
+        let is_positive =
+            |factor: &Poly| self.implies(&self.reading, &Condition::new(factor.clone(), Relation::Ge)) == Ok(true);
+        let turnable = above.iter_mut().filter(|(factor, power)| power % 2 == 1 && has_both_signs(factor));
+        let turnable =
+            turnable.filter(|_| is_alone && scale.is_negative()).max_by_key(|(factor, _)| !is_positive(factor));
+        if let Some((factor, _)) = turnable {
             *factor = -&*factor;
             scale = -scale;
         }
@@ -189,18 +243,23 @@ impl Space {
         let is_single =
             below.is_empty() || (scale.is_integer() && matches!(&below[..], [(f, p)] if *p > 1 || f.term_count() == 1));
         let bracket = |text: String, needed: bool| if needed { format!("({text})") } else { text };
-        let bottom_needs =
-            !is_single || (!bottom.starts_with('(') && bottom.contains(' ') && !bottom.starts_with("sqrt"));
+        let bottom_needs = !is_single
+            || (!bottom.starts_with('(')
+                && bottom.contains(' ')
+                && !["sqrt(", "log(", "exp("].iter().any(|call| bottom.starts_with(call)));
         format!("{}/{}", bracket(top, top_is_sum), bracket(bottom, bottom_needs))
     }
 
     /// The same value with no square of a root, and no root of a number in the denominator.
     fn rationalized(&self, value: &RatFn) -> RatFn {
+        let collected = self.collected(value.numer()).checked_div(&self.collected(value.denom()));
+        let size = |value: &RatFn| (value.numer().term_count() + value.denom().term_count(), value.variables().len());
+        let value = collected.as_ref().filter(|collected| size(collected) <= size(value)).unwrap_or(value);
         let mut top = self.reduce(value.numer());
         let mut bottom = self.reduce(value.denom());
         while let Some(&root) = bottom.variables().last().filter(|_| self.unknowns_in(&bottom).is_empty()) {
             let conjugate = bottom.substitute(root, &-Poly::var(root));
-            if self.sign_at(&conjugate, &self.origin()).is_eq() {
+            if self.radical(root).is_none() || self.sign_at(&conjugate, &self.origin()).is_eq() {
                 break;
             }
             (top, bottom) = (self.reduce(&(top * &conjugate)), self.reduce(&(bottom * conjugate)));
@@ -230,9 +289,10 @@ impl Space {
         let whole =
             factors.iter().fold(Poly::from(scale.clone()), |product, (factor, power)| product * factor.pow(*power));
         let expanded = self.sum(&whole);
-        let parts = factors.iter().map(|(factor, power)| {
-            let base = if factor.term_count() > 1 { format!("({})", self.sum(factor)) } else { self.sum(factor) };
-            if *power > 1 { format!("{base}^{power}") } else { base }
+        let parts = factors.iter().map(|(factor, power)| match (factor.term_count(), power) {
+            (1, _) => self.sum(&factor.pow(*power)),
+            (_, 1) => format!("({})", self.sum(factor)),
+            _ => format!("({})^{power}", self.sum(factor)),
         });
         let factored = signed(scale, parts.collect());
         // A product shows more than its expansion does, which is worth a few characters.
@@ -257,16 +317,32 @@ impl Space {
     fn sum(&self, poly: &Poly) -> String {
         joined(self.ordered_terms(poly).into_iter().map(|(monomial, coefficient)| {
             let powers = monomial.iter().enumerate().filter(|&(_, &power)| power > 0);
-            let power = |(var, &power)| if power > 1 { format!("{}^{power}", self.name(var)) } else { self.name(var) };
+            let power = |(var, &power)| self.power_of(var, power);
             signed(coefficient, powers.map(power).collect())
         }))
     }
 
-    fn name(&self, var: Var) -> String {
-        match self.radical(var) {
-            Some(radical) => format!("sqrt({})", self.write(&radical.radicand.into())),
+    fn power_of(&self, var: Var, power: u32) -> String {
+        let times = |exponent: &RatFn| self.write(&exponent.scale(&crate::num::integer(power)));
+        let operand = |text: String| {
+            if text.chars().all(|c| c.is_alphanumeric() || c == '_') { text } else { format!("({text})") }
+        };
+        let name = match self.function(var) {
             None => self.names()[var].clone(),
-        }
+            Some(Function::Exp(exponent)) => return format!("exp({})", times(&exponent)),
+            Some(Function::Power(base, exponent)) => {
+                return format!("{}^{}", operand(self.write(&base.into())), operand(times(&exponent)));
+            }
+            Some(Function::Log(argument)) => format!("log({})", self.write(&argument.into())),
+            Some(Function::Number(number)) => format!("({number})"),
+            Some(Function::Sqrt(radicand)) => {
+                // The atom is 0 where the radicand is negative, and a plain `sqrt` has no value there.
+                let is_real = self.implies(&self.reading, &Condition::new(radicand.clone(), Relation::Ge)) == Ok(true);
+                let radicand = self.write(&radicand.into());
+                if is_real { format!("sqrt({radicand})") } else { format!("sqrt(max(0, {radicand}))") }
+            }
+        };
+        if power > 1 { format!("{name}^{power}") } else { name }
     }
 
     /// A condition solved for one name, and its place in a list.
@@ -289,13 +365,14 @@ impl Space {
                 continue;
             };
             if let Some(bound) = zero_of(poly, var) {
-                let clause = Clause { subject: self.name(var), relation: oriented(sign), bound: self.write(&bound) };
+                let clause =
+                    Clause { subject: self.power_of(var, 1), relation: oriented(sign), bound: self.write(&bound) };
                 return (var, clause);
             }
         }
         // Otherwise the actions go on the left, or failing that the positive terms.
         let mut left = Poly::from_terms(poly.terms().iter().filter(|(m, _)| self.monomial_degree(m) > 0).cloned());
-        if left.is_zero() || self.action_degree(poly) > 1 {
+        if left.is_zero() || self.action_degree(poly) > 1 || self.hides_actions(poly) {
             left = Poly::from_terms(poly.terms().iter().filter(|(_, c)| c.is_positive()).cloned());
         }
         let scale = left.content();
@@ -319,7 +396,9 @@ impl Space {
             return Vec::new();
         }
         let all = vars.clone();
-        vars.retain(|&var| poly.degree_in(var) == 1 && !self.has_actions(&poly.leading_in(var)));
+        vars.retain(|&var| {
+            poly.degree_in(var) == 1 && !self.hides(poly, var) && !self.has_actions(&poly.leading_in(var))
+        });
         vars.order_by_key(|&var| {
             let slope = poly.leading_in(var);
             // The symbol with the largest coefficient is usually the one that the condition is about.

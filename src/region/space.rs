@@ -7,18 +7,23 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use num_traits::Signed;
 use rustc_hash::FxHashMap;
 
+use super::atoms::{Atom, Function};
 use super::{Point, Region};
 use crate::algebra::{Condition, Poly, RatFn, Real, Var};
 use crate::limits::{Budget, Stop};
 use crate::num::{self, Int, Rational};
 
-/// The unknowns are the symbols, then the actions, then a variable for each square root met along the way.
-/// Clones share those roots, so their regions and formulas can be mixed.
+/// The unknowns are the symbols, then the actions, then an atom for each function met along the way.
+/// Clones share those atoms, so their regions and formulas can be mixed.
 #[derive(Debug, Clone)]
 pub struct Space {
     names: Arc<[String]>,
     symbols: usize,
     context: Region,
+    /// The action in which conditions are to be made linear.
+    pub(super) focus: Option<Var>,
+    /// Where printed formulas will be read, within the context.
+    pub(super) reading: Region,
     budget: Budget,
     memory: Arc<Mutex<Memory>>,
 }
@@ -35,8 +40,10 @@ pub(super) struct Radical {
 pub type Factors = Arc<[(Poly, u32)]>;
 
 #[derive(Debug, Default)]
-struct Memory {
-    radicals: Vec<Radical>,
+pub(super) struct Memory {
+    pub atoms: Vec<Arc<Atom>>,
+    /// Coordinates of points, each with the formula that it stands for.
+    pub stand_ins: Vec<(Real, RatFn)>,
     factors: FxHashMap<Poly, Factors>,
     points: FxHashMap<Region, Option<Point>>,
 }
@@ -50,8 +57,8 @@ static UNMETERED: LazyLock<Budget> = LazyLock::new(Budget::default);
 impl Space {
     pub fn new(symbols: &[String], actions: &[String], budget: &Budget) -> Space {
         let names = symbols.iter().chain(actions).cloned().collect();
-        let (context, memory) = Default::default();
-        Space { names, symbols: symbols.len(), context, budget: budget.clone(), memory }
+        let (context, reading, memory) = Default::default();
+        Space { names, symbols: symbols.len(), context, focus: None, reading, budget: budget.clone(), memory }
     }
 
     /// A space in which every question is asked within `region` too.
@@ -67,9 +74,9 @@ impl Space {
         Space { budget: budget.clone(), ..self.clone() }
     }
 
-    /// A copy that knows the roots met so far, and whose later work leaves this one untouched.
+    /// A copy that knows the atoms met so far, and whose later work leaves this one untouched.
     pub fn fork(&self, budget: &Budget) -> Space {
-        let memory = Memory { radicals: self.memory().radicals.clone(), ..Memory::default() };
+        let memory = Memory { atoms: self.memory().atoms.clone(), ..Memory::default() };
         Space { memory: Arc::new(Mutex::new(memory)), ..self.with_budget(budget) }
     }
 
@@ -94,12 +101,14 @@ impl Space {
         (self.symbols..self.names.len()).contains(&var)
     }
 
+    /// The actions that occur outside functions.
     pub fn actions_in(&self, poly: &Poly) -> Vec<Var> {
         poly.variables().into_iter().filter(|&var| self.is_action(var)).collect()
     }
 
+    /// Whether an action occurs, if only inside a function.
     pub fn has_actions(&self, poly: &Poly) -> bool {
-        (self.symbols..self.names.len()).any(|var| poly.contains(var))
+        (self.symbols..self.names.len()).any(|var| poly.contains(var)) || self.hides_actions(poly)
     }
 
     /// The total degree in the actions alone.
@@ -116,22 +125,23 @@ impl Space {
         monomial.iter().take(self.names.len()).skip(self.symbols).map(|&power| power as usize).sum()
     }
 
-    fn memory(&self) -> MutexGuard<'_, Memory> {
+    pub(super) fn memory(&self) -> MutexGuard<'_, Memory> {
         self.memory.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) fn variable_count(&self) -> usize {
-        self.names.len() + self.memory().radicals.len()
+        self.names.len() + self.memory().atoms.len()
     }
 
     pub(super) fn radical(&self, var: Var) -> Option<Radical> {
-        let index = var.checked_sub(self.names.len())?;
-        self.memory().radicals.get(index).cloned()
+        let atom = self.atom(var)?;
+        let Function::Sqrt(radicand) = &atom.function else { return None };
+        Some(Radical { radicand: radicand.clone(), value: atom.value.clone() })
     }
 
     /// The value of a variable that stands for a fixed number.
     pub(super) fn fixed(&self, var: Var) -> Option<Real> {
-        self.radical(var)?.value
+        self.atom(var)?.value.clone()
     }
 
     /// The variables of `poly` that do not stand for fixed numbers.
@@ -143,6 +153,11 @@ impl Space {
     pub fn number(&self, value: &RatFn) -> Option<Real> {
         let is_fixed = |poly| self.unknowns_in(poly).is_empty();
         (is_fixed(value.numer()) && is_fixed(value.denom())).then(|| self.value_at(value, &self.origin()))?
+    }
+
+    /// The value of a formula without named unknowns, which is only near the truth if it has an inexact atom.
+    pub fn estimate(&self, value: &RatFn) -> Option<Real> {
+        self.value_at(value, &self.origin())
     }
 
     pub(super) fn origin(&self) -> Point {
@@ -164,19 +179,23 @@ impl Space {
         if value.as_ref().is_some_and(Real::is_zero) {
             return Poly::zero();
         }
-        if let Some(denested) = value.as_ref().filter(|_| !radicand.is_constant()).and_then(|v| self.express(v)) {
+        if let Some(denested) = value.as_ref().filter(|_| !radicand.is_constant()).and_then(|v| self.surd(v)) {
             return denested.scale(&outside);
         }
-        let radicals = &mut self.memory().radicals;
-        let index = radicals.iter().position(|known| known.radicand == radicand).unwrap_or_else(|| {
-            radicals.push(Radical { radicand, value });
-            radicals.len() - 1
-        });
-        Poly::var(self.names.len() + index).scale(&outside)
+        self.intern(Function::Sqrt(radicand), value).scale(&outside)
     }
 
-    /// A number as a formula, if it needs at most one square root.
+    /// A number as a formula. In a space without actions, it may need one square root at most.
     pub fn express(&self, number: &Real) -> Option<Poly> {
+        self.surd(number).or_else(|| self.allows_functions().then(|| self.algebraic(number)))
+    }
+
+    /// Only the solvers of real actions allow for atoms that a search cannot decide.
+    pub(super) fn allows_functions(&self) -> bool {
+        self.names.len() > self.symbols
+    }
+
+    fn surd(&self, number: &Real) -> Option<Poly> {
         if let Some(rational) = number.as_rational() {
             return Some(rational.clone().into());
         }
@@ -185,9 +204,11 @@ impl Space {
     }
 
     /// The same polynomial with each square root to the first power at most.
-    pub(super) fn reduce(&self, poly: &Poly) -> Poly {
+    pub fn reduce(&self, poly: &Poly) -> Poly {
         let mut poly = poly.clone();
-        while let Some(var) = poly.variables().into_iter().rfind(|&v| v >= self.names.len() && poly.degree_in(v) > 1) {
+        let is_square =
+            |poly: &Poly, var| var >= self.names.len() && poly.degree_in(var) > 1 && self.radical(var).is_some();
+        while let Some(var) = poly.variables().into_iter().rfind(|&var| is_square(&poly, var)) {
             let Some(Radical { radicand, .. }) = self.radical(var) else { break };
             let powers = poly.coefficients_in(var).into_iter().zip(0u32..);
             poly = powers.fold(Poly::zero(), |sum, (coefficient, power)| {
@@ -197,14 +218,17 @@ impl Space {
         poly
     }
 
-    /// The point with a value for each root in `poly` too.
+    /// The point with a value for each atom in `poly` too.
     fn extended<'a>(&self, point: &'a [Real], poly: &Poly, budget: &Budget) -> Result<Cow<'a, [Real]>, Stop> {
         let needed = poly.terms().iter().map(|(monomial, _)| monomial.len()).max().unwrap_or(0);
         let mut extended = Cow::from(point);
         for var in point.len()..needed {
-            extended.to_mut().push(match self.radical(var).filter(|_| poly.contains(var)) {
-                Some(Radical { value: Some(value), .. }) => value,
-                Some(Radical { radicand, .. }) => clamped_root(&self.value_within(&radicand, point, budget)?),
+            extended.to_mut().push(match self.atom(var).filter(|_| poly.contains(var)).as_deref() {
+                Some(Atom { value: Some(value), .. }) => value.clone(),
+                Some(Atom { function: Function::Sqrt(radicand), is_exact: true, .. }) => {
+                    clamped_root(&self.value_within(radicand, point, budget)?)
+                }
+                Some(_) => budget.spend(20_000).map(|()| self.stand_in(var, point))?.into(),
                 None => 0.into(),
             });
         }

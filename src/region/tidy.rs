@@ -1,7 +1,6 @@
 //! The simplest description of one region.
 
 use super::path::discriminant;
-use super::space::Radical;
 use super::{Case, Path, Region, SIGNS, Space, with_sign, zero_of};
 use crate::algebra::{Condition, Poly, RatFn, Relation, Var};
 use crate::limits::Stop;
@@ -27,14 +26,14 @@ impl Space {
     /// The unknown for which an equation is solved: its last action, or else its last symbol with a constant slope.
     pub fn subject(&self, equation: &Poly) -> Option<Var> {
         let is_linear = |var: &Var| equation.degree_in(*var) == 1;
-        match self.actions_in(equation).last() {
-            Some(action) => Some(*action).filter(|var| is_linear(var) && !self.has_actions(&equation.leading_in(*var))),
+        match self.actions_in(equation).into_iter().rfind(|&var| !self.hides(equation, var)) {
+            Some(action) => Some(action).filter(|var| is_linear(var) && !self.has_actions(&equation.leading_in(*var))),
             None => (0..self.symbol_count())
                 .rfind(|&var| is_linear(&var) && equation.leading_in(var).is_constant() && !self.has_root(equation)),
         }
     }
 
-    /// Whether a square root of something unknown occurs.
+    /// Whether a function of something unknown occurs.
     fn has_root(&self, poly: &Poly) -> bool {
         !self.is_flat(poly) && self.unknowns_in(poly).last().is_some_and(|&var| var >= self.names().len())
     }
@@ -47,29 +46,22 @@ impl Space {
 
     /// A formula with the equations of a tidy region put in.
     pub fn restricted(&self, value: &RatFn, region: &Region) -> RatFn {
+        let solved = self.solved(region);
         let mut value = value.clone();
-        for (var, fixed) in self.solved(region) {
-            value = value.substitute(var, &fixed).unwrap_or(value);
+        for (var, fixed) in &solved {
+            value = value.substitute(*var, fixed).unwrap_or(value);
         }
         for var in value.variables() {
-            if let Some(root) = self.restricted_root(var, region) {
-                value = value.substitute(var, &root).unwrap_or(value);
+            let own = RatFn::var(var);
+            if var >= self.names().len()
+                && solved.iter().any(|(solved, _)| self.varies(&own, *solved))
+                && let Ok(cases) = self.explore(region, |path| path.compose(&own, &solved))
+                && let [Case { value: Some(new), .. }] = &cases[..]
+            {
+                value = value.substitute(var, new).unwrap_or(value);
             }
         }
         value
-    }
-
-    /// What a square root comes to, if the region's equations change what is under it.
-    fn restricted_root(&self, var: Var, region: &Region) -> Option<RatFn> {
-        let Radical { radicand, .. } = self.radical(var)?;
-        self.solved(region).iter().find(|(solved, _)| radicand.contains(*solved))?;
-        let radicand = self.restricted(&radicand.into(), region);
-        let root = |path: &mut Path| match path.holds(&radicand, Relation::Ge)? {
-            true => path.sqrt(&radicand),
-            false => Ok(RatFn::zero()),
-        };
-        let [Case { value, .. }] = <[_; 1]>::try_from(self.explore(region, root).ok()?).ok()?;
-        Some(value)
     }
 
     /// The same values of the symbols with a quadratic condition solved for one of them, if that takes only the
@@ -79,7 +71,10 @@ impl Space {
             return Ok(None);
         }
         for Condition { poly, relation } in region.conditions().iter().filter(|c| self.subjects(c).is_empty()) {
-            for var in (0..self.symbol_count()).rev().filter(|&var| poly.leading_in(var).is_constant()) {
+            for var in (0..self.symbol_count())
+                .rev()
+                .filter(|&var| poly.leading_in(var).is_constant() && !self.hides(poly, var))
+            {
                 let Some(discriminant) = discriminant(poly, var) else { continue };
                 if self.factors(&discriminant)?.iter().any(|(_, power)| power % 2 == 1) {
                     continue;
@@ -165,7 +160,9 @@ impl Space {
     fn hidden_equation(&self, region: &Region) -> Result<Option<Condition>, Stop> {
         let Some(point) = self.find(region)? else { return Ok(None) };
         for Condition { poly, relation } in region.conditions() {
-            if matches!(relation, Relation::Le | Relation::Ge) && self.sign_at(poly, &point).is_eq() {
+            if matches!(relation, Relation::Le | Relation::Ge)
+                && (self.sign_at(poly, &point).is_eq() || !self.decides(region))
+            {
                 let equation = with_sign(poly, std::cmp::Ordering::Equal);
                 if self.implies(region, &equation)? {
                     return Ok(Some(equation));

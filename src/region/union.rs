@@ -26,6 +26,9 @@ type Agreement<'a> = &'a dyn Fn(usize, usize) -> Option<Region>;
 impl Space {
     /// A non-empty part of `region` that meets none of the others, if they do not cover it.
     pub fn outside(&self, region: &Region, others: &[Region]) -> Result<Option<Region>, Stop> {
+        if !others.iter().chain([region]).all(|region| self.decides(region)) {
+            return Ok(self.subtract(region, others)?.into_iter().next());
+        }
         let Some(point) = self.point_outside(region, &others.iter().collect::<Vec<_>>())? else { return Ok(None) };
         let broken = others.iter().filter_map(|other| other.conditions().iter().find(|c| !self.holds_at(c, &point)));
         Ok(Some(region.intersect(&broken.map(Condition::negate).collect())))

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value, json};
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::document::{Document, Envelope, Line, math, prose, strong};
 use crate::formula::Symbols;
 use crate::limits::Stop;
@@ -29,10 +29,14 @@ pub struct Preamble<P> {
     pub assumptions: Vec<String>,
     /// What had to be assumed besides, for every payoff to have a value and every interval a point.
     pub implicit: Vec<Clause>,
+    /// The profiles at which some payoff has no value: those that meet any one of these lists of conditions.
+    pub left_out: Vec<Vec<Clause>>,
     /// Whether one profile stands for all its rearrangements.
     pub symmetric: bool,
     /// Why the answer is incomplete, if the budget ended the work.
     pub stopped: Option<Stop>,
+    /// Why the answer is incomplete, if part of it is beyond the methods.
+    pub undecided: Option<Error>,
 }
 
 impl<P: Players> Preamble<P> {
@@ -40,7 +44,15 @@ impl<P: Players> Preamble<P> {
         // Once every symbol has a value, the assumptions have been checked and say nothing more.
         let assumed = if symbols.names.is_empty() { &[] } else { &symbols.assume[..] };
         let written = assumed.iter().map(|formula| formula.span().text().trim_matches(['"', '\'']).to_owned());
-        Preamble { players, assumptions: written.collect(), implicit: Vec::new(), symmetric: false, stopped: None }
+        Preamble {
+            players,
+            assumptions: written.collect(),
+            implicit: Vec::new(),
+            left_out: Vec::new(),
+            symmetric: false,
+            stopped: None,
+            undecided: None,
+        }
     }
 
     pub fn note_implicit(&mut self, space: &Space, implicit: &Region) {
@@ -53,6 +65,10 @@ impl<P: Players> Preamble<P> {
         if self.stopped.is_some() { Ok(()) } else { result }
     }
 
+    pub fn is_complete(&self) -> bool {
+        self.stopped.is_none() && self.undecided.is_none()
+    }
+
     /// A document that starts with the assumptions.
     pub fn opening(&self) -> Document {
         let mut document = Document::default();
@@ -62,13 +78,27 @@ impl<P: Players> Preamble<P> {
         if !self.implicit.is_empty() {
             document.paragraph(P::also_assumed(conditions(&self.implicit)));
         }
+        if !self.left_out.is_empty() {
+            let place = alternatives(&self.left_out, ", or ");
+            document.paragraph(prose![
+                "Some payoff has no value if ",
+                place,
+                ", so such profiles are left out of the game."
+            ]);
+        }
         document
     }
 
-    /// Ends a document by saying what is `missing`, if the budget ended the work.
+    /// Ends a document by saying what is `missing`, if anything is.
     pub fn close(&self, mut document: Document, missing: &str) -> Document {
         if let Some(stop) = self.stopped {
             document.paragraph(prose![strong("Incomplete:"), format!(" {stop}, so {missing}.")]);
+        } else if let Some(error) = &self.undecided {
+            let error = error.clone().for_command_line();
+            document.paragraph(prose![strong("Incomplete:"), format!(" {}, so {missing}.", error.message())]);
+            if !error.help().is_empty() {
+                document.paragraph(format!("Advice: {}.", error.help().join("; ")));
+            }
         }
         document
     }
@@ -81,8 +111,14 @@ impl<P: Players> Preamble<P> {
         if !self.implicit.is_empty() {
             body.insert("also_assumed".into(), json!(when(&self.implicit)));
         }
+        if !self.left_out.is_empty() {
+            body.insert(
+                "undefined".into(),
+                self.left_out.iter().map(|clauses| json!({"when": when(clauses)})).collect(),
+            );
+        }
         body.extend(fields.into_iter().map(|(key, value)| (key.to_owned(), value)));
-        let stopped = self.stopped.map(|stop| stop.to_string());
+        let stopped = self.stopped.map(|stop| stop.to_string()).or(self.undecided.as_ref().map(Error::reason));
         Envelope::new(P::KIND, stopped.or(gap.map(str::to_owned))).write(out, &body)
     }
 }

@@ -2,10 +2,12 @@
 
 pub mod check;
 pub mod engine;
+mod many;
 pub mod render;
 pub mod report;
 mod solution;
 
+pub use self::many::ManyPlayers;
 use crate::diagnostic::Result;
 use crate::document::{Render, svg};
 use crate::kind::{Kind, SolveOptions, Solved};

@@ -89,7 +89,7 @@ impl Reader<'_> {
     fn one_equilibrium(&self, pieces: &[Piece]) -> Result<Option<Vec<String>>> {
         let space = self.space();
         if let Some(piece) = pieces.first().filter(|_| space.symbol_count() == 0) {
-            return Ok(Some(self.sample(&piece.region)?.iter().map(ToString::to_string).collect()));
+            return Ok(Some(self.sample(&piece.region)?.iter().map(|number| space.show(number)).collect()));
         }
         let (mut covered, mut cases): (Vec<Region>, Vec<Case<&[RatFn]>>) = Default::default();
         for piece in pieces.iter().filter(|piece| piece.is_point(space)) {

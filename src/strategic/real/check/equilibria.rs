@@ -34,8 +34,13 @@ impl ContinuousJudge<'_> {
             return Ok(accept(Finding::correct(format!("No player gains by changing action{}.", reader.generality()))));
         };
         let Some(ranges) = reader.roundings(profile) else { return Ok(fault) };
+        if reader.setting.is_curved {
+            let (reader, equilibria) = self.solved_reader(budget)?;
+            let exact = reader.unrounded(profile, equilibria)?;
+            return Ok(exact.map_or(fault, |exact| accept(Finding::rounded(reader.written(&exact)))));
+        }
         Ok(equilibrium_within(&reader.setting, &ranges)?
-            .map_or(fault, |exact| accept(Finding::rounded(phrases::point(exact)))))
+            .map_or(fault, |exact| accept(Finding::rounded(reader.written(&exact)))))
     }
 
     pub(super) fn listed(&self, regimes: &[Regime], budget: &Budget) -> Result<Finding> {
@@ -54,7 +59,7 @@ impl ContinuousJudge<'_> {
                     own.regions = vec![
                         reader.unknowns.iter().zip(&entries).map(|(x, at)| compare(x, Relation::Eq, at)).collect(),
                     ];
-                    rounded.push(phrases::point(exact));
+                    rounded.push(reader.written(&exact));
                 }
                 claimed.regions.extend(own.regions);
                 claimed.undefined.extend(own.undefined);
@@ -83,10 +88,7 @@ impl ContinuousJudge<'_> {
             let failures = space.select(&piece.when, |path| is_met(path, &condition, &inputs).map(|truth| !truth))?;
             if let Some(failure) = failures.first() {
                 let point = reader.sample(&failure.intersect(&piece.region))?;
-                let reason = sentence!(
-                    "this fails in the equilibrium {profile}.",
-                    profile = phrases::point(reader.actions(&point))
-                );
+                let reason = sentence!("this fails in the equilibrium {profile}.", profile = reader.written(&point));
                 let hint = "Test it on every equilibrium, corner solutions and borderline cases included.";
                 return Ok(Finding::wrong(with_symbols(space, &point, reason), hint));
             }
@@ -108,13 +110,15 @@ impl ContinuousJudge<'_> {
             };
             let Some(failure) = space.select(&region, differs)?.into_iter().next() else { continue };
             let point = reader.sample(&failure)?;
-            let exact = space.value_at(&value, &point).unwrap_or_else(|| 0.into());
+            let exact =
+                space.exactly_at(&value, &point)?.and_then(|it| space.standing_for(&it)).unwrap_or_else(|| 0.into());
             if reader.decimals(std::slice::from_ref(item)).is_some_and(|written| written[0].is_rounding_of(&exact)) {
-                return Ok(Finding::rounded(typed(exact)));
+                return Ok(Finding::rounded(typed(space.show(&exact))));
             }
             let name = &self.game.players[0].name;
-            let profile = phrases::point(reader.actions(&point));
-            let reason = sentence!("the equilibrium {profile} gives {name} {exact}.", profile, name, exact);
+            let profile = reader.written(&point);
+            let reason =
+                sentence!("the equilibrium {profile} gives {name} {exact}.", profile, name, exact = space.show(&exact));
             return Ok(Finding::wrong(
                 with_symbols(space, &point, reason),
                 format!("Find an equilibrium, and what {name} gets in it."),
@@ -199,7 +203,7 @@ impl Reader<'_> {
 
     fn missing(&self, point: &[Real], region: &Region, claims_none: bool) -> Result<Finding> {
         let (game, space) = (self.setting.game, self.space());
-        let profile = phrases::point(self.actions(point));
+        let profile = self.written(point);
         if claims_none {
             let reason = with_symbols(
                 space,
@@ -254,7 +258,7 @@ impl Reader<'_> {
         let near = sides.iter().fold(Region::default(), |near, side| near.intersect(side));
         Ok(equilibria
             .iter()
-            .map(|region| self.space().find(&region.intersect(&near)))
+            .map(|region| self.space().witness(&region.intersect(&near)))
             .find_map(Result::transpose)
             .transpose()?)
     }

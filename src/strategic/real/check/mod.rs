@@ -3,6 +3,7 @@
 //! A claim is read as a set of profiles and compared with the true set, so the way it is written does not matter.
 
 mod answers;
+mod deviation;
 mod equilibria;
 mod quantities;
 mod reading;
@@ -25,12 +26,16 @@ use crate::region::{Case, Region};
 use crate::strategic::claims::{self, Cast, Demands, Statement, TABLE, Topic, vet};
 use crate::strategic::real::engine::{Game, Model, Response, Setting};
 
+const QUICK_MODEL: u64 = Budget::SECOND / 4;
+
 pub struct ContinuousJudge<'a> {
     game: &'a Game,
     cast: Cast,
     /// The run's own budget, which pays for solving the game.
     budget: Budget,
     model: OnceLock<Result<Model<'a>>>,
+    /// The model, if it is quick to build.
+    quick_model: OnceLock<Option<Model<'a>>>,
     responses: Vec<OnceLock<Result<Vec<Case<Response>>>>>,
     equilibria: OnceLock<Result<Vec<Region>>>,
 }
@@ -44,6 +49,7 @@ impl<'a> ContinuousJudge<'a> {
             cast,
             budget: budget.clone(),
             model: OnceLock::new(),
+            quick_model: OnceLock::new(),
             responses,
             equilibria: OnceLock::new(),
         }
@@ -65,10 +71,14 @@ impl<'a> ContinuousJudge<'a> {
         })
     }
 
-    /// For claims about one profile. Only the payoffs can tell which values of the symbols make no sense.
+    /// For claims about one profile, which can be judged even in a game with too many cells to list.
+    /// Only the model can tell which profiles, and which values of the symbols, make no sense.
     fn reader(&self, budget: &Budget) -> Result<Reader<'a>> {
-        let has_symbols = !self.game.symbols.names.is_empty();
-        Ok(Reader::new(if has_symbols { self.model()?.fork(budget) } else { Setting::new(self.game, budget)? }))
+        if !self.game.symbols.names.is_empty() {
+            return Ok(Reader::new(self.model()?.fork(budget)));
+        }
+        let quick = self.quick_model.get_or_init(|| Model::new(self.game, &self.budget.with_quota(QUICK_MODEL)).ok());
+        Ok(Reader::new(quick.as_ref().map_or_else(|| Setting::new(self.game, budget), |model| Ok(model.fork(budget)))?))
     }
 
     fn solved_reader(&self, budget: &Budget) -> Result<(Reader<'a>, &[Region])> {

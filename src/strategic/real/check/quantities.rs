@@ -7,7 +7,7 @@ use crate::input::toml::Item;
 use crate::limits::Budget;
 use crate::marking::{Finding, Verdict, quoted};
 use crate::region::{Case, Region};
-use crate::strategic::claims::phrases::{self, with_symbols};
+use crate::strategic::claims::phrases::with_symbols;
 use crate::strategic::claims::quantities::{self, Truth};
 use crate::strategic::claims::{Quantity, writing};
 
@@ -19,7 +19,7 @@ impl ContinuousJudge<'_> {
         for (quantity, item) in claims {
             let truths = reader.truths(quantity, equilibria)?;
             let claim = (&*quantity.name(&self.cast), item);
-            let word = |_, point: &[_]| phrases::point(reader.actions(point));
+            let word = |_, point: &[_]| reader.written(point);
             findings.push(quantities::compare(space, &self.game.scope, claim, &truths, &word)?);
         }
         let worst = Finding::worst(findings).unwrap_or_else(quantities::all_right);

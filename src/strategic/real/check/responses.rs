@@ -194,11 +194,11 @@ impl Reader<'_> {
         for number in written {
             let Some(near) = self.rounds_to(&self.unknowns[player], number) else { return Ok(None) };
             let found =
-                graph.iter().map(|piece| self.space().find(&piece.intersect(&near))).find_map(Result::transpose);
+                graph.iter().map(|piece| self.space().witness(&piece.intersect(&near))).find_map(Result::transpose);
             let Some(point) = found.transpose()? else { return Ok(None) };
             let entries = self.pinned(&point)?.1;
             meant.push(self.unknowns.iter().zip(&entries).map(|(x, at)| compare(x, Relation::Eq, at)).collect());
-            exact.push(point[player].to_string());
+            exact.push(self.space().show(&point[player]));
         }
         let finding = self.compare_graphs(player, &meant, graph)?;
         Ok(Some(if finding.verdict == Verdict::Correct { Finding::rounded(typed(exact.join(", "))) } else { finding }))

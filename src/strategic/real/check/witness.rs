@@ -2,9 +2,10 @@
 
 use num_traits::Zero;
 
+use super::deviation::Deviation;
 use super::reading::Reader;
 use crate::algebra::{RatFn, Real, Relation};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::document::{Line, typed};
 use crate::marking::{Finding, sentence};
 use crate::num;
@@ -34,7 +35,12 @@ impl Reader<'_> {
         let as_decimal = self.actions(point).iter().all(is_decimal) && self.actions(point).iter().any(is_fine);
         let decimal =
             number.as_rational().filter(|_| as_decimal).and_then(|x| Some(num::to_decimal(x, decimal_places(x)?)));
-        decimal.unwrap_or_else(|| number.to_string())
+        decimal.unwrap_or_else(|| self.space().show(number))
+    }
+
+    /// The actions at a point, written exactly.
+    pub fn written(&self, point: &[Real]) -> Line {
+        phrases::point(self.actions(point).iter().map(|action| self.space().show(action)))
     }
 
     /// The others' actions at a point, as in "against 4".
@@ -49,8 +55,8 @@ impl Reader<'_> {
 
     /// The point's symbols as a region, and its actions as formulas.
     pub fn pinned(&self, point: &[Real]) -> Result<(Region, Vec<RatFn>)> {
-        let too_deep = || Error::unsupported("the numbers in this claim need more than one square root each");
-        let values = point.iter().map(|value| self.space().express(value).map(RatFn::from).ok_or_else(too_deep));
+        let too_deep = || Error::unsupported("the numbers in this claim cannot be handled exactly");
+        let values = point.iter().map(|value| self.space().coordinate(value).ok_or_else(too_deep));
         let mut symbols: Vec<RatFn> = values.collect::<Result<_>>()?;
         let profile = symbols.split_off(self.space().symbol_count());
         let pins = symbols.iter().enumerate().map(|(var, value)| compare(&RatFn::var(var), Relation::Eq, value));
@@ -63,10 +69,19 @@ impl Reader<'_> {
         if let Some(barred) = space.outside(&piece.region, &[game.feasible(None)])? {
             return Ok(Some(barred));
         }
+        let left_out = space.select(&piece.when, |path| self.setting.is_left_out(path, &piece.profile))?;
+        if let Some(part) = left_out.first() {
+            return Ok(Some(part.intersect(&piece.region)));
+        }
+        if self.setting.is_curved {
+            return self.unstable_on_curves(piece);
+        }
         for player in 0..game.players.len() {
-            for Case { region, value: (payoff, best) } in
-                self.setting.deviations(player, &piece.profile, &piece.when)?
-            {
+            let deviations = self.setting.deviations(player, &piece.profile, &piece.when)?;
+            if deviations.is_empty() {
+                return Err(Error::unsupported("a payoff has no value at this profile"));
+            }
+            for Case { region, value: (payoff, best) } in deviations {
                 let gains =
                     best.value().map_or(region.clone(), |best| region.and(&compare(best, Relation::Gt, &payoff)));
                 if !space.is_empty(&gains)? {
@@ -77,17 +92,28 @@ impl Reader<'_> {
         Ok(None)
     }
 
+    /// One player who surely deviates settles it, whatever stays undecided about the others.
+    fn unstable_on_curves(&self, piece: &Piece) -> Result<Option<Region>> {
+        let mut doubt = None;
+        for player in 0..self.unknowns.len() {
+            match self.setting.stays(player, &piece.profile, &piece.when) {
+                Err(error) if error.kind() == ErrorKind::Unsupported => doubt = Some(error),
+                stable => {
+                    if let Some(part) = self.space().outside(&piece.when, &stable?)? {
+                        return Ok(Some(part.intersect(&piece.region)));
+                    }
+                }
+            }
+        }
+        doubt.map_or(Ok(None), Err)
+    }
+
     /// The finding on a profile that is no equilibrium.
     pub fn refute(&self, point: &[Real]) -> Result<Finding> {
         let players = 0..self.unknowns.len();
         let profile = phrases::point(self.actions(point).iter().map(|action| self.show(action, point)));
         let lead = sentence!("the profile {profile} is not an equilibrium.", profile);
         let mut fault = players.clone().find_map(|player| self.out_of_range(point, player));
-        if fault.is_none() && self.pinned(point).is_err() {
-            // The verdict is already proved; only the deviation is out of reach.
-            let hint = "Test each player's action against the others.";
-            fault = Some(Finding::wrong("Some action in it is not a best response.", hint));
-        }
         for player in players {
             if fault.is_none() {
                 fault = self.better_action(point, player)?;
@@ -114,7 +140,7 @@ impl Reader<'_> {
             let reason = sentence!(
                 "{name} cannot choose {choice}, which is outside {interval}.",
                 name = own.name,
-                choice = typed(format!("{} = {}", own.variable, self.actions(point)[player])),
+                choice = typed(format!("{} = {}", own.variable, self.space().show(&self.actions(point)[player]))),
                 interval = own.interval_span.text().trim_matches(['"', '\''])
             );
             let finding = Finding::wrong(reason, format!("Check that the action of {} is always allowed.", own.name));
@@ -129,6 +155,21 @@ impl Reader<'_> {
         let var = game.action(player);
         let own = &game.players[player];
         let (pins, profile) = self.pinned(point)?;
+        if let [only] = &space.explore(&pins, |path| self.setting.is_left_out(path, &profile))?[..]
+            && only.value
+        {
+            let reason = "Some payoff has no value there, so it is left out of the game.";
+            return Ok(Some(Finding::wrong(reason, "Check that every payoff has a value at this profile.")));
+        }
+        let cells = self.setting.own_payoff(player, &profile, &pins)?;
+        let is_plain = |value: &RatFn| space.is_exact(value.numer()) && space.is_exact(value.denom());
+        if self.setting.is_curved || !cells.iter().map(|cell| &cell.value).chain(&profile).all(is_plain) {
+            return Ok(self.deviation(point, player)?.map(|Deviation { current, action, payoff }| {
+                let gain = space.formula(&(&payoff - &current));
+                let numbers = [&current, &profile[player], &payoff, &action].map(|value| space.formula(value));
+                self.gaining(point, player, numbers).with_deviation(player, space.formula(&action), gain)
+            }));
+        }
         let Some(Case { value: (payoff, best), .. }) = self.setting.deviations(player, &profile, &pins)?.pop() else {
             return Ok(None);
         };
@@ -140,30 +181,20 @@ impl Reader<'_> {
         // Where no action is best, any that gains a good part of what can be gained will do.
         let target = match &best {
             Best::Attained { value, .. } => value.clone(),
-            Best::Approached { value, .. } => (value + &payoff).scale(&num::ratio(1, 2)),
+            Best::Approached { value, .. } | Best::Asymptote { value, .. } => {
+                (value + &payoff).scale(&num::ratio(1, 2))
+            }
             Best::Unbounded(_) | Best::Nothing => &payoff + &RatFn::one(),
         };
-        for cell in self.setting.own_payoff(player, &profile, &pins)? {
+        for cell in cells {
             let Some(better) = space.simple_point(&cell.region.and(&compare(&cell.value, Relation::Ge, &target)))?
             else {
                 continue;
             };
             let action = &better[var];
             let gets = at(&cell.value, &better);
-            let against = capitalised(self.against(point, player));
-            let [had, old, has, new] =
-                [&current, &point[var], &gets, action].map(|number| typed(self.show(number, point)));
-            let reason = sentence!(
-                "{against}, {name} gets {had} from {old} but {has} from {new}.",
-                against,
-                name = own.name,
-                had,
-                old,
-                has,
-                new
-            );
-            let hint = format!("Hold the other actions fixed and look again at what is best for {}.", own.name);
-            let finding = Finding::wrong(reason, hint).with_deviation(player, action, &gets - &current);
+            let numbers = [&current, &point[var], &gets, action].map(|number| self.show(number, point));
+            let finding = self.gaining(point, player, numbers).with_deviation(player, action, &gets - &current);
             let is_corner = own.interval.ends().any(|end| at(end, point) == *action);
             return Ok(Some(match best {
                 Best::Attained { .. } if is_corner && self.is_stationary(point, player)? => finding.noting(END),
@@ -172,6 +203,23 @@ impl Reader<'_> {
             }));
         }
         Ok(None)
+    }
+
+    /// The numbers are the payoff and the action as they are, then as they could be.
+    fn gaining(&self, point: &[Real], player: usize, numbers: [String; 4]) -> Finding {
+        let name = &self.setting.game.players[player].name;
+        let against = capitalised(self.against(point, player));
+        let [had, old, has, new] = numbers.map(typed);
+        let reason = sentence!(
+            "{against}, {name} gets {had} from {old} but {has} from {new}.",
+            against,
+            name,
+            had,
+            old,
+            has,
+            new
+        );
+        Finding::wrong(reason, format!("Hold the other actions fixed and look again at what is best for {name}."))
     }
 
     /// Whether the player's payoff is curved at this point, with slope zero.

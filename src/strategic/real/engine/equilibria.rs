@@ -1,7 +1,7 @@
 //! Pure equilibria: where the graphs of the best responses meet.
 
 use super::response::{existing_within, slices};
-use super::{Best, Game, Model, Setting, graph, maximize};
+use super::{Best, Game, Model, Setting, graph, maximize, stationary};
 use crate::algebra::{RatFn, Relation};
 use crate::diagnostic::Result;
 use crate::limits::{Budget, Stop};
@@ -35,12 +35,15 @@ impl Piece {
 
     /// Whether it is one profile at each value of the symbols.
     pub fn is_point(&self, space: &Space) -> bool {
-        !self.profile.iter().any(|entry| space.has_actions(entry.numer()))
+        !self.profile.iter().any(|entry| space.has_actions(entry.numer()) || space.has_actions(entry.denom()))
     }
 }
 
 /// Adds every pure equilibrium to `found`, as tidy regions. If the work is stopped, those already there stand.
 pub fn equilibria(model: &Model, found: &mut Vec<Region>) -> Result<()> {
+    if model.is_curved {
+        return stationary::equilibria(model, model.game.players.len(), &model.game.feasible(None), found);
+    }
     search(model, EASY_GRAPH, found)
 }
 
@@ -154,7 +157,7 @@ pub fn intersect(space: &Space, region: &Region, unions: &[Vec<Region>], found: 
         return Ok(());
     }
     let Some((union, others)) = unions.split_first() else {
-        found.extend(space.tidy(region)?);
+        found.extend(stationary::explicit(space, region)?);
         return Ok(());
     };
     union.iter().try_for_each(|piece| intersect(space, &region.intersect(piece), others, found))

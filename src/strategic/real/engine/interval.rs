@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use super::Bound;
 use crate::algebra::{RatFn, Relation, Var};
 use crate::limits::Stop;
+use crate::num;
 use crate::region::{Path, Region, compare};
 
 /// A non-empty interval, perhaps a single point. A missing end is infinite.
@@ -31,6 +32,34 @@ impl Interval {
     pub fn map(&self, change: impl Fn(&RatFn) -> RatFn) -> Interval {
         let end = |end: &Option<Bound>| end.as_ref().map(|end| Bound { value: change(&end.value), closed: end.closed });
         Interval { low: end(&self.low), high: end(&self.high) }
+    }
+
+    /// The lower (`Less`) or the upper end.
+    pub fn end(&self, side: Ordering) -> &Option<Bound> {
+        if side.is_lt() { &self.low } else { &self.high }
+    }
+
+    pub fn interior(&self) -> Interval {
+        let open = |end: &Option<Bound>| end.clone().map(|end| Bound { closed: false, ..end });
+        Interval { low: open(&self.low), high: open(&self.high) }
+    }
+
+    /// Some point between the ends.
+    pub fn middle(&self) -> RatFn {
+        match (&self.low, &self.high) {
+            (Some(low), Some(high)) => (&low.value + &high.value).scale(&num::ratio(1, 2)),
+            (Some(low), None) => &low.value + &RatFn::one(),
+            (None, Some(high)) => &high.value - &RatFn::one(),
+            (None, None) => RatFn::zero(),
+        }
+    }
+
+    pub fn holds(&self, path: &mut Path, value: &RatFn) -> Result<bool, Stop> {
+        if let Some(point) = self.as_point() {
+            return path.holds(&(value - point), Relation::Eq);
+        }
+        Ok(self.low.as_ref().map_or(Ok(true), |low| path.holds(&(&low.value - value), before(low.closed)))?
+            && self.high.as_ref().map_or(Ok(true), |high| path.holds(&(value - &high.value), before(high.closed)))?)
     }
 
     /// Which ends there are, and whether each is closed.

@@ -1,10 +1,12 @@
-//! The greatest value of a piecewise quadratic in one unknown, by cases of the others.
+//! The greatest value of a piecewise function of one unknown, by cases of the others.
 
 use std::cmp::Ordering;
 
+use super::curve::Curve;
 use super::interval::before;
+use super::signs::Axis;
 use super::{Bound, Interval};
-use crate::algebra::{RatFn, Var};
+use crate::algebra::{RatFn, Relation, Var};
 use crate::diagnostic::{Error, Result};
 use crate::limits::Stop;
 use crate::region::{Case, Path, Region, Space};
@@ -14,7 +16,7 @@ use crate::sort::Sort;
 pub enum Best {
     /// No value of the unknown is allowed.
     Nothing,
-    /// The function grows without bound, upwards (`Greater`) or downwards along the axis.
+    /// The function grows without bound towards the upper (`Greater`) or the lower end of some cell.
     Unbounded(Ordering),
     Attained {
         value: RatFn,
@@ -26,13 +28,20 @@ pub enum Best {
         point: RatFn,
         from: Ordering,
     },
+    /// The function tends to `value` as the unknown rises (`Greater`) or falls without end, and never reaches it.
+    Asymptote {
+        value: RatFn,
+        side: Ordering,
+    },
 }
 
 impl Best {
     /// The least upper bound, if there is one.
     pub fn value(&self) -> Option<&RatFn> {
         match self {
-            Best::Attained { value, .. } | Best::Approached { value, .. } => Some(value),
+            Best::Attained { value, .. } | Best::Approached { value, .. } | Best::Asymptote { value, .. } => {
+                Some(value)
+            }
             Best::Nothing | Best::Unbounded(_) => None,
         }
     }
@@ -49,19 +58,105 @@ impl Best {
 /// Maximises over `var` a function whose cases agree wherever they overlap.
 /// Neither `region` nor the context may mention `var`.
 pub fn maximize(space: &Space, region: &Region, function: &[Case<RatFn>], var: Var) -> Result<Vec<Case<Best>>> {
-    let mut cells = Vec::new();
-    for Case { region, value } in function {
-        if value.numer().degree_in(var) > 2 || value.denom().contains(var) {
-            return Err(too_curved());
+    maximize_near(space, region, function, var, None)
+}
+
+/// The same with a likely place of the maximum, which serves where the zeros of the slope have no formula.
+pub fn maximize_near(
+    space: &Space,
+    region: &Region,
+    function: &[Case<RatFn>],
+    var: Var,
+    hint: Option<&RatFn>,
+) -> Result<Vec<Case<Best>>> {
+    let cells = cells(space, region, function, var)?;
+    space.explore(region, |path| highest(path, &cells, var, hint, false))
+}
+
+/// As [`maximize`], but a lone peak of a concave function needs no formula. It is then the zero of the slope inside the
+/// set, and the value is the function itself.
+pub fn maximize_implicitly(
+    space: &Space,
+    region: &Region,
+    function: &[Case<RatFn>],
+    var: Var,
+) -> Result<Vec<Case<Best>>> {
+    let cells = cells(space, region, function, var)?;
+    space.explore(region, |path| highest(path, &cells, var, None, true))
+}
+
+/// The parts of `region` on which the function is greatest at `point`.
+pub fn where_best(
+    space: &Space,
+    region: &Region,
+    function: &[Case<RatFn>],
+    var: Var,
+    point: &RatFn,
+) -> Result<Vec<Region>> {
+    let cells = cells(space, region, function, var)?;
+    space.select(region, |path| -> Result<bool> {
+        for cell in &cells {
+            if let Shape::Curve(curve) = &cell.value
+                && let Some(interval) = span(path, &cell.region, var)?
+                && curve.rises_from(path, &interval, point)?
+            {
+                return Ok(false);
+            }
         }
-        let parts = space.linear_in(region, var)?.ok_or_else(too_curved)?;
-        cells.extend(parts.into_iter().map(|region| Case { region, value: Quadratic::new(value, var) }));
+        for interval in highest(path, &cells, var, Some(point), false)?.set() {
+            if interval.holds(path, point)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    })
+}
+
+enum Shape {
+    Quadratic(Quadratic),
+    Curve(Curve),
+}
+
+/// The function on cells that meet each line along `var` in an interval, inside which it is smooth.
+fn cells(space: &Space, within: &Region, function: &[Case<RatFn>], var: Var) -> Result<Vec<Case<Shape>>> {
+    let is_hidden = |value: &RatFn| space.hides(value.numer(), var) || space.hides(value.denom(), var);
+    let mut smooth = Vec::new();
+    for case in function {
+        if !is_hidden(&case.value) {
+            smooth.push(case.clone());
+            continue;
+        }
+        // Building each function afresh splits off the places where a radicand is not positive.
+        let rebuild = |path: &mut Path| path.substitute(&case.value, var, &RatFn::var(var));
+        let parts = space.within(within).explore(&case.region, rebuild)?;
+        smooth.extend(parts.into_iter().filter_map(|part| Some(Case { value: part.value?, region: part.region })));
     }
-    Ok(space.explore(region, |path| highest(path, &cells, var))?)
+    let mut cells = Vec::new();
+    for Case { region, value } in smooth {
+        let is_quadratic = value.numer().degree_in(var) <= 2 && !value.denom().contains(var) && !is_hidden(&value);
+        let shape = || match is_quadratic {
+            true => Shape::Quadratic(Quadratic::new(&value, var)),
+            false => Shape::Curve(Curve::new(space, value.clone(), var)),
+        };
+        let parts = space.linear_in(&region, var)?.ok_or_else(too_curved)?;
+        cells.extend(parts.into_iter().map(|region| Case { region, value: shape() }));
+    }
+    Ok(cells)
+}
+
+/// [`Interval::across`], with an interval whose ends meet written as a point.
+fn span(path: &mut Path, region: &Region, var: Var) -> Result<Option<Interval>, Stop> {
+    let Some(interval) = Interval::across(path, region, var)? else { return Ok(None) };
+    if let (Some(low), Some(high)) = (&interval.low, &interval.high)
+        && path.holds(&(&low.value - &high.value), Relation::Ge)?
+    {
+        return Ok(Some(Interval::point(low.value.clone())));
+    }
+    Ok(Some(interval))
 }
 
 pub fn too_curved() -> Error {
-    Error::unsupported("the best actions change along a curve that cannot be solved exactly")
+    Error::unsupported("a best action could not be found exactly")
 }
 
 struct Quadratic {
@@ -129,15 +224,44 @@ impl Quadratic {
     }
 }
 
-fn highest(path: &mut Path, cells: &[Case<Quadratic>], var: Var) -> Result<Best, Stop> {
+fn highest(
+    path: &mut Path,
+    cells: &[Case<Shape>],
+    var: Var,
+    hint: Option<&RatFn>,
+    allow_implicit: bool,
+) -> Result<Best> {
+    let space = path.space();
     let mut peaks = Vec::new();
+    let mut troughs = Vec::new();
     for cell in cells {
-        if let Some(interval) = Interval::across(path, &cell.region, var)? {
-            peaks.extend(cell.value.peaks(path, interval)?);
+        match &cell.value {
+            Shape::Quadratic(quadratic) => {
+                let Some(interval) = Interval::across(path, &cell.region, var)? else { continue };
+                peaks.extend(quadratic.peaks(path, interval)?);
+            }
+            Shape::Curve(curve) => {
+                let Some(interval) = span(path, &cell.region, var)? else { continue };
+                let relief = curve.relief(path, Axis { var, interval: &interval, hint }, allow_implicit)?;
+                peaks.extend(relief.peaks);
+                troughs.extend(relief.troughs.into_iter().map(|side| (curve, interval.clone(), side)));
+            }
         }
         if let Some(unbounded) = peaks.iter().find(|peak| matches!(peak, Best::Unbounded(_))) {
             return Ok(unbounded.clone());
         }
+    }
+    // A peak that is level with a trough cannot be highest. Seeing that spares a comparison which may be undecidable.
+    for (curve, interval, side) in troughs {
+        if peaks.len() > 1
+            && let Some(level) = curve.level(path, &interval, side)?
+        {
+            let is_level = |value: &RatFn| space.reduce(space.collected((value - &level).numer()).numer()).is_zero();
+            peaks.retain(|peak| !peak.value().is_some_and(is_level));
+        }
+    }
+    if peaks.len() > 1 && peaks.iter().filter_map(Best::value).any(|value| space.varies(value, var)) {
+        return Err(too_curved());
     }
     // A supremum that is not attained matters only if it exceeds every attained value.
     peaks.order_by_key(|peak| peak.set().is_empty());
@@ -160,7 +284,9 @@ fn highest(path: &mut Path, cells: &[Case<Quadratic>], var: Var) -> Result<Best,
             _ => {}
         }
     }
-    if let Best::Attained { set, .. } = &mut best {
+    if let Best::Attained { set, value } = &mut best
+        && !space.varies(value, var)
+    {
         *set = Interval::unite(path, std::mem::take(set))?;
     }
     Ok(best)

@@ -1,25 +1,34 @@
 //! Games with real actions, solved by exact case analysis.
 //!
-//! Each payoff is evaluated over polynomials, which gives cells with a quadratic on each. Maximising that in the
-//! player's own action gives the graph of the best responses, and the equilibria are where all the graphs meet.
+//! Each payoff is evaluated over unknowns, which gives cells with one formula on each. Maximising that in the player's
+//! own action gives the graph of the best responses. With quadratic payoffs the equilibria are where all the graphs
+//! meet; with others they come from first-order conditions (`stationary`).
 
+mod advice;
 mod cartel;
-mod class;
+mod curve;
 mod equilibria;
 mod game;
 mod interval;
 mod leader;
+mod limit;
 mod maximum;
 mod model;
 mod response;
+mod roots;
+mod signs;
+pub mod stationary;
+mod system;
 #[cfg(test)]
 pub mod tests;
 
+pub use advice::with_advice;
 pub use cartel::{cartel, grim_trigger};
 pub use equilibria::{Piece, equilibria, equilibrium_within, intersect};
 pub use game::{Bound, Game, Player};
 pub use interval::Interval;
 pub use leader::{Sequential, sequential};
-pub use maximum::{Best, maximize, too_curved};
+pub use limit::{Limit, limit};
+pub use maximum::{Best, maximize, maximize_implicitly, too_curved};
 pub use model::{Model, Setting};
 pub use response::{Response, best_responses, existing_responses, graph, slices};

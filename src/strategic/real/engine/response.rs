@@ -15,11 +15,24 @@ pub enum Response {
     Set(Vec<Interval>),
     /// As [`Best::Approached`].
     Approached { value: RatFn, point: RatFn, from: Ordering },
+    /// As [`Best::Asymptote`].
+    Asymptote { value: RatFn, side: Ordering },
     /// As [`Best::Unbounded`].
     Unbounded(Ordering),
 }
 
 impl Response {
+    /// `None` where the player has no action.
+    pub fn of(best: Best) -> Option<Response> {
+        Some(match best {
+            Best::Attained { set, .. } => Response::Set(set),
+            Best::Approached { value, point, from } => Response::Approached { value, point, from },
+            Best::Asymptote { value, side } => Response::Asymptote { value, side },
+            Best::Unbounded(side) => Response::Unbounded(side),
+            Best::Nothing => return None,
+        })
+    }
+
     pub fn set(&self) -> &[Interval] {
         match self {
             Response::Set(set) => set,
@@ -38,6 +51,7 @@ impl Response {
     fn formulas(&self) -> Vec<&RatFn> {
         match self {
             Response::Approached { value, point, .. } => vec![value, point],
+            Response::Asymptote { value, .. } => vec![value],
             _ => self.set().iter().flat_map(Interval::ends).collect(),
         }
     }
@@ -48,12 +62,13 @@ impl Response {
             Response::Approached { value, point, from } => {
                 Response::Approached { value: change(value), point: change(point), from: *from }
             }
+            Response::Asymptote { value, side } => Response::Asymptote { value: change(value), side: *side },
             Response::Unbounded(side) => Response::Unbounded(*side),
         }
     }
 
     /// Where this says the same as `other`.
-    fn agreement(&self, other: &Response) -> Option<Region> {
+    pub fn agreement(&self, other: &Response) -> Option<Region> {
         let is_alike = match (self, other) {
             (Response::Set(a), Response::Set(b)) => a.iter().map(Interval::shape).eq(b.iter().map(Interval::shape)),
             (Response::Approached { from: a, .. }, Response::Approached { from: b, .. }) => a == b,
@@ -94,13 +109,7 @@ fn responses_where(
     let mut cases = Vec::new();
     for start in starts {
         for Case { region, value } in maximize(space, start, &model.payoffs[player], model.game.action(player))? {
-            let value = match value {
-                Best::Attained { set, .. } => Response::Set(set),
-                Best::Approached { value, point, from } => Response::Approached { value, point, from },
-                Best::Unbounded(side) => Response::Unbounded(side),
-                Best::Nothing => continue,
-            };
-            cases.extend(keep(&value).then_some(Case { region, value }));
+            cases.extend(Response::of(value).filter(keep).map(|value| Case { region, value }));
         }
     }
     // Earlier cases keep shared borders when cases are merged, so interior solutions are put before corners.

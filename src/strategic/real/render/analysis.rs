@@ -30,7 +30,7 @@ impl Render for Analysis {
     }
 
     fn is_complete(&self) -> bool {
-        self.preamble.stopped.is_none()
+        self.preamble.is_complete()
     }
 }
 
@@ -38,7 +38,7 @@ impl Analysis {
     pub fn write_cartel(&self, document: &mut Document) {
         if !self.total.is_empty() {
             document.heading("The greatest sum of payoffs (the cartel)");
-            let is_reached = self.preamble.stopped.is_none()
+            let is_reached = self.preamble.is_complete()
                 && !self.cooperation.iter().any(|case| matches!(case.value, Cooperation::NoOptimum))
                 && !self.optima.all.is_empty()
                 && self.optima.regimes.iter().all(|regime| !regime.outcomes.is_empty());

@@ -24,6 +24,10 @@ impl Players for Vec<Actor> {
     }
 }
 
+fn against_equals(common: &str) -> Line {
+    prose!["One player chooses ", math("me"), ", and each of the others chooses ", math(common), "."]
+}
+
 impl Preamble {
     /// "(q1, q2) = (2, 4)".
     fn profile(&self, entries: &[String]) -> Line {

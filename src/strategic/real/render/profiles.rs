@@ -20,7 +20,7 @@ pub struct Noun {
 impl Profiles {
     pub(super) fn write(&self, document: &mut Document, preamble: &Preamble, noun: &Noun) {
         if self.regimes.is_empty() {
-            return list(document, preamble, &self.all, noun, preamble.stopped.is_none());
+            return list(document, preamble, &self.all, noun, preamble.is_complete());
         }
         for (number, regime) in (1..).zip(&self.regimes) {
             document.heading(prose![format!("Case {number}: "), alternatives(&regime.when, ", or ")]);

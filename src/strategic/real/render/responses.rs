@@ -4,13 +4,17 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::{conditions, when};
+use super::{against_equals, conditions, when};
 use crate::document::{Csv, Document, Line, Render, Table, math, prose};
 use crate::strategic::real::report::{Correspondence, Preamble, Reply, ResponseTable, Run};
 
 impl Render for ResponseTable {
     fn document(&self) -> Document {
-        let mut document = self.preamble.opening();
+        let mut document = Document::default();
+        if let Some(common) = &self.common {
+            document.paragraph(against_equals(common));
+        }
+        document.append(self.preamble.opening());
         for correspondence in &self.correspondences {
             correspondence.section(&mut document, &self.preamble);
         }
@@ -19,7 +23,9 @@ impl Render for ResponseTable {
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let all = self.correspondences.iter().map(|correspondence| correspondence.json(&self.preamble));
-        self.preamble.write_json(out, None, vec![("best_responses", all.collect())])
+        let mut fields = vec![("best_responses", all.collect())];
+        fields.extend(self.common.as_ref().map(|common| ("others_choose", json!(common))));
+        self.preamble.write_json(out, None, fields)
     }
 
     fn write_csv(&self, csv: &mut Csv) -> io::Result<()> {
@@ -34,7 +40,7 @@ impl Render for ResponseTable {
     }
 
     fn is_complete(&self) -> bool {
-        self.preamble.stopped.is_none()
+        self.preamble.is_complete()
     }
 }
 
@@ -58,7 +64,7 @@ impl Correspondence {
             let Reply::Set(runs) = &case.reply else { continue };
             pieces.extend(runs.iter().map(|run| match run {
                 Run::Point(action) => (action, when(&case.when)),
-                Run::Between(ends) => {
+                Run::Between(ends) | Run::Solution(ends) => {
                     (&preamble.players[self.player].variable, [when(&case.when), when(ends)].concat())
                 }
             }));
@@ -71,7 +77,9 @@ impl Correspondence {
             self.pieces(preamble).iter().map(|(response, when)| json!({"response": response, "when": when})).collect();
         let missing = self.cases.iter().filter_map(|case| match &case.reply {
             Reply::Set(_) => None,
-            Reply::Approached { payoff, .. } => Some(json!({"when": when(&case.when), "supremum": payoff})),
+            Reply::Approached { payoff, .. } | Reply::Asymptote { payoff, .. } => {
+                Some(json!({"when": when(&case.when), "supremum": payoff}))
+            }
             Reply::Unbounded(_) => Some(json!({"when": when(&case.when), "supremum": null})),
         });
         json!({"player": self.player + 1, "pieces": pieces, "no_response": missing.collect::<Value>()})
@@ -83,6 +91,7 @@ fn reply(reply: &Reply, variable: &str) -> Line {
         Reply::Set(runs) => {
             let run = |run: &Run| match run {
                 Run::Point(action) => math(format!("{variable} = {action}")).into(),
+                Run::Solution(clauses) => prose!["the ", math(variable), " with ", conditions(clauses)],
                 Run::Between(ends) if ends.is_empty() => prose!["any ", math(variable)],
                 Run::Between(ends) if ends.len() == 1 => prose!["any ", conditions(ends)],
                 Run::Between(ends) => prose!["any ", math(variable), " with ", conditions(ends)],
@@ -92,6 +101,17 @@ fn reply(reply: &Reply, variable: &str) -> Line {
         Reply::Approached { payoff, action, from } => {
             let side = if from.is_lt() { "none: just below " } else { "none: just above " };
             prose![side, math(action), ", the payoff approaches ", math(payoff), " but never reaches it"]
+        }
+        Reply::Asymptote { payoff, side } => {
+            let motion = if side.is_gt() { " rises" } else { " falls" };
+            prose![
+                "none: as ",
+                math(variable),
+                motion,
+                ", the payoff approaches ",
+                math(payoff),
+                " but never reaches it"
+            ]
         }
         Reply::Unbounded(side) => {
             prose![

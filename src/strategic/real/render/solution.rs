@@ -5,19 +5,27 @@ use std::io::{self, Write};
 use serde_json::json;
 
 use super::profiles::Noun;
-use super::{conditions, proviso};
-use crate::document::{Csv, Document, Render, Table, math, prose};
-use crate::strategic::real::report::{Leadership, Solution};
+use super::{against_equals, conditions, proviso};
+use crate::document::{Csv, Document, Line, Render, Table, math, prose};
+use crate::strategic::real::report::{Leadership, Quantity, Solution, Symmetry};
 
 const EQUILIBRIUM: Noun = Noun { one: "pure equilibrium", many: "pure equilibria" };
+const SYMMETRIC: Noun = Noun { one: "symmetric pure equilibrium", many: "symmetric pure equilibria" };
 const OUTCOME: Noun = Noun { one: "subgame-perfect outcome", many: "subgame-perfect outcomes" };
 
 impl Render for Solution {
     fn document(&self) -> Document {
-        let mut document = self.preamble.opening();
-        match &self.leadership {
-            Some(leadership) => self.write_in_turn(&mut document, leadership),
-            None => self.write_at_once(&mut document),
+        let mut document = Document::default();
+        if let Some(symmetry) =
+            self.symmetry.as_ref().filter(|_| self.working.is_some() || !self.preamble.left_out.is_empty())
+        {
+            document.paragraph(against_equals(&symmetry.common));
+        }
+        document.append(self.preamble.opening());
+        match (&self.leadership, &self.symmetry) {
+            (Some(leadership), _) => self.write_in_turn(&mut document, leadership),
+            (_, Some(symmetry)) => self.write_symmetric(&mut document, symmetry),
+            _ => self.write_at_once(&mut document),
         }
         self.preamble.close(document, "there may be equilibria that are not listed")
     }
@@ -27,6 +35,7 @@ impl Render for Solution {
         if let Some(leadership) = &self.leadership {
             fields.extend([("leader", json!(leadership.leader + 1)), ("ties_matter", json!(leadership.ties_matter))]);
         }
+        fields.extend(self.symmetry.as_ref().map(|_| ("symmetric", json!(true))));
         self.preamble.write_json(out, None, fields)
     }
 
@@ -35,7 +44,7 @@ impl Render for Solution {
     }
 
     fn is_complete(&self) -> bool {
-        self.preamble.stopped.is_none()
+        self.preamble.is_complete()
     }
 }
 
@@ -50,6 +59,36 @@ impl Solution {
             document.paragraph("At no profile is every action a best response, as these show.");
             self.responses.iter().for_each(|responses| responses.section(document, &self.preamble));
         }
+    }
+
+    fn write_symmetric(&self, document: &mut Document, symmetry: &Symmetry) {
+        let common = || math(&symmetry.common);
+        if let Some(working) = &self.working {
+            working.write(document, &self.preamble);
+            document.paragraph(prose![
+                "In a symmetric equilibrium, a best response to ",
+                common(),
+                " is ",
+                common(),
+                " itself."
+            ]);
+            self.answer_heading(document, "Equilibria");
+        }
+        self.equilibria.write(document, &self.preamble, &SYMMETRIC);
+        let tendency = |(quantity, end): &(Quantity, Option<String>)| {
+            let subject: Line = match quantity {
+                Quantity::Action => "each action".into(),
+                Quantity::Total => "the sum of the actions".into(),
+                Quantity::Payoff => "each payoff".into(),
+                Quantity::Named(name) => math(name).into(),
+            };
+            subject.then(end.as_ref().map_or(" has no bound".into(), |end| prose![" tends to ", math(end)]))
+        };
+        if !symmetry.limits.is_empty() {
+            let limits = Line::series(symmetry.limits.iter().map(tendency), "and");
+            document.paragraph(prose!["As ", math(&symmetry.count), " grows, ", limits, "."]);
+        }
+        document.paragraph("Equilibria in which the players' actions differ were not sought.");
     }
 
     /// Regimes bring their own headings.

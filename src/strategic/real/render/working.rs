@@ -10,7 +10,11 @@ impl Working {
     pub(super) fn write(&self, document: &mut Document, preamble: &Preamble) {
         self.derivations.iter().for_each(|derivation| derivation.write(document, preamble));
         if self.derivations.len() < preamble.players.len() {
-            document.paragraph("The other players' best responses follow in the same way.");
+            document.paragraph(if preamble.players.len() == 2 {
+                "The other player's best responses follow in the same way."
+            } else {
+                "The other players' best responses follow in the same way."
+            });
         }
         if let Some(interior) = &self.interior {
             interior.write(document, preamble);
@@ -25,7 +29,7 @@ impl Working {
 impl Derivation {
     fn write(&self, document: &mut Document, preamble: &Preamble) {
         let player = &preamble.players[self.player];
-        let anticipation = if self.responses.is_some() { "" } else { ", given that reply" };
+        let anticipation = if self.is_leader { ", given that reply" } else { "" };
         document.heading(format!("The problem of {}{anticipation}", player.name));
         document.bullets(self.steps.iter().map(|step| step.line(&player.variable)));
         if self.omitted > 0 {
@@ -37,7 +41,10 @@ impl Derivation {
                 document.paragraph(format!("{so} the best responses:"));
                 responses.write(document, preamble);
             }
-            None => document.paragraph(format!("{so} the outcome.")),
+            None if self.is_leader => document.paragraph(format!("{so} the outcome.")),
+            None => {
+                document.paragraph("The best responses have no simple formula, so each candidate is tested by itself.")
+            }
         }
     }
 }
@@ -54,6 +61,17 @@ impl Step {
             Shape::Linear(None) => {
                 prose![slope(), ", so higher is better where that is positive, and lower where it is negative."]
             }
+            Shape::General { concave: Some(curvature) } => prose![
+                " The first-order condition is ",
+                math(format!("{} = 0", self.slope)),
+                ". A solution in range is the maximum, since the second derivative is ",
+                math(format!("{curvature} < 0")),
+                "; without one, the best is at an end."
+            ],
+            Shape::General { concave: None } => prose![
+                slope(),
+                ". The payoff peaks where that turns from positive to negative, or at an end, and the highest peak is best."
+            ],
             Shape::Curved { curvature, sign: Some(Ordering::Greater), .. } => {
                 prose![
                     " Its second derivative in ",

@@ -72,21 +72,23 @@ pub fn cartel(game: &Game, budget: &Budget) -> Result<Analysis> {
         optima: Profiles::default(),
         cooperation: Vec::new(),
     };
-    let result = Model::new(game, budget).and_then(|model| analysis.fill(&model));
-    analysis.preamble.absorb(result)?;
+    let model = Model::new(game, budget);
+    let worked = model.iter().try_for_each(|model| analysis.fill(model));
+    analysis.preamble.conclude(game, model, worked)?;
     Ok(analysis)
 }
 
 impl Analysis {
     fn fill(&mut self, model: &Model) -> Result<()> {
         let space = &model.space;
-        self.preamble.note_implicit(&model.space, &model.implicit);
         let cartel = engine::cartel(model)?;
         let shown = by_payoffs(model, &cartel.optima)?;
         self.optima = Profiles::list(model, &shown)?;
         for Case { region, value } in &cartel.total {
-            self.total
-                .push(When { when: space.clauses(region), value: value.as_ref().map(|total| space.formula(total)) });
+            self.total.push(When {
+                when: space.clauses(region),
+                value: value.as_ref().map(|total| space.formula_on(total, region)),
+            });
         }
         self.optima.arrange(model, &shown)?;
 

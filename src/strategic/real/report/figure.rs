@@ -1,5 +1,6 @@
 //! The diagram of two players' best responses.
 
+use super::curves::Tracer;
 use crate::algebra::{Condition, Poly, RatFn, Real, Relation};
 use crate::diagnostic::{Error, Result};
 use crate::document::figure::{self, Axis, Chart, End, Shape, Tone};
@@ -7,7 +8,10 @@ use crate::limits::Budget;
 use crate::num::{self, Rational};
 use crate::region::{Point, Region, Space};
 use crate::sort::Sort;
-use crate::strategic::real::engine::{self, Game, Model};
+use crate::strategic::real::engine::{self, Game, Model, Piece};
+
+/// A longer number is labelled with a decimal.
+const LONGEST_LABEL: usize = 16;
 
 pub fn figure(game: &Game, budget: &Budget) -> Result<Chart> {
     if game.players.len() != 2 {
@@ -18,6 +22,9 @@ pub fn figure(game: &Game, budget: &Budget) -> Result<Chart> {
             .with_program_help(format!("give each one with --set, as in --set {symbol}=1")));
     }
     let model = Model::new(game, budget)?;
+    if model.is_curved {
+        return curved(&model);
+    }
     let space = &model.space;
     let feasible = game.feasible(None);
     let responses = [engine::existing_responses(&model, 0)?, engine::existing_responses(&model, 1)?];
@@ -31,18 +38,12 @@ pub fn figure(game: &Game, budget: &Budget) -> Result<Chart> {
     engine::equilibria(&model, &mut equilibria)?;
     sets.push(equilibria);
     if sets.iter().flatten().flat_map(Region::conditions).any(|condition| space.action_degree(&condition.poly) > 1) {
-        return Err(Error::unsupported("the best responses have curved edges, which cannot be drawn"));
+        return curved(&model);
     }
 
     let landmarks: Vec<Point> = sets.iter().flatten().flat_map(|region| corners(space, region)).collect();
     let ranges = [0, 1].map(|player| range(game, player, &landmarks));
-    let [x, y] = [0, 1].map(|player| {
-        let own = &game.players[player];
-        let mut axis = Axis::spanning(format!("{} ({})", own.variable, own.name), &ranges[player].0, &ranges[player].1);
-        landmarks.iter().for_each(|point| axis.mark(point[player].to_f64(), label(&point[player])));
-        axis
-    });
-    let mut chart = Chart::new("Best responses and equilibria", x, y);
+    let mut chart = frame(game, &ranges, &landmarks);
     let view = View { space, window: window(&ranges), feasible };
     for (player, tone) in [Tone::First, Tone::Second].into_iter().enumerate() {
         view.draw(&mut chart, format!("Best response of {}", game.players[player].name), tone, &sets[player]);
@@ -53,6 +54,57 @@ pub fn figure(game: &Game, budget: &Budget) -> Result<Chart> {
     marked.dedup();
     for point in marked.iter().filter(|point| sets[2].iter().any(|region| space.contains(region, point))) {
         chart.label(place(point), format!("({}, {})", label(&point[0]), label(&point[1])));
+    }
+    Ok(chart)
+}
+
+fn frame(game: &Game, ranges: &[(Rational, Rational); 2], marks: &[Point]) -> Chart {
+    let [x, y] = [0, 1].map(|player| {
+        let own = &game.players[player];
+        let mut axis = Axis::spanning(format!("{} ({})", own.variable, own.name), &ranges[player].0, &ranges[player].1);
+        marks.iter().for_each(|point| axis.mark(point[player].to_f64(), label(&point[player])));
+        axis
+    });
+    Chart::new("Best responses and equilibria", x, y)
+}
+
+/// The diagram from sample points. The equilibria are still exact.
+fn curved(model: &Model) -> Result<Chart> {
+    let game = model.game;
+    let space = &model.space;
+    let mut equilibria = Vec::new();
+    engine::equilibria(model, &mut equilibria)?;
+    let pieces = equilibria.iter().map(|region| Piece::new(game, space, region.clone()));
+    let (points, sets): (Vec<Piece>, Vec<Piece>) = pieces.partition(|piece| piece.is_point(space));
+    let sets: Vec<Region> = sets.into_iter().map(|piece| piece.region).collect();
+    let is_curved = |c: &Condition| space.action_degree(&c.poly) > 1 || space.hides_actions(&c.poly);
+    if sets.iter().flat_map(Region::conditions).any(is_curved) {
+        return Err(Error::unsupported("the equilibria form a curved set, which cannot be drawn"));
+    }
+    let near =
+        |piece: &Piece| piece.profile.iter().map(|entry| space.estimate(entry).unwrap_or_else(|| 0.into())).collect();
+    let dots: Vec<Point> = points.iter().map(near).collect();
+    // Curves show their shape only well beyond the point where they cross.
+    let beyond = dots.iter().map(|point| point.iter().map(|x| x * &Real::from(3)).collect());
+    let landmarks: Vec<Point> = beyond.chain(sets.iter().flat_map(|region| corners(space, region))).collect();
+    let ranges = [0, 1].map(|player| range(game, player, &landmarks));
+    let mut chart = frame(game, &ranges, &[]);
+    for (player, tone) in [Tone::First, Tone::Second].into_iter().enumerate() {
+        let shapes = Tracer { model, player, ranges: &ranges }.shapes()?;
+        chart.add(format!("Best response of {}", game.players[player].name), tone, shapes);
+    }
+    let view = View { space, window: window(&ranges), feasible: game.feasible(None) };
+    view.draw(&mut chart, "Equilibrium".to_owned(), Tone::Answer, &sets);
+    if !dots.is_empty() {
+        let name = if sets.is_empty() { "Equilibrium" } else { "" };
+        chart.add(name, Tone::Answer, vec![Shape::Dots(dots.iter().map(|point| place(point)).collect())]);
+    }
+    for (piece, point) in points.iter().zip(&dots) {
+        let [x, y] = [0, 1].map(|player| match space.formula(&piece.profile[player]) {
+            exact if exact.len() <= LONGEST_LABEL => label(&exact),
+            _ => format!("≈{:.3}", point[player].to_f64()),
+        });
+        chart.label(place(point), format!("({x}, {y})"));
     }
     Ok(chart)
 }
@@ -80,7 +132,7 @@ fn window(ranges: &[(Rational, Rational); 2]) -> Region {
     ranges.iter().enumerate().flat_map(sides).collect()
 }
 
-fn label(number: &Real) -> String {
+fn label(number: &impl ToString) -> String {
     number.to_string().replace("*sqrt", "√").replace("sqrt", "√")
 }
 

@@ -1,10 +1,12 @@
 //! Answers about games with real actions. Every formula is ASCII that parses back.
 
 mod analysis;
+mod curves;
 mod figure;
 mod profiles;
 mod responses;
 mod solution;
+mod symmetric;
 mod working;
 
 pub use analysis::{Agreement, Analysis, Cooperation, Stake, analyze, cartel};
@@ -12,11 +14,14 @@ pub use figure::figure;
 pub use profiles::{Profile, Profiles, value_on};
 pub use responses::{Correspondence, Reply, ResponseTable, Run, table};
 pub use solution::{Leadership, Solution, solve};
+pub use symmetric::{Quantity, Symmetry, solve_symmetric, table_against_equals};
 pub use working::{Check, Derivation, Interior, Shape, Standing, Step, Working};
 
+use crate::diagnostic::{ErrorKind, Result};
+use crate::limits::Budget;
 use crate::region::Clause;
 use crate::strategic::preamble;
-use crate::strategic::real::engine::Game;
+use crate::strategic::real::engine::{Game, Model, with_advice};
 
 pub type Preamble = preamble::Preamble<Vec<Actor>>;
 
@@ -37,5 +42,27 @@ impl Preamble {
     fn of(game: &Game) -> Preamble {
         let players = game.players.iter().map(|p| Actor { name: p.name.clone(), variable: p.variable.clone() });
         Preamble::new(players.collect(), &game.symbols)
+    }
+
+    /// Notes what the model assumes, and how far the work on it got.
+    fn conclude(&mut self, game: &Game, model: Result<Model>, worked: Result<()>) -> Result<()> {
+        let model = match model {
+            Ok(model) => model,
+            Err(error) => return self.absorb(Err(error)),
+        };
+        self.note_implicit(&model.space, &model.implicit);
+        // With the intervals among its conditions, `x + y = 0` comes out as `x = 0 and y = 0`.
+        let feasible = game.feasible(None);
+        let space = model.space.with_budget(&Budget::default().with_quota(Budget::SECOND));
+        for region in &model.left_out {
+            let parts = space.tidy(&region.intersect(&feasible)).unwrap_or_else(|_| vec![region.clone()]);
+            let shown = parts.iter().map(|part| part.filter(|condition| !feasible.conditions().contains(condition)));
+            self.left_out.extend(shown.map(|part| space.within(&feasible).clauses(&part)));
+        }
+        match worked {
+            Err(error) if error.kind() == ErrorKind::Unsupported => self.undecided = Some(with_advice(game, 0, error)),
+            worked => self.absorb(worked)?,
+        }
+        Ok(())
     }
 }

@@ -3,17 +3,19 @@
 use std::cmp::Ordering;
 
 use super::Preamble;
-use crate::algebra::Relation;
-use crate::diagnostic::Result;
+use crate::algebra::{RatFn, Relation};
+use crate::diagnostic::{ErrorKind, Result};
 use crate::limits::Budget;
-use crate::region::{Case, Clause, Space};
-use crate::strategic::real::engine::{self, Bound, Game, Interval, Model, Response};
+use crate::region::{Case, Clause, Region, Space};
+use crate::strategic::real::engine::{self, Best, Bound, Game, Interval, Model, Response};
 
 #[derive(Debug, Clone)]
 pub struct ResponseTable {
     pub preamble: Preamble,
     /// One for each player, unless the work was stopped.
     pub correspondences: Vec<Correspondence>,
+    /// If the number of players is a symbol, the name of the action that all the others take.
+    pub common: Option<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -37,6 +39,11 @@ pub enum Reply {
         action: String,
         from: Ordering,
     },
+    /// The payoff tends to `payoff` as the action rises (`Greater`) or falls without end.
+    Asymptote {
+        payoff: String,
+        side: Ordering,
+    },
     /// The payoff has no bound as the action rises (`Greater`) or falls.
     Unbounded(Ordering),
 }
@@ -47,24 +54,61 @@ pub enum Run {
     Point(String),
     /// Those within these bounds.
     Between(Vec<Clause>),
+    /// The one within some bounds that solves an equation, which is the last clause.
+    Solution(Vec<Clause>),
 }
 
 /// Every player's best responses.
 pub fn table(game: &Game, budget: &Budget) -> Result<ResponseTable> {
-    let mut table = ResponseTable { preamble: Preamble::of(game), correspondences: Vec::new() };
-    let result = Model::new(game, budget).and_then(|model| {
-        table.preamble.note_implicit(&model.space, &model.implicit);
-        for player in 0..game.players.len() {
-            let cases = engine::best_responses(&model, player)?;
-            table.correspondences.push(Correspondence::new(&model, player, &cases)?);
-        }
-        Ok(())
+    let mut table = ResponseTable { preamble: Preamble::of(game), correspondences: Vec::new(), common: None };
+    let model = Model::new(game, budget);
+    let worked = model.iter().try_for_each(|model| {
+        (0..game.players.len())
+            .try_for_each(|player| Correspondence::of(model, player).map(|it| table.correspondences.push(it)))
     });
-    table.preamble.absorb(result)?;
+    table.preamble.conclude(game, model, worked)?;
     Ok(table)
 }
 
 impl Correspondence {
+    pub(super) fn of(model: &Model, player: usize) -> Result<Correspondence> {
+        match engine::best_responses(model, player) {
+            Err(error) if error.kind() == ErrorKind::Unsupported => Correspondence::implicit(model, player),
+            cases => Correspondence::new(model, player, &cases?),
+        }
+    }
+
+    /// A response that has no formula is given by its first-order condition.
+    fn implicit(model: &Model, player: usize) -> Result<Correspondence> {
+        let space = model.against(player);
+        let var = model.game.action(player);
+        let variable = &model.game.players[player].variable;
+        let mut explicit = Vec::new();
+        let mut implicit = Vec::new();
+        for start in &model.domain {
+            for Case { region, value } in engine::maximize_implicitly(&space, start, &model.payoffs[player], var)? {
+                match value {
+                    Best::Attained { value, set } if space.varies(&value, var) => {
+                        implicit.push(Case { region, value: (value, set) })
+                    }
+                    best => explicit.extend(Response::of(best).map(|value| Case { region, value })),
+                }
+            }
+        }
+        let mut correspondence = Correspondence::new(model, player, &space.merge(explicit, Response::agreement)?)?;
+        for (place, Case { region, value: (payoff, set) }) in
+            space.merge(implicit, |a, b| (a == b).then(Region::default))?.iter().enumerate()
+        {
+            let inside = space.within(region).within(&set[0].around(&RatFn::var(var)));
+            let Run::Between(mut clauses) = Run::new(&inside, variable, &set[0]) else { continue };
+            let slope = inside.formula(&space.derivative(payoff, var));
+            clauses.push(Clause { subject: slope, relation: Relation::Eq, bound: "0".into() });
+            let case = ResponseCase { when: space.clauses(region), reply: Reply::Set(vec![Run::Solution(clauses)]) };
+            correspondence.cases.insert(place, case);
+        }
+        Ok(correspondence)
+    }
+
     pub(super) fn new(model: &Model, player: usize, cases: &[Case<Response>]) -> Result<Correspondence> {
         let space = model.against(player);
         let mut cases = cases.to_vec();
@@ -77,6 +121,7 @@ impl Correspondence {
                 Response::Approached { value, point, from } => {
                     Reply::Approached { payoff: inside.formula(value), action: inside.formula(point), from: *from }
                 }
+                Response::Asymptote { value, side } => Reply::Asymptote { payoff: inside.formula(value), side: *side },
                 Response::Unbounded(side) => Reply::Unbounded(*side),
             };
             ResponseCase { when: space.clauses(region), reply }

@@ -1,6 +1,6 @@
 //! `solve`: every pure equilibrium, or every subgame-perfect outcome when one player leads.
 
-use super::{Correspondence, Preamble, Profiles, When, Working};
+use super::{Correspondence, Preamble, Profiles, Symmetry, When, Working};
 use crate::diagnostic::{Error, Result};
 use crate::kind::{Search, SolveOptions};
 use crate::limits::Budget;
@@ -13,6 +13,7 @@ pub struct Solution {
     pub preamble: Preamble,
     pub equilibria: Profiles,
     pub leadership: Option<Leadership>,
+    pub symmetry: Option<Symmetry>,
     /// The best responses, where they help to read the answer.
     pub responses: Vec<Correspondence>,
     pub working: Option<Working>,
@@ -31,12 +32,17 @@ pub struct Leadership {
     pub unreached: Vec<When<Option<String>>>,
 }
 
-pub fn solve(game: &Game, options: &SolveOptions, budget: &Budget) -> Result<Solution> {
+pub(super) fn refuse_mixed(options: &SolveOptions) -> Result<()> {
     if options.search == Search::Mixed {
         return Err(Error::unsupported("mixed equilibria are found only in finite games")
             .with_program_help("leave out --mixed for every pure equilibrium")
             .with_help("or replace `interval` with a finite set, such as `actions = \"0..10 by 1/2\"`"));
     }
+    Ok(())
+}
+
+pub fn solve(game: &Game, options: &SolveOptions, budget: &Budget) -> Result<Solution> {
+    refuse_mixed(options)?;
     match options.leader {
         Some(_) if game.players.len() != 2 => {
             return Err(Error::input("only a game of two players can have a leader")
@@ -45,25 +51,29 @@ pub fn solve(game: &Game, options: &SolveOptions, budget: &Budget) -> Result<Sol
         Some(2..) => return Err(Error::input("the leader must be player 1 or 2")),
         _ => {}
     }
-    let mut solution = Solution {
-        preamble: Preamble::of(game),
-        equilibria: Profiles::default(),
-        leadership: options.leader.map(|leader| Leadership { leader, ..Leadership::default() }),
-        responses: Vec::new(),
-        working: None,
-    };
-    let result = Model::new(game, budget).and_then(|model| {
-        solution.preamble.note_implicit(&model.space, &model.implicit);
-        match options.leader {
-            Some(leader) => solution.in_turn(&model, leader, options.explain),
-            None => solution.at_once(&model, options.explain),
-        }
+    let mut solution = Solution::new(game);
+    solution.leadership = options.leader.map(|leader| Leadership { leader, ..Leadership::default() });
+    let model = Model::new(game, budget);
+    let worked = model.iter().try_for_each(|model| match options.leader {
+        Some(leader) => solution.in_turn(model, leader, options.explain),
+        None => solution.at_once(model, options.explain),
     });
-    solution.preamble.absorb(result)?;
+    solution.preamble.conclude(game, model, worked)?;
     Ok(solution)
 }
 
 impl Solution {
+    pub(super) fn new(game: &Game) -> Solution {
+        Solution {
+            preamble: Preamble::of(game),
+            equilibria: Profiles::default(),
+            leadership: None,
+            symmetry: None,
+            responses: Vec::new(),
+            working: None,
+        }
+    }
+
     fn at_once(&mut self, model: &Model, explain: bool) -> Result<()> {
         let players = model.game.players.len();
         let mut found = Vec::new();
@@ -72,8 +82,8 @@ impl Solution {
         if explain {
             self.working = Some(Working::new(model, &found)?);
         } else if found.is_empty() && players <= 2 {
-            let write = |player| Correspondence::new(model, player, &engine::best_responses(model, player)?);
-            self.responses = (0..players).map(write).collect::<Result<_>>()?;
+            let all = (0..players).map(|player| Correspondence::of(model, player)).collect::<Result<Vec<_>>>();
+            self.responses = if model.is_curved { all.unwrap_or_default() } else { all? };
         }
         Ok(())
     }
@@ -93,13 +103,16 @@ impl Solution {
             when: space.clauses(region),
             value: space.within(region).formula(value),
         });
-        let unreached =
-            best.into_iter().filter(|case| matches!(case.value, Best::Approached { .. } | Best::Unbounded(_)));
+        let unreached = best
+            .into_iter()
+            .filter(|case| matches!(case.value, Best::Approached { .. } | Best::Asymptote { .. } | Best::Unbounded(_)));
         let unreached =
             unreached.map(|case| Case { value: case.value.value().cloned(), region: case.region }).collect();
-        let unreached = model.space.merge(unreached, |a, b| (a == b).then(Region::default))?.into_iter().map(|case| {
-            When { when: model.space.clauses(&case.region), value: case.value.map(|bound| model.space.formula(&bound)) }
-        });
+        let unreached =
+            model.space.merge(unreached, |a, b| (a == b).then(Region::default))?.into_iter().map(|case| When {
+                when: model.space.clauses(&case.region),
+                value: case.value.map(|bound| model.space.formula_on(&bound, &case.region)),
+            });
         let unanswered = responses.iter().any(|case| case.value.set().is_empty());
         self.leadership = Some(Leadership {
             leader,
@@ -112,7 +125,7 @@ impl Solution {
     }
 
     /// Writes out what was found. If the work was stopped, as much of it as a moment more allows.
-    fn record(&mut self, model: &Model, found: &[Region], searched: Result<()>) -> Result<()> {
+    pub(super) fn record(&mut self, model: &Model, found: &[Region], searched: Result<()>) -> Result<()> {
         match searched.and_then(|()| Profiles::list(model, found)) {
             Ok(outcomes) => self.equilibria = outcomes,
             Err(error) => {

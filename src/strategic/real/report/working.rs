@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use super::{Correspondence, When};
 use crate::algebra::{Condition, RatFn, Relation, Var};
-use crate::diagnostic::Result;
+use crate::diagnostic::{ErrorKind, Result};
 use crate::limits::Stop;
 use crate::region::{Case, Clause, Region, Space, compare};
-use crate::strategic::real::engine::{self, Model, Piece, Response};
+use crate::strategic::real::engine::{Model, Piece, Response, stationary};
 
 /// The most players, cells of one payoff, and equilibria that the working goes through.
 const SHOWN_PLAYERS: usize = 4;
@@ -27,8 +27,9 @@ pub struct Derivation {
     pub player: usize,
     pub steps: Vec<Step>,
     pub omitted: usize,
-    /// Absent for a leader.
+    /// Absent for a leader, and where they have no simple form.
     pub responses: Option<Correspondence>,
+    pub is_leader: bool,
 }
 
 /// One cell of a payoff.
@@ -45,10 +46,12 @@ pub struct Step {
 pub enum Shape {
     /// The cell holds one action of the player's.
     Point,
-    /// The slope does not depend on the player's action; its sign, if that is always the same.
+    /// The slope has no zero of its own; its sign, if that is always the same.
     Linear(Option<Ordering>),
     /// The slope is zero at `vertex`, which lies in the cell under any one of the lists of conditions.
     Curved { vertex: String, curvature: String, sign: Option<Ordering>, inside: Vec<Vec<Clause>> },
+    /// The payoff is no quadratic. If it is concave, this is its second derivative.
+    General { concave: Option<String> },
 }
 
 /// The solution of all the first-order conditions together.
@@ -82,9 +85,9 @@ pub enum Standing {
 impl Working {
     pub(super) fn new(model: &Model, equilibria: &[Region]) -> Result<Working> {
         let mut working = Working::default();
-        for player in (0..model.payoffs.len()).take(SHOWN_PLAYERS) {
-            let cases = &engine::best_responses(model, player)?;
-            working.derivations.push(derivation(model, player, &model.payoffs[player], Some(cases))?);
+        let shown = if model.game.is_symmetric() { 1 } else { SHOWN_PLAYERS };
+        for player in (0..model.payoffs.len()).take(shown) {
+            working.derivations.push(responding(model, player)?);
         }
         working.interior = interior(model, equilibria)?;
         let pieces = equilibria.iter().map(|region| Piece::new(model.game, &model.space, region.clone()));
@@ -99,35 +102,57 @@ impl Working {
         Ok(working)
     }
 
+    pub(super) fn against_equals(model: &Model) -> Result<Working> {
+        Ok(Working { derivations: vec![responding(model, 0)?], ..Working::default() })
+    }
+
     pub(super) fn in_turn(
         model: &Model,
         leader: usize,
         responses: &[Case<Response>],
         assured: &[Case<RatFn>],
     ) -> Result<Working> {
-        let follower = derivation(model, 1 - leader, &model.payoffs[1 - leader], Some(responses))?;
-        Ok(Working { derivations: vec![follower, derivation(model, leader, assured, None)?], ..Working::default() })
+        let responses = Some(Correspondence::new(model, 1 - leader, responses)?);
+        let follower = Derivation { responses, ..derivation(model, 1 - leader, &model.payoffs[1 - leader])? };
+        let leader = Derivation { is_leader: true, ..derivation(model, leader, assured)? };
+        Ok(Working { derivations: vec![follower, leader], ..Working::default() })
     }
 }
 
-fn derivation(
-    model: &Model,
-    player: usize,
-    cells: &[Case<RatFn>],
-    responses: Option<&[Case<Response>]>,
-) -> Result<Derivation> {
+fn responding(model: &Model, player: usize) -> Result<Derivation> {
+    let responses = match Correspondence::of(model, player) {
+        Err(error) if error.kind() == ErrorKind::Unsupported => None,
+        responses => Some(responses?),
+    };
+    Ok(Derivation { responses, ..derivation(model, player, &model.payoffs[player])? })
+}
+
+fn derivation(model: &Model, player: usize, cells: &[Case<RatFn>]) -> Result<Derivation> {
     let steps = cells.iter().take(SHOWN_CELLS).map(|cell| step(model, player, cell)).collect::<Result<_>>()?;
-    let responses = responses.map(|cases| Correspondence::new(model, player, cases)).transpose()?;
-    Ok(Derivation { player, steps, omitted: cells.len().saturating_sub(SHOWN_CELLS), responses })
+    let omitted = cells.len().saturating_sub(SHOWN_CELLS);
+    Ok(Derivation { player, steps, omitted, responses: None, is_leader: false })
 }
 
 fn step(model: &Model, player: usize, cell: &Case<RatFn>) -> Result<Step> {
     let var = model.game.action(player);
     let allowed = model.game.allowed(player);
     let space = model.space.within(&model.game.feasible(None));
-    let slope = cell.value.derivative(var);
+    let slope = space.derivative(&cell.value, var);
+    let write = |value: &RatFn| space.formula_on(value, &cell.region);
     let shape = if cell.region.equalities().any(|poly| poly.contains(var)) {
         Shape::Point
+    } else if !is_quadratic(&space, &cell.value, var) {
+        let curvature = space.derivative(&slope, var);
+        let is_always = |value, relation: Relation| {
+            space.is_plainly_empty(&cell.region.and(&compare(value, relation.negate(), &RatFn::zero())))
+        };
+        if is_always(&slope, Relation::Gt)? {
+            Shape::Linear(Some(Ordering::Greater))
+        } else if is_always(&slope, Relation::Lt)? {
+            Shape::Linear(Some(Ordering::Less))
+        } else {
+            Shape::General { concave: is_always(&curvature, Relation::Lt)?.then(|| write(&curvature)) }
+        }
     } else if let Some(vertex) = vertex(&cell.value, var) {
         let others = model.against(player);
         let curvature = slope.derivative(var);
@@ -143,7 +168,11 @@ fn step(model: &Model, player: usize, cell: &Case<RatFn>) -> Result<Step> {
         Shape::Linear(constant_sign(&space, &cell.region, &slope)?)
     };
     let when = space.clauses(&cell.region.filter(|condition| !allowed.conditions().contains(condition)));
-    Ok(Step { when, payoff: space.formula(&cell.value), slope: space.formula(&slope), shape })
+    Ok(Step { when, payoff: write(&cell.value), slope: write(&slope), shape })
+}
+
+fn is_quadratic(space: &Space, value: &RatFn, var: Var) -> bool {
+    value.numer().degree_in(var) <= 2 && !space.hides(value.numer(), var) && !space.depends(value.denom(), var)
 }
 
 fn vertex(value: &RatFn, var: Var) -> Option<RatFn> {
@@ -164,13 +193,28 @@ fn interior(model: &Model, equilibria: &[Region]) -> Result<Option<Interior>> {
     for (player, cells) in model.payoffs.iter().enumerate() {
         let var = game.action(player);
         let open = cells.iter().filter(|cell| !cell.region.equalities().any(|poly| poly.contains(var)));
-        let mut vertices: Vec<RatFn> = open.filter_map(|cell| vertex(&cell.value, var)).collect();
-        vertices.dedup();
-        let [vertex] = &vertices[..] else { return Ok(None) };
-        system.add(&compare(&RatFn::var(var), Relation::Eq, vertex));
-        equations.push(format!("{} = {}", game.players[player].variable, space.formula(vertex)));
+        let mut peaked = open.filter(|cell| space.varies(&space.derivative(&cell.value, var), var));
+        let Some(cell) = peaked.next() else { return Ok(None) };
+        if let Some(vertex) = vertex(&cell.value, var).filter(|_| is_quadratic(space, &cell.value, var)) {
+            if !peaked.all(|other| self::vertex(&other.value, var).as_ref() == Some(&vertex)) {
+                return Ok(None);
+            }
+            system.add(&compare(&RatFn::var(var), Relation::Eq, &vertex));
+            equations.push(format!("{} = {}", game.players[player].variable, space.formula(&vertex)));
+        } else {
+            if peaked.next().is_some() {
+                return Ok(None);
+            }
+            let slope = space.derivative(&cell.value, var);
+            system = system.intersect(&cell.region).and(&Condition::new(slope.numer().clone(), Relation::Eq));
+            equations.push(format!("{} = 0", space.within(&game.feasible(None)).formula_on(&slope, &cell.region)));
+        }
     }
-    let pieces = space.tidy(&system)?.into_iter().map(|region| Piece::new(game, space, region));
+    let solutions = stationary::explicit(space, &system)?;
+    if model.is_curved && solutions.len() > 1 {
+        return Ok(None);
+    }
+    let pieces = solutions.into_iter().map(|region| Piece::new(game, space, region));
     let Some(piece) = pieces.into_iter().find(|piece| piece.is_point(space)) else { return Ok(None) };
     let common: Vec<Region> = equilibria.iter().map(|region| region.intersect(&piece.region)).collect();
     let Some(valid) = space.symbol_values(&common)? else { return Ok(None) };
@@ -196,14 +240,16 @@ fn standing(model: &Model, player: usize, piece: &Piece) -> Result<Standing> {
         if !space.covers(std::slice::from_ref(&cell.region), &piece.region)? {
             continue;
         }
-        let slope = space.restricted(&cell.value.derivative(var), &piece.region);
+        let slope = space.restricted(&space.derivative(&cell.value, var), &piece.region);
         let interval = &model.game.players[player].interval;
         for (side, end) in [(Ordering::Less, &interval.low), (Ordering::Greater, &interval.high)] {
             if end.as_ref().is_some_and(|end| end.value == piece.profile[player]) {
                 return Ok(Standing::Corner(side, space.formula(&slope)));
             }
         }
-        if slope.is_zero() {
+        if slope.is_zero()
+            || space.is_plainly_empty(&piece.region.and(&compare(&slope, Relation::Ne, &RatFn::zero())))?
+        {
             return Ok(Standing::Stationary);
         }
     }
