@@ -115,8 +115,8 @@ pub use document::Format;
 pub use examples::Example;
 pub use input::{FileFormat, Labels};
 pub use kind::{
-    Choice, Component, Concept, Equilibrium, Group, GroupPart, Move, Player, Position, Search, Solution, SolveOptions,
-    Turn, Winner,
+    Choice, Component, Concept, Equilibrium, Group, GroupPart, Move, Player, Position, Search, SideMoves, Solution,
+    SolveOptions, Turn, ValuedComponent, Winner,
 };
 pub use limits::{Budget, Limits, Progress, Stop};
 pub use marking::{Deviation, Verdict};

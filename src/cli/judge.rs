@@ -12,14 +12,30 @@ use crate::{Budget, Cases, Contest};
 #[command(about = "Read a contest problem's input from stdin, and say whether the first player wins")]
 #[command(after_help = "\
 The layout of one case. Any white space separates numbers, and cases follow each other to the end:
-  set-nim    k, the k amounts that may be taken, n, the n heaps      2  2 5  3  2 4 7
-  nim        n, the n heaps                                          3  2 5 4
-  bash       the heap, the most that may be taken                    21 3
-  wythoff    the two heaps                                           3 5
-  fibonacci  the heap                                                89
-  staircase  n, the counters on steps 1 to n, above the floor        3  2 1 3
-  graph      n vertices, m edges, k tokens, then each edge's two     3 2 1  1 2  2 3  1
-             ends, then the tokens; vertices are 1 to n
+  set-nim     k, the k amounts that may be taken, n, the n heaps      2  2 5  3  2 4 7
+  s-nim       k, the k amounts, m, then m positions, each n and its   2  2 5  2  1 4  2 3 3
+              n heaps; a 0 ends the input, and each case gets a line
+              of W and L
+  nim         n, the n heaps                                          3  2 5 4
+  bash        the heap, the most that may be taken                    21 3
+  wythoff     the two heaps                                           3 5
+  fibonacci   the heap                                                89
+  staircase   n, the counters on steps 1 to n, above the floor        3  2 1 3
+  stair-game  n, the counters on stairs 1 to n, where stair 1 is the  3  0 2 1
+              floor; the number of cases comes first
+  graph       n vertices, m edges, k tokens, then each edge's two     3 2 1  1 2  2 3  1
+              ends, then the tokens; vertices are 1 to n
+
+Public problems that these fit:
+  AcWing 893                 set-nim --words Yes,No
+  S-Nim (POJ 2960)           s-nim
+  CSES Nim Game I            nim --counted --words first,second
+  Brave Game (HDU 1846)      bash --counted --words first,second
+  POJ 1067                   wythoff --words 1,0
+  HDU 2516                   fibonacci --until-zero --words 'First win,Second win'
+  AcWing 892                 staircase --words Yes,No
+  CSES Stair Game            stair-game
+  AcWing 1319                graph --words win,lose
 
 Examples:
   echo '2  2 5  3  2 4 7' | nashmex judge set-nim
@@ -28,9 +44,10 @@ pub struct Args {
     /// The problem
     #[arg(value_enum)]
     problem: Problem,
-    /// What to print when the first player wins, loses and, in a graph with cycles, draws
-    #[arg(long, value_name = "YES,NO[,DRAW]", default_value = "yes,no", value_parser = words, allow_hyphen_values = true)]
-    words: Words,
+    /// What to print when the first player wins, loses and, in a graph with cycles, draws [default: yes,no; W,L for
+    /// s-nim; first,second for stair-game]
+    #[arg(long, value_name = "YES,NO[,DRAW]", value_parser = words, allow_hyphen_values = true)]
+    words: Option<Words>,
     /// The input starts with the number of cases
     #[arg(long)]
     counted: bool,
@@ -42,11 +59,13 @@ pub struct Args {
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum Problem {
     SetNim,
+    SNim,
     Nim,
     Bash,
     Wythoff,
     Fibonacci,
     Staircase,
+    StairGame,
     Graph,
 }
 
@@ -59,6 +78,8 @@ impl From<Problem> for Contest {
             Problem::Wythoff => Contest::Wythoff,
             Problem::Fibonacci => Contest::Fibonacci,
             Problem::Staircase => Contest::Staircase,
+            Problem::SNim => Contest::SNim,
+            Problem::StairGame => Contest::StairGame,
             Problem::Graph => Contest::Graph,
         }
     }
@@ -83,8 +104,15 @@ pub fn run(args: &Args, input: &mut dyn BufRead, out: &mut dyn Write, budget: &B
         _ => Cases::UntilEnd,
     };
     let mut out = BufWriter::new(out);
-    for winner in Contest::from(args.problem).winners(cases, input, budget) {
-        if let Err(error) = writeln!(out, "{}", args.words.0[winner? as usize]) {
+    let usual = match args.problem {
+        Problem::SNim => ["W", "L", "draw"],
+        Problem::StairGame => ["first", "second", "draw"],
+        _ => ["yes", "no", "draw"],
+    };
+    let words = args.words.as_ref().map_or(usual, |words| words.0.each_ref().map(String::as_str));
+    for winners in Contest::from(args.problem).answers(cases, input, budget) {
+        let line: String = winners?.into_iter().map(|winner| words[winner as usize]).collect();
+        if let Err(error) = writeln!(out, "{line}") {
             return of_output(Err(error));
         }
     }
@@ -120,6 +148,8 @@ mod tests {
             ("fibonacci --until-zero", "2 13 10000 0", "no no yes"),
             ("wythoff --until-zero", "0 5 1 2 0 0 3 3", "yes no"),
             ("staircase", "3 2 1 3 3 2 9 2", "yes no"),
+            ("s-nim", "2 2 5 3  2 5 12  3 2 4 7  4 2 3 7 12  1 3 1 1 2  0", "LWW L"),
+            ("stair-game", "3  3 0 2 1  4 1 1 1 1  2 5 3", "first second first"),
             ("graph", "3 2 1 1 2 2 3 1  2 2 1 1 2 2 1 1  2 1 1 1 2 1", "no draw yes"),
         ] {
             assert_eq!(judged(flags, input).as_deref(), Ok(answers), "{flags}");

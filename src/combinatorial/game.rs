@@ -1,13 +1,39 @@
 //! A game: a sum of components, each a position under the rules of its part.
 
+use std::fmt;
 use std::sync::Arc;
 
-use super::rulesets::{Rules, Shape};
+use super::rulesets::{Convention, Rules, Shape};
 use crate::formula::{Scope, Value};
 use crate::num::Int;
 
 /// A heap is a whole number, a pair a list of two, and a vertex its name.
 pub type Position = Value;
+
+/// A player of a partizan game. Positive values favour Left.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+impl Side {
+    pub const BOTH: [Side; 2] = [Side::Left, Side::Right];
+
+    pub fn other(self) -> Side {
+        if self == Side::Left { Side::Right } else { Side::Left }
+    }
+
+    pub fn sign(self) -> i64 {
+        if self == Side::Left { 1 } else { -1 }
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Side::Left { "Left" } else { "Right" })
+    }
+}
 
 #[derive(Debug, Clone)]
 pub struct Game {
@@ -46,6 +72,11 @@ impl Game {
         Game { parts: vec![Part { rules, start }], misere, scope: Scope::default() }
     }
 
+    /// Impartial parts may stand in a partizan sum.
+    pub fn convention(&self) -> Convention {
+        self.parts.iter().map(|part| part.rules.convention()).max().unwrap_or(Convention::Impartial)
+    }
+
     pub fn start(&self) -> Vec<Component> {
         let parts = self.parts.iter().enumerate();
         parts
@@ -71,7 +102,7 @@ impl Part {
         match self.rules.shape() {
             Shape::Heap | Shape::LimitedHeap => Some(1),
             Shape::TwoHeaps => Some(2),
-            Shape::Vertex(_) => None,
+            Shape::Vertex(_) | Shape::Board => None,
             Shape::State(names) => {
                 self.start.iter().flat_map(|it| coordinates(names, it)).all(is_count).then_some(names.len())
             }

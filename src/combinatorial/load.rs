@@ -1,7 +1,7 @@
 //! Combinatorial games from TOML. Each ruleset reads its own keys.
 
 use super::game::{Game, Part};
-use super::rulesets::{self, NOTATIONS, Notation};
+use super::rulesets::{self, Convention, NOTATIONS, Notation};
 use crate::diagnostic::{Error, Result};
 use crate::formula::Scope;
 use crate::input::COMMON_KEYS;
@@ -17,7 +17,17 @@ pub fn read(table: &Table, scope: &Scope, budget: &Budget) -> Result<Game> {
     let names: Vec<String> = parts.iter().flat_map(|part| part.rules.state_names()).cloned().collect();
     scope.with_inputs(&names).check_lets()?;
     let misere = table.get("misere").map(Item::as_bool).transpose()?.unwrap_or(false);
-    Ok(Game { parts, misere, scope: scope.clone() })
+    let game = Game { parts, misere, scope: scope.clone() };
+    let refusal = match game.convention() {
+        Convention::Partizan if misere => Some(("misere", "misère play of partizan games is not supported")),
+        Convention::Scoring if misere => Some(("misere", "`misere` has no meaning in a game with scores")),
+        Convention::Scoring if game.parts.len() > 1 => Some(("part", "a game with scores cannot be part of a sum")),
+        _ => None,
+    };
+    match refusal {
+        Some((key, message)) => Err(Error::input(message).at(&table.require(key)?.span)),
+        None => Ok(game),
+    }
 }
 
 fn read_sum(table: &Table, parts: &Item, top_keys: &[&str], scope: &Scope, budget: &Budget) -> Result<Vec<Part>> {

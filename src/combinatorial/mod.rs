@@ -1,12 +1,20 @@
 //! Two players take turns, with nothing hidden and no chance.
 
+mod claims;
 pub mod game;
 pub mod impartial;
 mod load;
+mod menu;
+mod partizan;
+mod results;
 pub mod rulesets;
+mod scoring;
+mod survey;
+mod walk;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use self::rulesets::Convention;
 use crate::diagnostic::Result;
 use crate::formula::Scope;
 use crate::input::toml::Table;
@@ -19,5 +27,15 @@ pub fn describes(root: &Table) -> bool {
 }
 
 pub fn read(root: &Table, scope: &Scope, budget: &Budget) -> Result<Arc<dyn Kind>> {
-    Ok(Arc::new(impartial::Impartial(load::read(root, scope, budget)?)))
+    let game = load::read(root, scope, budget)?;
+    Ok(match game.convention() {
+        Convention::Impartial => Arc::new(impartial::Impartial(game)),
+        Convention::Partizan => Arc::new(partizan::Partizan(game)),
+        Convention::Scoring => Arc::new(scoring::Scoring(game)),
+    })
+}
+
+/// A solver stays valid when a question to it fails, so a poisoned lock does no harm.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,5 +1,6 @@
 //! What every kind of game answers.
 
+mod combinatorial;
 mod play;
 mod solution;
 
@@ -7,6 +8,7 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+pub use combinatorial::{SideMoves, ValuedComponent};
 pub use play::{Choice, Play, Turn};
 pub use solution::{Component, Equilibrium, Group, GroupPart, Move, Player, Position, Solution, Winner};
 

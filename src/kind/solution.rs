@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::{SideMoves, ValuedComponent};
 use crate::formula::Value;
 
 /// What [`Game::solve`](crate::Game::solve) found, by the kind of game.
@@ -59,6 +60,36 @@ pub enum Solution {
         /// Conditions on symbols that had to be assumed, besides the file's own.
         #[serde(default)]
         also_assumed: Vec<String>,
+    },
+    /// A game in which Left and Right each have their own moves. A figure is `None` if a limit was reached first.
+    #[non_exhaustive]
+    Partizan {
+        /// The canonical form, such as `"{2 | -1/2}"`.
+        value: Option<String>,
+        /// `"L"`, `"R"`, `"N"` or `"P"`.
+        outcome: Option<String>,
+        /// The mean value.
+        mean: Option<String>,
+        /// For a number, -1 over its denominator.
+        temperature: Option<String>,
+        /// The positions that play starts from.
+        components: Vec<ValuedComponent>,
+        /// Each player's winning first moves.
+        winning_moves: SideMoves,
+        /// Whether there are more such moves than are listed.
+        more_moves: bool,
+    },
+    /// A game in which moves score points.
+    #[non_exhaustive]
+    Scoring {
+        /// The first player's total less the second's, under best play; `None` if a limit was reached first.
+        margin: Option<String>,
+        /// Each player's total in one line of best play.
+        totals: Option<[String; 2]>,
+        /// The optimal first moves. At most 1,000.
+        best_moves: Vec<Move>,
+        /// Whether there are more such moves than are listed.
+        more_moves: bool,
     },
     /// An impartial game.
     #[non_exhaustive]

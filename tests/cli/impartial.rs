@@ -71,7 +71,7 @@ fn periods_are_proved_only_for_named_rules() {
         ask("analyze", &custom("'h - k for k in 1..h'", "3"), &["--format", "json", "--limit", "positions=100"]).json();
     assert_eq!((&climbing["period"], &climbing["observed"]["step"]), (&json!(null), &json!("1")));
     let unknown = ask("analyze", "rules = 'octal'\ncode = 0.007\nheaps = [1]", &["--limit", "positions=500"]);
-    assert!(unknown.code == 3 && unknown.stdout.contains("No period is proved"), "{unknown:?}");
+    assert!(unknown.code == 3 && unknown.stdout.contains("No period was found so far"), "{unknown:?}");
 }
 
 #[test]

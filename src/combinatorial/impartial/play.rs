@@ -1,12 +1,14 @@
 //! An impartial game, move by move.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use itertools::Itertools;
 
-use super::engine::{Component, Game, Move, Solver};
+use super::engine::{Component, Game, Move, Solver, pieces};
 use super::report::words;
-use super::solution::{move_data, winner};
+use super::solution::winner;
+use crate::combinatorial::lock;
+use crate::combinatorial::results::{ending, move_data};
 use crate::combinatorial::rulesets::Rules;
 use crate::diagnostic::{Error, Result};
 use crate::formula::{Text, Value};
@@ -31,7 +33,7 @@ pub fn start(game: &Game) -> Turn {
 impl Play for State {
     fn rules(&self) -> String {
         let rules = self.game.parts.iter().map(|part| part.rules.description()).join(" ");
-        format!("{rules} {}", words::ending(self.game.misere))
+        format!("{rules} {}", ending(&self.game))
     }
 
     fn how_to_move(&self, budget: &Budget) -> Result<String> {
@@ -52,7 +54,7 @@ impl Play for State {
             let name = if self.sum.len() > 1 { format!("{noun} {number}") } else { "position".into() };
             let rules = self.game.rules(component);
             let game = if self.game.parts.len() > 1 { format!(" ({})", rules.name()) } else { String::new() };
-            format!("{name}{game}: {}", component.position)
+            format!("{name}{game}: {}", rules.show(&component.position))
         };
         self.sum.iter().zip(1..).map(line).collect()
     }
@@ -107,6 +109,11 @@ impl Play for State {
         if rest.is_empty() {
             return Err(Error::input(format!("say what is left of the {noun} too")));
         }
+        if rules.is_user_defined()
+            && let Some(option) = rules.moves(&from.position, budget)?.find(|it| rules.show_option(pieces(it)) == rest)
+        {
+            return Ok(self.choice(Move::new(index, &option)));
+        }
         let written = match rules.position_named(rest) {
             Some(position) => vec![position],
             None => self.read_values(rules, rest)?,
@@ -118,7 +125,7 @@ impl Play for State {
 
 impl State {
     fn solver(&self) -> MutexGuard<'_, Solver> {
-        self.solver.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.solver)
     }
 
     fn choice(&self, chosen: Move) -> Choice {
@@ -133,7 +140,11 @@ impl State {
 
     fn notation(&self, chosen: &Move) -> String {
         let rules = self.game.rules(&self.sum[chosen.component]);
-        let left = chosen.to.iter().flat_map(|to| rules.written(to)).join(", ");
+        let is_pictured = chosen.to.iter().any(|to| rules.show(to) != to.to_string());
+        let left = match is_pictured || chosen.to.is_empty() {
+            true => rules.show_option(&chosen.to),
+            false => chosen.to.iter().flat_map(|to| rules.written(to)).join(", "),
+        };
         if self.sum.len() > 1 { format!("{}: {left}", chosen.component + 1) } else { left }
     }
 

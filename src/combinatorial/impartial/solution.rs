@@ -2,7 +2,7 @@
 
 use super::engine::{self, Grundy, Outcome};
 use super::report;
-use crate::kind::{Component, Move, Position, Solution, Solved, Winner};
+use crate::kind::{Component, Position, Solution, Solved, Winner};
 
 impl Solved for report::Solution {
     fn to_data(&self) -> Solution {
@@ -11,7 +11,7 @@ impl Solved for report::Solution {
             position: Position::of(&component.position),
             grundy: self.values.as_ref().and_then(|values| finite(&values[index])),
         };
-        let moves = || self.moves.list.iter().map(|chosen| move_data(&self.components, chosen)).collect();
+        let moves = || self.moves.to_data(&self.components);
         let is_drawn = self.outcome == Some(Outcome::Draw);
         Solution::Impartial {
             winner: self.outcome.map(winner),
@@ -29,13 +29,5 @@ pub fn winner(outcome: Outcome) -> Winner {
         Outcome::First => Winner::First,
         Outcome::Second => Winner::Second,
         Outcome::Draw => Winner::Draw,
-    }
-}
-
-pub fn move_data(sum: &[engine::Component], chosen: &engine::Move) -> Move {
-    Move {
-        component: chosen.component + 1,
-        from: Position::of(&sum[chosen.component].position),
-        to: chosen.to.iter().map(Position::of).collect(),
     }
 }

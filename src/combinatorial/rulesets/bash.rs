@@ -98,7 +98,7 @@ impl Ruleset for Bash {
         misere.then(|| as_heap(position) % &self.modulus == Int::ONE)
     }
 
-    fn losing_options(&self, from: &Position, misere: bool) -> Option<Vec<Value>> {
+    fn losing_options(&self, from: &Position, misere: bool, _: usize) -> Option<Vec<Value>> {
         misere.then(|| self.options_leaving(from, &Int::ONE))
     }
 

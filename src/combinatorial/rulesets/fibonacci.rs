@@ -1,5 +1,7 @@
 //! Fibonacci nim: each move takes at most twice what the last one took.
 
+use std::collections::VecDeque;
+use std::iter;
 use std::sync::Arc;
 
 use super::heaps::{self, HEAPS};
@@ -94,18 +96,20 @@ impl Ruleset for Fibonacci {
     }
 
     /// A winning move takes the smallest few Zeckendorf terms, and less than half of the next one.
-    fn losing_options(&self, from: &Position, misere: bool) -> Option<Vec<Value>> {
+    fn losing_options(&self, from: &Position, misere: bool, most: usize) -> Option<Vec<Value>> {
         let (heap, limit) = as_pair(from);
-        let mut terms = if heap.is_zero() { Vec::new() } else { zeckendorf(&(&heap - u8::from(misere))) };
-        let mut take = Int::ZERO;
-        let mut options = Vec::new();
-        while let Some(term) = terms.pop() {
-            take += term;
-            if take <= limit && terms.last().is_none_or(|next| *next > &take * 2) {
-                options.push(after(&heap, &take));
+        let counted = (&heap - u8::from(misere)).max(Int::ZERO);
+        // The takes come largest first. A huge heap has thousands, each as long as the heap.
+        let mut takes = VecDeque::from_iter((!counted.is_zero() && counted <= limit).then(|| counted.clone()));
+        let mut rest = counted.clone();
+        for term in zeckendorf(counted) {
+            rest -= &term;
+            if !rest.is_zero() && rest <= limit && term > &rest * 2 {
+                takes.push_front(rest.clone());
+                takes.truncate(most);
             }
         }
-        Some(options)
+        Some(takes.iter().map(|take| after(&heap, take)).collect())
     }
 
     fn law(&self, misere: bool) -> Option<Law> {
@@ -129,7 +133,16 @@ impl Ruleset for Fibonacci {
         if counted <= Int::ZERO || limit.is_zero() {
             return None;
         }
-        let terms = zeckendorf(&counted);
+        // A long sum is shown by its ends.
+        let mut terms = Vec::new();
+        let mut is_cut = false;
+        for term in zeckendorf(counted.clone()) {
+            terms.push(term);
+            if terms.len() > 12 || (is_cut && terms.len() > 8) {
+                terms.drain(2..terms.len() - 6);
+                is_cut = true;
+            }
+        }
         let smallest = terms.last()?;
         let mut document = Document::default();
         let aside =
@@ -138,8 +151,8 @@ impl Ruleset for Fibonacci {
             "{aside}Take out the largest Fibonacci number that fits, again and again, to get the Zeckendorf sum:"
         ));
         let mut shown: Vec<String> = terms.iter().map(Int::to_string).collect();
-        if shown.len() > 12 {
-            shown.splice(2..shown.len() - 6, ["...".to_owned()]);
+        if is_cut {
+            shown.insert(2, "...".into());
         }
         document.display([format!("{counted} = {}", shown.join(" + "))]);
         let finding = if smallest <= limit { "is within" } else { "is above" };
@@ -160,21 +173,23 @@ fn after(heap: &Int, take: &Int) -> Position {
 const POSITIONS_PER_HEAP: usize = 100;
 
 /// `n` as a sum of Fibonacci numbers of which no two are neighbours, largest first.
-fn zeckendorf(n: &Int) -> Vec<Int> {
+fn zeckendorf(mut rest: Int) -> impl Iterator<Item = Int> {
     let (mut term, mut next) = (Int::ONE, Int::from(2));
-    while next <= *n {
-        (next, term) = (&term + &next, next);
+    while next <= rest {
+        term += &next;
+        std::mem::swap(&mut term, &mut next);
     }
-    let mut rest = n.clone();
-    let mut terms = Vec::new();
-    while !rest.is_zero() {
-        if term <= rest {
-            rest -= &term;
-            terms.push(term.clone());
+    iter::from_fn(move || {
+        if rest.is_zero() {
+            return None;
         }
-        (term, next) = (next - &term, term);
-    }
-    terms
+        while term > rest {
+            next -= &term;
+            std::mem::swap(&mut term, &mut next);
+        }
+        rest -= &term;
+        Some(term.clone())
+    })
 }
 
 /// A position is lost when the smallest Zeckendorf term may not be taken. Under misère play nobody wants the last
@@ -183,7 +198,7 @@ fn is_losing(heap: &Int, limit: &Int, misere: bool) -> bool {
     if misere && (heap.is_zero() || limit.is_zero()) {
         return false;
     }
-    zeckendorf(&(heap - u8::from(misere))).last().is_none_or(|smallest| smallest > limit)
+    zeckendorf(heap - u8::from(misere)).last().is_none_or(|smallest| smallest > *limit)
 }
 
 /// Grundy values. A heap's value never falls as the limit rises, so it is kept as the limits at which it steps up.

@@ -13,7 +13,11 @@ use crate::limits::Budget;
 pub const NOTATION: Notation = Notation {
     name: "graph",
     keys: &[
-        Key { name: "edges", holds: Holds::Table, description: "graph: each vertex with its successors." },
+        Key {
+            name: "edges",
+            holds: Holds::Table,
+            description: "graph: each vertex with its successors. hackenbush: each edge as [from, to, colour].",
+        },
         Key { name: "tokens", holds: Holds::Quantity, description: "graph: the vertices that hold a token." },
     ],
     read,

@@ -22,12 +22,12 @@ pub enum Holds {
     Text,
     /// One string or several.
     Texts,
-    /// A table of quantities.
+    /// A table or an array of quantities.
     Table,
 }
 
 /// The items of an array, or of a formula that gives a list, each with the place to blame for it.
-pub fn listed<'a>(item: &'a Item, scope: &Scope) -> Result<Vec<(Value, &'a Item)>> {
+fn listed<'a>(item: &'a Item, scope: &Scope) -> Result<Vec<(Value, &'a Item)>> {
     if let Data::Array(items) = &item.data {
         return items.iter().map(|item| Ok((item.value(scope)?, item))).collect();
     }
@@ -61,4 +61,16 @@ pub fn written<'a>(item: &'a Item, wanted: &str) -> Result<&'a str> {
 /// A vertex is a name, not a formula.
 pub fn vertex(item: &Item) -> Result<Position> {
     written(item, "the name of a vertex").map(Graph::vertex)
+}
+
+/// Strings of letters as positions. `letter` gives the standard form of each that is allowed, and `help` lists them.
+pub fn lettered(item: &Item, letter: impl Fn(char) -> Option<char>, help: &str) -> Result<Vec<Position>> {
+    let position = |item: &Item| {
+        let unknown =
+            |typed: char| Error::input(format!("`{typed}` has no meaning here")).at(&item.span).with_help(help);
+        let typed = item.as_text()?.as_str().chars().filter(|typed| !typed.is_whitespace());
+        let letters: Result<String> = typed.map(|typed| letter(typed).ok_or_else(|| unknown(typed))).collect();
+        Ok(Value::Label(letters?.into()))
+    };
+    item.one_or_many().iter().map(position).collect()
 }

@@ -2,12 +2,14 @@
 
 mod heaps;
 mod keys;
+mod positions;
 mod ruleset;
 
 use itertools::Itertools;
 
 pub use self::keys::{Holds, Key, vertex};
-pub use self::ruleset::{Law, Moves, Reading, Repetition, Rules, Ruleset, Shape, abridged, option_name};
+pub use self::positions::{abridged, as_text, either_side, in_sentence, option_name, within};
+pub use self::ruleset::{Convention, Law, Moves, Reading, Repetition, Rules, Ruleset, Shape};
 use super::game::Part;
 use crate::diagnostic::Result;
 use crate::formula::Scope;
@@ -39,6 +41,10 @@ rulesets! {
     octal,
     graph,
     custom,
+    domineering,
+    hackenbush,
+    toads_and_frogs,
+    value,
 }
 
 pub fn names() -> Vec<&'static str> {

@@ -5,14 +5,16 @@ use std::fmt::Debug;
 use itertools::Itertools;
 
 use super::heaps;
-use crate::combinatorial::game::{Part, Position, pieces};
+use super::positions::among_options;
+use crate::combinatorial::game::{Part, Position, Side};
 use crate::combinatorial::impartial::engine::{Collector, Graph, Sequence, Sweep, Values};
+use crate::combinatorial::partizan::engine::FormValues;
 use crate::diagnostic::Result;
 use crate::document::figure::Chart;
-use crate::document::{Document, Line, series};
+use crate::document::{Document, Line};
 use crate::formula::Value;
 use crate::limits::Budget;
-use crate::num::Int;
+use crate::num::{Int, Rational};
 
 pub type Rules = dyn Ruleset;
 
@@ -34,6 +36,16 @@ pub enum Shape<'a> {
     Vertex(&'a Graph),
     /// Values for these names. With one name, the position is that name's value.
     State(&'a [String]),
+    /// Something that only the ruleset can read, such as a picture.
+    Board,
+}
+
+/// Which theory a ruleset belongs to. A sum belongs to the latest of its parts'.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Convention {
+    Impartial,
+    Partizan,
+    Scoring,
 }
 
 /// What a theorem says about all positions.
@@ -57,7 +69,7 @@ pub enum Repetition {
 /// The rules of one game. The first four methods define it; the others word it better or answer faster.
 pub trait Ruleset: Debug + Send + Sync {
     /// The options of a position, each once: a position, or a `Value::Split` of several. They are made on demand,
-    /// so a huge heap costs only as much as is asked for.
+    /// so a huge heap costs only as much as is asked for. In a partizan game these are both players'.
     fn moves<'a>(&'a self, from: &Position, budget: &Budget) -> Result<Moves<'a>>;
 
     fn shape(&self) -> Shape<'_>;
@@ -67,6 +79,40 @@ pub trait Ruleset: Debug + Send + Sync {
 
     /// What a move is, as a sentence.
     fn description(&self) -> String;
+
+    fn convention(&self) -> Convention {
+        Convention::Impartial
+    }
+
+    /// One player's options. A partizan ruleset defines this, and gets `moves` from `either_side`.
+    fn moves_for<'a>(&'a self, _side: Side, from: &Position, budget: &Budget) -> Result<Moves<'a>> {
+        self.moves(from, budget)
+    }
+
+    /// In a scoring game, the options with what the mover gets for each, perhaps with repeats.
+    fn scored_moves(&self, from: &Position, budget: &Budget) -> Result<Vec<(Position, Rational)>> {
+        Ok(self.moves(from, budget)?.map(|option| (option, Rational::default())).collect())
+    }
+
+    /// Whether [`Ruleset::prize`] can be other than 0.
+    fn has_prize(&self) -> bool {
+        false
+    }
+
+    /// In a scoring game, what the first player gets at the last position.
+    fn prize(&self, _last: &Position, _budget: &Budget) -> Result<Rational> {
+        Ok(Rational::default())
+    }
+
+    /// Whether a position exists, if the file says which do.
+    fn admits(&self, _position: &Position, _budget: &Budget) -> Option<bool> {
+        None
+    }
+
+    /// The empty board of this size, for a table by size.
+    fn of_size(&self, _rows: usize, _columns: usize) -> Option<Position> {
+        None
+    }
 
     /// The position in which play starts with a heap of this size.
     fn opening(&self, heap: Int) -> Position {
@@ -82,6 +128,7 @@ pub trait Ruleset: Debug + Send + Sync {
                 matches!(value.as_list(), Some([a, b]) if is_count(a) && is_count(b))
             }
             Shape::Vertex(graph) => graph.contains(value),
+            Shape::Board => false,
             Shape::State(names) => names.len() == 1 || value.as_list().is_some_and(|list| list.len() == names.len()),
         }
     }
@@ -107,6 +154,21 @@ pub trait Ruleset: Debug + Send + Sync {
     }
 
     // Wording.
+
+    /// A position for people, on one line.
+    fn show(&self, position: &Position) -> String {
+        position.to_string()
+    }
+
+    /// A position in several lines of fixed width, where that helps.
+    fn drawing(&self, _position: &Position) -> Option<String> {
+        None
+    }
+
+    /// Where the file allows a move.
+    fn source_of_move(&self, _from: &Position, _option: &Value, _budget: &Budget) -> Option<String> {
+        None
+    }
 
     /// A move as an instruction. In a sum, `component` is what to call the position, such as "heap 2".
     fn instruction(&self, from: &Position, to: &[Position], component: Option<&str>) -> String {
@@ -144,6 +206,11 @@ pub trait Ruleset: Debug + Send + Sync {
         None
     }
 
+    /// A quicker way to a partizan game's values than search over `moves_for`.
+    fn form_values(&self) -> Option<Box<dyn FormValues>> {
+        None
+    }
+
     /// Whether a Grundy value needs a table of all smaller positions, although an outcome does not.
     fn values_are_costly(&self) -> bool {
         false
@@ -159,8 +226,8 @@ pub trait Ruleset: Debug + Send + Sync {
         None
     }
 
-    /// All the options that are lost when played alone.
-    fn losing_options(&self, _from: &Position, _misere: bool) -> Option<Vec<Value>> {
+    /// The options that are lost when played alone, or at least `most` of them.
+    fn losing_options(&self, _from: &Position, _misere: bool, _most: usize) -> Option<Vec<Value>> {
         None
     }
 
@@ -226,6 +293,11 @@ impl Rules {
         self.graph().map(|_| Graph::vertex(name))
     }
 
+    /// What a move leaves of one component, for people.
+    pub fn show_option(&self, pieces: &[Position]) -> String {
+        if pieces.is_empty() { "nothing".into() } else { pieces.iter().map(|piece| self.show(piece)).join(" + ") }
+    }
+
     /// A position as [`Ruleset::read_move`] expects it.
     pub fn written<'a>(&self, position: &'a Position) -> &'a [Value] {
         match self.shape() {
@@ -241,40 +313,4 @@ impl Law {
     pub fn pure_period(&self) -> Option<&Int> {
         if let Some(Repetition::Periodic { start: 0, length }) = &self.repetition { Some(length) } else { None }
     }
-}
-
-fn among_options<R: Ruleset + ?Sized>(
-    rules: &R,
-    from: &Position,
-    written: &[Value],
-    budget: &Budget,
-) -> Result<Reading> {
-    let has_heaps = !matches!(rules.shape(), Shape::Vertex(_)) && from.as_list().is_none();
-    let is_over = |position: &Position| rules.moves(position, budget).is_ok_and(|mut moves| moves.next().is_none());
-    let is_empty_heap = |position: &Position| has_heaps && *position == Value::Int(0) && is_over(position);
-    let tidy =
-        |positions: &[Position]| positions.iter().filter(|it| !is_empty_heap(it)).cloned().sorted().collect_vec();
-    // The brackets round a lone tuple may be left out.
-    let readings = [tidy(written), vec![Value::List(written.into())]];
-    let options: Vec<Value> = rules.moves(from, budget)?.collect();
-    budget.spend(10 * options.len() as u64)?;
-    if let Some(found) = options.iter().map(pieces).find(|option| readings.contains(&tidy(option))) {
-        return Ok(Ok(found.to_vec()));
-    }
-    let names: Vec<String> = options.iter().map(|option| option_name(pieces(option))).collect();
-    Ok(Err(match names.len() {
-        0 => format!("there is no move from {from}"),
-        _ => format!("from {from}, a move goes only to {}", series(&names, "or", 8)),
-    }))
-}
-
-/// What a move leaves of one component.
-pub fn option_name(pieces: &[Position]) -> String {
-    if pieces.is_empty() { "nothing".into() } else { pieces.iter().join(" + ") }
-}
-
-/// A position cut short for a message.
-pub fn abridged(position: &Position) -> String {
-    let text = position.to_string();
-    text.char_indices().nth(60).map_or_else(|| text.clone(), |(end, _)| format!("{}...", &text[..end]))
 }

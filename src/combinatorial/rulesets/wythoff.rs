@@ -84,7 +84,7 @@ impl Ruleset for Wythoff {
         Some(partner(&a, misere) == b)
     }
 
-    fn losing_options(&self, from: &Position, misere: bool) -> Option<Vec<Value>> {
+    fn losing_options(&self, from: &Position, misere: bool, _: usize) -> Option<Vec<Value>> {
         let (a, b) = &as_pair(from);
         let take = a.min(b) - smaller_heap(&(a.max(b) - a.min(b)), misere);
         let candidates = [(partner(b, misere), b.clone()), (a.clone(), partner(a, misere)), (a - &take, b - &take)];

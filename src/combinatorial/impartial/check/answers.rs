@@ -5,6 +5,7 @@ use super::period::Repetition;
 use super::samples::Space;
 use super::table::Topic;
 use crate::combinatorial::impartial::engine::{Grundy, Outcome};
+use crate::combinatorial::walk::first_heap;
 use crate::diagnostic::Result;
 use crate::formula::Value;
 use crate::limits::Budget;
@@ -36,7 +37,9 @@ impl ImpartialJudge<'_> {
                 figures.map(|(start, length)| toml(&if topic == Topic::Period { length } else { start }.into()))
             }
             Topic::GrundyValues => {
-                let heaps = || (0..count.unwrap_or(USUAL_COUNT)).map(|heap| self.game.heap(0, heap)).collect();
+                let first = || first_heap(&self.game.parts[0], budget);
+                let heaps =
+                    || (first()..).take(count.unwrap_or(USUAL_COUNT)).map(|heap| self.game.heap(0, heap)).collect();
                 let value = |component| Ok(finite(self.solver().value(&component, budget)?));
                 let values: Result<Option<Vec<Value>>> =
                     self.vertices().unwrap_or_else(heaps).into_iter().map(value).collect();

@@ -4,13 +4,14 @@ use rustc_hash::FxHashSet;
 
 use super::ImpartialJudge;
 use super::samples::{Depth, Space};
+use crate::combinatorial::claims::typed_text;
 use crate::combinatorial::impartial::engine::{Component, Outcome};
-use crate::combinatorial::impartial::report::in_table_order;
 use crate::combinatorial::rulesets::{Shape, vertex};
+use crate::combinatorial::walk::{first_heap, in_table_order};
 use crate::diagnostic::{Error, Result};
 use crate::document;
 use crate::formula::Value;
-use crate::input::toml::Item;
+use crate::input::toml::{Data, Item};
 use crate::limits::Budget;
 use crate::marking::Finding;
 use crate::num::Int;
@@ -21,8 +22,14 @@ impl ImpartialJudge<'_> {
         if self.is_graph() {
             return item.one_or_many().iter().map(vertex).collect();
         }
-        let value = item.value(&self.game.scope.with_budget(budget))?;
-        value.as_list().map(<[Value]>::to_vec).ok_or_else(|| item.expected("an array in [ ]"))
+        let scope = self.game.scope.with_budget(budget);
+        if let Data::Array(items) = &item.data {
+            // On paper, an endless list trails off.
+            let trails_off = items.last().is_some_and(|last| matches!(typed_text(last).as_str().trim(), "..." | "…"));
+            return items[..items.len() - usize::from(trails_off)].iter().map(|item| item.value(&scope)).collect();
+        }
+        let value = item.value(&scope)?;
+        Ok(value.as_list().map_or_else(|| vec![value.clone()], <[Value]>::to_vec))
     }
 
     pub(super) fn judge_values(&self, item: &Item, asked: Option<usize>, budget: &Budget) -> Result<Finding> {
@@ -32,7 +39,8 @@ impl ImpartialJudge<'_> {
         let claimed = self.read_list(item, budget)?;
         let value =
             |heap: usize| Ok::<_, Error>(self.solver().value(&self.game.heap(0, heap), budget)?.finite().cloned());
-        for (heap, entry) in claimed.iter().enumerate() {
+        let first = first_heap(&self.game.parts[0], budget);
+        for (entry, heap) in claimed.iter().zip(first..) {
             let truth = value(heap)?;
             if truth.is_some() && truth == entry.to_int() {
                 continue;
@@ -40,12 +48,13 @@ impl ImpartialJudge<'_> {
             let truth = truth.map_or("∞".into(), |it| it.to_string());
             let why = self.mex_of(&self.game.heap(0, heap), budget);
             let reason = format!("Heap {heap} has the value {truth}, not {entry}{why}.");
-            let shifted =
-                claimed.iter().zip(1..).all(|(entry, heap)| value(heap).is_ok_and(|truth| truth == entry.to_int()));
+            let shifted = claimed
+                .iter()
+                .zip(first + 1..)
+                .all(|(entry, heap)| value(heap).is_ok_and(|truth| truth == entry.to_int()));
             let finding = match shifted && claimed.len() > 2 {
-                true => {
-                    Finding::wrong(reason, "The list must start at heap 0.").noting("The list starts at heap 1, not 0.")
-                }
+                true => Finding::wrong(reason, format!("The list must start at heap {first}."))
+                    .noting(format!("The list starts at heap {}, not {first}.", first + 1)),
                 false => Finding::wrong(
                     reason,
                     format!("Look again at heap {heap}: its value is the mex of its options' values."),
@@ -54,9 +63,9 @@ impl ImpartialJudge<'_> {
             return Ok(finding.with_position(&Value::Int(heap as i64)));
         }
         Ok(match claimed.len() {
-            0 => Finding::incomplete("No value is listed.", "Start with the value of heap 0."),
+            0 => Finding::incomplete("No value is listed.", format!("Start with the value of heap {first}.")),
             count if let Some(asked) = asked.filter(|&asked| count < asked) => too_few(count, asked),
-            count => Finding::correct(format!("These are the values of heaps 0 to {}.", count - 1)),
+            count => Finding::correct(format!("These are the values of heaps {first} to {}.", first + count - 1)),
         })
     }
 
@@ -188,7 +197,12 @@ impl ImpartialJudge<'_> {
         if let (Space::Single, Some(1), Some(_)) = (space, self.game.parts[0].dimension(), bound) {
             let first = *self.heaps().start() as i64;
             for heap in (first..).take_while(|&heap| is_below(&Value::Int(heap))) {
-                let outcome = self.solver().outcome(&[self.game.heap(0, heap as usize)], budget)?;
+                let component = self.game.heap(0, heap as usize);
+                budget.spend(10)?;
+                if !self.exists(&component) {
+                    continue;
+                }
+                let outcome = self.solver().outcome(&[component], budget)?;
                 if outcome == Outcome::Second && wanted(&Value::Int(heap)) {
                     return Ok(Some(Value::Int(heap)));
                 }

@@ -12,20 +12,23 @@ mod tests;
 mod witness;
 
 use std::ops::RangeInclusive;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use rustc_hash::FxHashMap;
 
 use self::samples::Samples;
 use self::table::Topic;
 use super::report::words;
-use crate::combinatorial::impartial::engine::{Component, Game, Grundy, Outcome, Rules, Solver};
-use crate::combinatorial::impartial::report::{Regularity, meant_heaps};
+use crate::combinatorial::claims::{claimed_count, typed_text};
+use crate::combinatorial::impartial::engine::{Component, Game, Grundy, Outcome, Part, Rules, Solver};
+use crate::combinatorial::impartial::report::Regularity;
+use crate::combinatorial::lock;
 use crate::combinatorial::rulesets::Shape;
+use crate::combinatorial::walk::{least_counts, meant_heaps};
 use crate::diagnostic::{Error, Result};
 use crate::document;
 use crate::formula::plain;
-use crate::input::toml::{Data, Item};
+use crate::input::toml::Item;
 use crate::limits::Budget;
 use crate::marking::{Claim, Examiner, Finding, Terms};
 use crate::num::Int;
@@ -41,6 +44,8 @@ pub struct ImpartialJudge<'a> {
     outcome: OnceLock<Result<Outcome>>,
     regularity: OnceLock<Result<Regularity>>,
     heaps: OnceLock<RangeInclusive<usize>>,
+    /// For each part, the least of each coordinate that a tested position may have.
+    floors: OnceLock<Vec<Vec<usize>>>,
     /// For each `Space` and `Depth`.
     samples: [[OnceLock<Result<Samples>>; 2]; 2],
     /// The findings on rules, by claim and text. A class tends to write the same few.
@@ -59,6 +64,7 @@ impl<'a> ImpartialJudge<'a> {
             outcome: OnceLock::new(),
             regularity: OnceLock::new(),
             heaps: OnceLock::new(),
+            floors: OnceLock::new(),
             samples: Default::default(),
             rules: Mutex::default(),
         }
@@ -84,7 +90,22 @@ impl<'a> ImpartialJudge<'a> {
 
     /// The heaps for which the first part's rules are meant.
     fn heaps(&self) -> RangeInclusive<usize> {
-        self.heaps.get_or_init(|| meant_heaps(&self.game.parts[0], &self.budget)).clone()
+        let meant = self.heaps.get_or_init(|| meant_heaps(&self.game.parts[0], &self.budget));
+        self.floor(0, 0).max(*meant.start())..=*meant.end()
+    }
+
+    /// `where` says which positions exist. Without it, only play shows how far down they go.
+    fn floor(&self, part: usize, coordinate: usize) -> usize {
+        let floors = self.floors.get_or_init(|| {
+            let has_where = |part: &Part| part.start.iter().any(|it| part.rules.admits(it, &self.budget).is_some());
+            let floor = |part| if has_where(part) { Vec::new() } else { least_counts(part, &self.budget) };
+            self.game.parts.iter().map(floor).collect()
+        });
+        floors[part].get(coordinate).copied().unwrap_or(0)
+    }
+
+    fn exists(&self, component: &Component) -> bool {
+        self.game.rules(component).admits(&component.position, &self.budget) != Some(false)
     }
 
     fn outcome(&self) -> Result<Outcome> {
@@ -106,7 +127,7 @@ impl<'a> ImpartialJudge<'a> {
     }
 
     fn judge_grundy(&self, item: &Item, budget: &Budget) -> Result<Finding> {
-        let claimed = item.natural(&self.game.scope.with_budget(budget))?;
+        let claimed = read_nimber(item).map_or_else(|| claimed_count(item, self.game, budget), Ok)?;
         let values = match self.values() {
             // A theorem may give the winner where the value is out of reach.
             Err(_) if claimed.is_zero() && self.outcome()? == Outcome::First => {
@@ -180,14 +201,17 @@ impl Examiner for ImpartialJudge<'_> {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+/// A Grundy value written as a nimber, such as *3.
+fn read_nimber(item: &Item) -> Option<Int> {
+    match typed_text(item).as_str().trim().strip_prefix(['*', '∗'])? {
+        "" => Some(Int::ONE),
+        digits => digits.parse::<u64>().ok().map(Int::from),
+    }
 }
 
 fn read_winner(item: &Item) -> Result<Outcome> {
-    let text = if let Data::String(text) = &item.data { text.as_str() } else { item.span.text() };
-    let text = text.chars().map(plain).collect::<String>().to_lowercase();
-    let filler = ["", "the", "player", "position", "wins", "win", "a", "mover"];
+    let text = typed_text(item).as_str().chars().map(plain).collect::<String>().to_lowercase();
+    let filler = ["", "the", "player", "position", "wins", "win", "a", "mover", "game", "is"];
     let words: Vec<&str> = text.split([' ', '-', '_', '.']).filter(|word| !filler.contains(word)).collect();
     match words[..] {
         ["first" | "1st" | "1" | "one" | "i" | "p1" | "n" | "next" | "先手"] => Ok(Outcome::First),

@@ -1,8 +1,10 @@
 //! The claim that a move is legal and wins.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::ImpartialJudge;
+use crate::combinatorial::claims::typed_text;
 use crate::combinatorial::impartial::engine::{Component, Move, Outcome, Rules};
 use crate::combinatorial::impartial::report::words;
 use crate::combinatorial::rulesets::{Shape, vertex};
@@ -13,9 +15,16 @@ use crate::limits::Budget;
 use crate::marking::Finding;
 use crate::sort::Sort;
 
+/// The most moves of one component that are put into words, to find one that a student has described.
+const WORDED_MOVES: usize = 2000;
+
 impl ImpartialJudge<'_> {
     pub(super) fn judge_move(&self, item: &Item, budget: &Budget) -> Result<Finding> {
-        let chosen = match self.find_move(&self.read_positions(item, budget)?, budget)? {
+        let reading = match self.read_positions(item, budget) {
+            Ok(positions) => self.find_move(&positions, budget)?,
+            Err(error) => Ok(self.find_instruction(item, budget).ok_or(error)?),
+        };
+        let chosen = match reading {
             Ok(chosen) => chosen,
             Err(why) => {
                 let hint =
@@ -47,6 +56,26 @@ impl ImpartialJudge<'_> {
             }
             _ => finding,
         })
+    }
+
+    /// A move in the words of `solve`, which may stop before "leaving" if that leaves no doubt.
+    fn find_instruction(&self, item: &Item, budget: &Budget) -> Option<Move> {
+        let tidy = |text: &str| text.to_lowercase().split([' ', ',', '.']).filter(|word| !word.is_empty()).join(" ");
+        let typed = tidy(typed_text(item).as_str());
+        let glance = Self::glance(budget);
+        let mut moves = Vec::new();
+        self.solver().winning_moves(&self.start, WORDED_MOVES, &mut moves, &glance).ok();
+        let options = |(index, it): (usize, &Component)| {
+            let options = self.game.rules(it).moves(&it.position, &glance).into_iter().flatten();
+            options.take(WORDED_MOVES).map(|option| Move::new(index, &option)).collect_vec()
+        };
+        let legal = self.start.iter().enumerate().flat_map(options);
+        let fits = |chosen: &Move| {
+            let words = tidy(&words::instruction(self.game, &self.start, chosen));
+            words == typed || words.split(" leaving ").next() == Some(&typed)
+        };
+        let tried = moves.into_iter().chain(legal).take_while(|_| glance.spend(300).is_ok());
+        tried.filter(fits).unique().exactly_one().ok()
     }
 
     /// The claimed positions, in the form of `Rules::written`.

@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 
 use super::ImpartialJudge;
-use crate::combinatorial::impartial::engine::{Component, Pattern, Period};
+use crate::combinatorial::claims::claimed_count;
+use crate::combinatorial::impartial::engine::{Component, Pattern, Period, no_period};
 use crate::combinatorial::impartial::report::{Regularity, regularity};
 use crate::combinatorial::rulesets::{self, Law};
 use crate::diagnostic::{Error, Result};
@@ -39,16 +40,16 @@ impl ImpartialJudge<'_> {
                 rulesets::Repetition::Periodic { start, length } => proved(*start, length.clone()),
                 rulesets::Repetition::Never(reason) => Ok(Repetition::Never(reason)),
             },
-            Regularity::Observed { pattern: Some(Pattern { period, step: 0 }), values } => {
-                Ok(Repetition::Observed { period: *period, last: values.len() - 1 })
+            Regularity::Observed { pattern: Some(Pattern { period, step: 0 }), first, values } => {
+                Ok(Repetition::Observed { period: *period, last: first + values.len() - 1 })
             }
-            Regularity::Unknown { heaps } => Err(Error::limit(format!("the first {heaps} heaps prove no period"))),
+            Regularity::Unknown { heaps } => Err(no_period(*heaps, &self.budget)),
             _ => Err(Error::unsupported("no period is known for these rules")),
         }
     }
 
     pub(super) fn judge_period(&self, item: &Item, budget: &Budget) -> Result<Finding> {
-        let claimed = item.natural(&self.game.scope.with_budget(budget))?;
+        let claimed = claimed_count(item, self.game, budget)?;
         let (start, length) = match self.repetition()? {
             Repetition::Proved { start, length } => (start, length),
             other => return Ok(unproved(&other, &claimed, |period| period.length)),
@@ -75,7 +76,7 @@ impl ImpartialJudge<'_> {
     }
 
     pub(super) fn judge_preperiod(&self, item: &Item, budget: &Budget) -> Result<Finding> {
-        let claimed = item.natural(&self.game.scope.with_budget(budget))?;
+        let claimed = claimed_count(item, self.game, budget)?;
         let (start, length) = match self.repetition()? {
             Repetition::Proved { start, length } => (start, length),
             other => return Ok(unproved(&other, &claimed, |period| period.start)),
@@ -109,9 +110,9 @@ impl ImpartialJudge<'_> {
 fn unproved(repetition: &Repetition, claimed: &Int, figure: fn(&Period) -> usize) -> Finding {
     match repetition {
         Repetition::Never(reason) => Finding::wrong(*reason, "Do the values repeat at all?"),
-        Repetition::Observed { period, last } if *claimed == figure(period).into() => {
-            Finding::unrefuted(format!("This fits heaps 0 to {last}. For custom rules that is a test, not a proof."))
-        }
+        Repetition::Observed { period, last } if *claimed == figure(period).into() => Finding::unrefuted(format!(
+            "This fits the heaps up to {last}. For custom rules that is a test, not a proof."
+        )),
         _ => Finding::undecided(
             "This is not the repetition that the first heaps show, but for custom rules none is proved.",
         ),

@@ -6,7 +6,7 @@ use super::{ImpartialJudge, lock};
 use crate::combinatorial::impartial::engine::Outcome;
 use crate::combinatorial::rulesets::Shape;
 use crate::diagnostic::{Error, ErrorKind, Result};
-use crate::document;
+use crate::document::{self, prose, typed};
 use crate::formula::{Evaluator, Formula, Text, Value, plain};
 use crate::input::toml::Item;
 use crate::limits::Budget;
@@ -101,8 +101,8 @@ impl ImpartialJudge<'_> {
                 }
                 Ok(value) => self.refute_formula(&value, sample, &place, budget),
                 Err(error) if error.kind() == ErrorKind::Input => {
-                    let reason = format!("At {place} the rule has no value: {}.", error.message());
-                    Finding::wrong(&reason, &reason)
+                    let reason = prose!["At ", typed(&place), format!(" the rule has no value: {}.", error.message())];
+                    Finding::wrong(reason.clone(), reason)
                 }
                 Err(error) => return Err(error),
             };
@@ -130,7 +130,7 @@ impl ImpartialJudge<'_> {
     }
 
     fn compile(&self, text: &Text, names: &[String], budget: &Budget) -> Result<Formula> {
-        let mut scope = self.game.scope.with_budget(budget).with_inputs(names);
+        let mut scope = self.game.scope.on_paper().with_budget(budget).with_inputs(names);
         for (name, value) in self.only_rules().into_iter().flat_map(|rules| rules.constants()) {
             scope = scope.with_constant(name, value);
         }
@@ -149,8 +149,10 @@ impl ImpartialJudge<'_> {
     ) -> Finding {
         let why = self.why(&sample.sum, sample.outcome, budget);
         let reason = match sample.outcome {
-            Outcome::Second => format!("The rule leaves out {place}, where the player to move loses: {why}."),
-            _ => format!("The rule calls {place} lost, but it is not: {why}."),
+            Outcome::Second => {
+                prose!["The rule leaves out ", typed(place), format!(", where the player to move loses: {why}.")]
+            }
+            _ => prose!["The rule calls ", typed(place), format!(" lost, but it is not: {why}.")],
         };
         let glance = Self::glance(budget);
         let slip = if rule.agrees(samples, |sample| self.loses_in_mirror(&sample.sum, &glance)) {
@@ -177,7 +179,7 @@ impl ImpartialJudge<'_> {
                 .unwrap_or_default(),
         };
         Finding::wrong(
-            format!("At {place} the formula gives {claimed}, but the Grundy value is {truth}{why}."),
+            prose!["At ", typed(place), format!(" the formula gives {claimed}, but the Grundy value is {truth}{why}.")],
             "Work out the smallest positions' values by mex, and compare your formula with them.",
         )
     }

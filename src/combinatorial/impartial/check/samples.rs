@@ -1,9 +1,9 @@
 //! The positions on which rules are tested, with the truth about each.
 
 use super::ImpartialJudge;
-use crate::combinatorial::impartial::engine::{Component, Grundy, Outcome};
-use crate::combinatorial::impartial::report::reachable;
+use crate::combinatorial::impartial::engine::{Component, Grundy, Outcome, as_heap};
 use crate::combinatorial::rulesets::Shape;
+use crate::combinatorial::walk::reachable;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::formula::Value;
 use crate::limits::{Budget, Stop};
@@ -66,6 +66,10 @@ impl ImpartialJudge<'_> {
 
     /// The components that a written position stands for, if it is one.
     pub(super) fn sum_of(&self, space: Space, written: &Value) -> Option<Vec<Component>> {
+        self.components_of(space, written).filter(|sum| sum.iter().all(|component| self.exists(component)))
+    }
+
+    fn components_of(&self, space: Space, written: &Value) -> Option<Vec<Component>> {
         let count = |value: &Value| value.to_int().filter(|count| *count >= Int::ZERO);
         let opening = |part: usize, heap| Some(Component::new(part, self.game.parts[part].rules.opening(count(heap)?)));
         if space == Space::Heaps {
@@ -82,6 +86,10 @@ impl ImpartialJudge<'_> {
     fn gather(&self, space: Space, depth: Depth) -> Result<Samples> {
         let budget = self.budget.with_quota(if self.game.misere { 3 } else { 15 } * Budget::SECOND);
         let (mut orderly, mut spot_checks) = self.candidates(space, &budget)?;
+        orderly.retain(|written| self.sum_of(space, written).is_some());
+        if orderly.is_empty() {
+            orderly = std::mem::take(&mut spot_checks);
+        }
         if depth == Depth::First {
             orderly.truncate(FIRST);
             spot_checks.clear();
@@ -147,7 +155,9 @@ impl ImpartialJudge<'_> {
         Ok(match (space, part.rules.shape(), part.dimension()) {
             (Space::Heaps, ..) => {
                 let own = Value::List(self.written(&self.start).into());
-                (tuples(self.start.len()), few_heaps(self.start.len()).chain([own]).collect())
+                let floors: Vec<usize> = self.start.iter().map(|component| self.floor(component.part, 0)).collect();
+                let spot_checks = raised(few_heaps(floors.len()), &floors).into_iter().chain([own]).collect();
+                (raised(tuples(floors.len()), &floors), spot_checks)
             }
             (_, _, Some(1)) => {
                 let heaps = self.heaps().take(LAST_HEAP + 1).map(|heap| Value::Int(heap as i64));
@@ -159,10 +169,19 @@ impl ImpartialJudge<'_> {
                 (near.collect(), far.collect())
             }
             (_, Shape::Vertex(graph), _) => (graph.vertices().to_vec(), Vec::new()),
-            (_, _, Some(length)) => (tuples(length), reached()?),
+            (_, _, Some(length)) => {
+                let floors: Vec<usize> = (0..length).map(|coordinate| self.floor(0, coordinate)).collect();
+                (raised(tuples(length), &floors), reached()?)
+            }
             _ => (reached()?, Vec::new()),
         })
     }
+}
+
+/// Tuples that count from these floors and not from 0.
+fn raised(tuples: impl IntoIterator<Item = Value>, floors: &[usize]) -> Vec<Value> {
+    let count = |(count, floor): (&Value, &usize)| Value::from(as_heap(count) + *floor);
+    tuples.into_iter().map(|tuple| Value::List(tuple.parts().iter().zip(floors).map(count).collect())).collect()
 }
 
 /// Positions in which all but the last few heaps are empty. With many heaps, the smallest positions hold only 0s and 1s.

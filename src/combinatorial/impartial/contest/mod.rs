@@ -6,8 +6,10 @@ use std::io::BufRead;
 use std::iter;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use self::tokens::Tokens;
-use super::engine::{Game, Graph, Position, Solver, pair};
+use super::engine::{Component, Game, Graph, Position, Solver, pair};
 use super::solution::winner;
 use crate::combinatorial::rulesets::{Rules, bash, fibonacci, graph, nim, subtraction, wythoff};
 use crate::diagnostic::{Error, Result};
@@ -35,13 +37,17 @@ pub enum Contest {
     Staircase,
     /// n vertices, m edges, k tokens, then each edge's two ends, then the tokens. Vertices are 1 to n.
     Graph,
+    /// k, the k amounts that may be taken, m, then m positions, each n and its n heaps. A 0 ends the input.
+    SNim,
+    /// n, the counters on stairs 1 to n, of which the first is the floor. The input starts with the number of cases.
+    StairGame,
 }
 
 /// How the input of a [`Contest`] says where its cases end.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Cases {
-    /// They go on to the end of the input.
+    /// They go on to the end of the input, unless the problem's own layout says otherwise.
     #[default]
     UntilEnd,
     /// The input starts with their number.
@@ -51,16 +57,31 @@ pub enum Cases {
 }
 
 impl Contest {
-    /// The winner of each case, which is read when it is asked for. An error is the last item.
+    /// The winner of each position, which is read when it is asked for. An error is the last item.
     pub fn winners<'a>(
         self,
         cases: Cases,
         input: &'a mut dyn BufRead,
         budget: &'a Budget,
     ) -> impl Iterator<Item = Result<Winner>> + 'a {
+        self.answers(cases, input, budget).flatten_ok()
+    }
+
+    /// As [`winners`](Contest::winners), case by case. Only a case of [`Contest::SNim`] has other than one position.
+    pub fn answers<'a>(
+        self,
+        cases: Cases,
+        input: &'a mut dyn BufRead,
+        budget: &'a Budget,
+    ) -> impl Iterator<Item = Result<Vec<Winner>>> + 'a {
+        let cases = match (self, cases) {
+            (Contest::SNim, Cases::UntilEnd) => Cases::UntilZero,
+            (Contest::StairGame, Cases::UntilEnd) => Cases::Counted,
+            _ => cases,
+        };
         let mut unfinished = Some(Reader { problem: self, cases, tokens: Tokens::new(input), count: None, done: 0 });
         iter::from_fn(move || {
-            let next = unfinished.as_mut()?.next_winner(budget).transpose();
+            let next = unfinished.as_mut()?.next_answer(budget).transpose();
             unfinished.take_if(|_| !matches!(next, Some(Ok(_))));
             next
         })
@@ -77,7 +98,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn next_winner(&mut self, budget: &Budget) -> Result<Option<Winner>> {
+    fn next_answer(&mut self, budget: &Budget) -> Result<Option<Vec<Winner>>> {
         if self.cases == Cases::Counted && self.count.is_none() {
             self.count = Some(self.tokens.count("the number of cases", usize::MAX)?);
         }
@@ -90,7 +111,18 @@ impl Reader<'_> {
         if self.cases == Cases::UntilZero && self.problem == Contest::Wythoff && game.parts[0].largest_count() == 0 {
             return Ok(None);
         }
-        Ok(Some(winner(Solver::new(&game).outcome(&game.start(), budget)?)))
+        let mut solver = Solver::new(&game);
+        if self.problem != Contest::SNim {
+            return Ok(Some(vec![winner(solver.outcome(&game.start(), budget)?)]));
+        }
+        let most = budget.limits().list;
+        let mut winners = Vec::new();
+        for _ in 0..self.tokens.count("the number of positions", most)? {
+            let heaps = self.tokens.list("heap", 0, most)?;
+            let sum: Vec<Component> = heaps.into_iter().map(|heap| Component::new(0, heap.into())).collect();
+            winners.push(winner(solver.outcome(&sum, budget)?));
+        }
+        Ok(Some(winners))
     }
 
     fn is_over(&mut self) -> Result<bool> {
@@ -110,11 +142,12 @@ impl Reader<'_> {
 fn read_case(problem: Contest, tokens: &mut Tokens, most: usize) -> Result<Game> {
     let heaps = |heaps: Vec<Int>| heaps.into_iter().map(Value::from).collect();
     let (rules, start) = match problem {
-        Contest::SetNim => {
+        Contest::SetNim | Contest::SNim => {
             let mut takes = tokens.list("amount", 1, most)?;
             takes.order();
             takes.dedup();
-            (subtraction::rules(takes), heaps(tokens.list("heap", 0, most)?))
+            let start = if problem == Contest::SNim { Vec::new() } else { tokens.list("heap", 0, most)? };
+            (subtraction::rules(takes), heaps(start))
         }
         Contest::Nim => (nim::rules(), heaps(tokens.list("heap", 0, most)?)),
         Contest::Bash => {
@@ -131,6 +164,9 @@ fn read_case(problem: Contest, tokens: &mut Tokens, most: usize) -> Result<Game>
         }
         // What is moved off an even step can be moved on again, so the odd steps play as Nim.
         Contest::Staircase => (nim::rules(), heaps(tokens.list("step", 0, most)?.into_iter().step_by(2).collect())),
+        Contest::StairGame => {
+            (nim::rules(), heaps(tokens.list("stair", 0, most)?.into_iter().skip(1).step_by(2).collect()))
+        }
         Contest::Graph => read_graph(tokens, most)?,
     };
     Ok(Game::new(rules, start, false))

@@ -20,11 +20,12 @@ mod valuer;
 pub use graph::Graph;
 pub use grundy::{Grundy, Mex, Outcome};
 pub use period::{Pattern, Period};
-pub use positions::Collector;
-pub use sequence::{Periodicity, Recurrence, Sequence};
+pub use positions::{Collector, Positions};
+pub use sequence::{Periodicity, Recurrence, Sequence, no_period};
 pub use solver::Solver;
+pub use store::{Node, too_many_positions};
 pub use sweep::Sweep;
-pub use valuer::Values;
+pub use valuer::{Valuer, Values};
 
 pub use crate::combinatorial::game::{Component, Game, Move, Part, Position, as_heap, pair, pieces};
 pub use crate::combinatorial::rulesets::Rules;

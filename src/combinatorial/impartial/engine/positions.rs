@@ -46,6 +46,10 @@ impl Positions {
         }
     }
 
+    pub fn position(&self, node: Node) -> Position {
+        self.decode(&mut self.store.key(node))
+    }
+
     #[inline(always)]
     fn heap_node(&mut self, heap: i64, budget: &Budget) -> Result<Node> {
         // Small numbers are indexed directly. Negative ones count too: a missing condition leads to millions of them.
@@ -166,7 +170,7 @@ impl Arena for Positions {
 
     fn options(&mut self, node: Node, options: &mut Vec<Node>, budget: &Budget) -> Result<()> {
         let rules = self.rules.clone();
-        let from = self.decode(&mut self.store.key(node));
+        let from = self.position(node);
         rules.collect_moves(&from, &mut Collector { positions: self, options }, budget)
     }
 

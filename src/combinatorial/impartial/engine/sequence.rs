@@ -61,11 +61,7 @@ impl Sequence {
             }
             _ => self.hunt(budget)?,
         }
-        let period = self.period.ok_or_else(|| {
-            let what =
-                format!("heaps 0 to {} prove no period, and a heap is larger", self.values.len().saturating_sub(1));
-            Error::past_limit(what, "positions", limit)
-        })?;
+        let period = self.period.ok_or_else(|| no_period(self.values.len(), budget))?;
         Ok(self.values[period.reduce(heap)])
     }
 
@@ -109,6 +105,19 @@ impl Sequence {
                 Period::find(&self.values, |period| self.recurrence.proof_end(period) <= count - period.length);
         }
     }
+}
+
+/// Says which limit ended a hunt that got through this many heaps.
+pub fn no_period(heaps: usize, budget: &Budget) -> Error {
+    let limit = budget.limits().positions;
+    let found = format!("no period was found so far, in heaps 0 to {}", heaps.saturating_sub(1));
+    let error = match heaps > limit {
+        true => format!("{found}, and the search has reached the `positions` limit of {limit}"),
+        false => format!(
+            "{found}, and the search has used up its work, which is in proportion to the `positions` limit of {limit}"
+        ),
+    };
+    Error::limit(error).with_program_help("raise it with --limit positions=N")
 }
 
 impl Values for Sequence {

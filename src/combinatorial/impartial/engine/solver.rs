@@ -8,8 +8,9 @@ use super::sequence::{Periodicity, Sequence};
 use super::valuer::Valuer;
 use super::{Component, Game, Grundy, Move, Outcome, Rules, as_heap};
 use crate::diagnostic::Result;
+use crate::formula::Value;
 use crate::limits::Budget;
-use crate::num::Int;
+use crate::num::{Int, bit_length};
 
 #[derive(Debug)]
 pub struct Solver {
@@ -69,7 +70,7 @@ impl Solver {
         budget: &Budget,
     ) -> Result<()> {
         if let Some(index) = self.lone(sum, budget)?
-            && let Some(options) = self.rules[sum[index].part].losing_options(&sum[index].position, self.misere)
+            && let Some(options) = self.rules[sum[index].part].losing_options(&sum[index].position, self.misere, most)
         {
             found.extend(options.iter().take(most).map(|option| Move::new(index, option)));
             return Ok(());
@@ -204,6 +205,10 @@ impl Solver {
     /// The outcome of a component played alone, where a theorem gives it without a Grundy value.
     fn is_losing_alone(&mut self, component: &Component, budget: &Budget) -> Result<Option<bool>> {
         let position = &component.position;
+        // A theorem about a huge heap may take time in the square of its length.
+        if let Some(Value::Rational(heap)) = position.parts().first() {
+            budget.spend((bit_length(heap.numer()) as u64).pow(2) / 400)?;
+        }
         match &mut self.misere_heaps[component.part] {
             Some(outcomes) => Ok(Some(outcomes.term(&as_heap(position), budget)? == 0)),
             None => Ok(self.rules[component.part].is_losing(position, self.misere)),

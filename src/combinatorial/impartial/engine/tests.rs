@@ -215,7 +215,13 @@ fn huge_heaps_have_winning_moves() {
 fn a_huge_heap_without_a_period_is_refused() {
     let game = Game::new(octal("0.007"), vec![Value::Int(1 << 40)], false);
     let budget = Budget::new(Limits { positions: 1000, ..Limits::default() });
-    assert!(Solver::new(&game).outcome(&game.start(), &budget).unwrap_err().message().contains("prove no period"));
+    assert!(
+        Solver::new(&game)
+            .outcome(&game.start(), &budget)
+            .unwrap_err()
+            .message()
+            .contains("no period was found so far")
+    );
 }
 
 #[test]

@@ -103,7 +103,7 @@ impl Valuer {
             return Ok(options);
         }
         if target.is_zero()
-            && let Some(options) = self.rules.losing_options(from, false)
+            && let Some(options) = self.rules.losing_options(from, false, most)
         {
             return Ok(options);
         }

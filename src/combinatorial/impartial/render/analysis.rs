@@ -58,13 +58,17 @@ impl From<&Regularity> for Figures {
                 ..proved(period.start, Length::Number(period.length as u128))
             },
             Regularity::Unknown { heaps } => Figures { up_to: heaps.checked_sub(1), ..Figures::default() },
-            Regularity::Observed { pattern, values } => {
+            Regularity::Observed { first, pattern, values } => {
                 let observed = |it: Pattern| Observed {
                     preperiod: it.period.start,
                     period: it.period.length,
                     step: it.step.to_string(),
                 };
-                Figures { up_to: values.len().checked_sub(1), observed: pattern.map(observed), ..Figures::default() }
+                Figures {
+                    up_to: (first + values.len()).checked_sub(1),
+                    observed: pattern.map(observed),
+                    ..Figures::default()
+                }
             }
             _ => Figures::default(),
         }
@@ -120,10 +124,12 @@ impl Analysis {
             Regularity::Proved { period, checked_below, values } => {
                 return self.show_proof(document, rules, *period, *checked_below, values);
             }
-            Regularity::Observed { pattern, values } => return self.show_pattern(document, *pattern, values),
+            Regularity::Observed { first, pattern, values } => {
+                return self.show_pattern(document, *first, *pattern, values);
+            }
             Regularity::Law(law) => law.statement.clone(),
             Regularity::Unknown { heaps } => {
-                prose![strong("No period is proved"), format!(" by heaps 0 to {}.", heaps.saturating_sub(1))]
+                prose![strong("No period was found so far,"), format!(" in heaps 0 to {}.", heaps.saturating_sub(1))]
             }
             Regularity::Census { counts: [won, lost, drawn], more } => prose![
                 "The values do not form one sequence, so there is no period to look for. ",
@@ -153,11 +159,11 @@ impl Analysis {
         document.paragraph(format!("{} (repeating)", self.terms(start, &values[start..])));
     }
 
-    fn show_pattern(&self, document: &mut Document, pattern: Option<Pattern>, values: &[u32]) {
-        let last = values.len() - 1;
+    fn show_pattern(&self, document: &mut Document, first: usize, pattern: Option<Pattern>, values: &[u32]) {
+        let last = first + values.len() - 1;
         let name = if self.game.misere { "outcome" } else { "G" };
         document.paragraph(match pattern {
-            None => prose![strong("No pattern shows"), format!(" in heaps 0 to {last}.")],
+            None => prose![strong("No pattern shows"), format!(" in heaps {first} to {last}.")],
             Some(Pattern { period: Period { start, length }, step }) => {
                 let rise = if step == 0 {
                     String::new()
@@ -173,7 +179,7 @@ impl Analysis {
                 ]
             }
         });
-        document.paragraph(self.terms(0, &values[..values.len().min(40)]));
+        document.paragraph(self.terms(first, &values[..values.len().min(40)]));
     }
 
     fn terms(&self, first: usize, values: &[u32]) -> String {

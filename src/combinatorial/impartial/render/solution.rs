@@ -7,10 +7,8 @@ use serde::Serialize;
 use super::{Written, envelope, introduction, note_shortfall, working};
 use crate::combinatorial::impartial::engine::{Grundy, Move, Outcome, Position};
 use crate::combinatorial::impartial::report::{Solution, words};
-use crate::document::{Align, Csv, Document, Line, Render, Table, code, prose, strong};
-
-/// The most moves and components in a document.
-const SHOWN: usize = 40;
+use crate::combinatorial::results::{SHOWN, show_start};
+use crate::document::{Align, Csv, Document, Line, Render, Table, prose, strong};
 
 #[derive(Serialize)]
 struct Json<'a> {
@@ -43,6 +41,13 @@ impl Render for Solution {
         match self.outcome {
             Some(outcome) => document.paragraph(self.verdict(outcome)),
             None => document.paragraph("The winner is not known."),
+        }
+        if let Some((component, source)) = &self.pass {
+            let position = self.game.rules(component).show(&component.position);
+            let source = source.as_ref().map(|source| format!(" It comes from {source}.")).unwrap_or_default();
+            document.paragraph(format!(
+                "There is a move from {position} to itself, which can be repeated for ever.{source}"
+            ));
         }
         self.show_moves(&mut document);
         if !self.working.is_empty() {
@@ -78,11 +83,7 @@ impl Render for Solution {
         if self.moves.list.is_empty() {
             return csv.row(result.into_iter().chain([""; 3].map(String::from)));
         }
-        self.moves.list.iter().try_for_each(|it| {
-            let to: Vec<String> = it.to.iter().map(Position::to_string).collect();
-            let from = &self.components[it.component].position;
-            csv.row(result.iter().chain(&[(it.component + 1).to_string(), from.to_string(), to.join(" and ")]))
-        })
+        self.moves.csv_fields(&self.components).iter().try_for_each(|fields| csv.row(result.iter().chain(fields)))
     }
 
     fn is_complete(&self) -> bool {
@@ -109,8 +110,10 @@ impl Solution {
     fn show_position(&self, document: &mut Document) {
         let game = &self.game;
         let noun = words::noun(game);
-        if self.components.len() < 2 {
-            return document.paragraph(format!("Play starts from {}.", words::sum(&self.components)));
+        match &self.components[..] {
+            [] => return document.paragraph("Play starts from nothing."),
+            [only] => return show_start(document, game.rules(only), &only.position),
+            _ => {}
         }
         let is_heap = game.parts.iter().all(|part| part.rules.is_heap_game());
         let what = if is_heap {
@@ -126,7 +129,7 @@ impl Solution {
         let mut table = Table::new(header).aligned([Align::Right]);
         for (index, component) in self.components.iter().enumerate().take(SHOWN) {
             let name = is_sum.then(|| game.rules(component).name());
-            let cells = [Some((index + 1).to_string()), name, Some(component.position.to_string())];
+            let cells = [Some((index + 1).to_string()), name, Some(game.rules(component).show(&component.position))];
             table.row(cells.into_iter().chain([self.value(index).map(Grundy::to_string)]).flatten());
         }
         document.table(table);
@@ -171,11 +174,6 @@ impl Solution {
             1 => format!("The only {kind} move"),
             count => format!("The {count} {kind} moves"),
         });
-        let instruction = |it| words::capitalised(&words::instruction(&self.game, &self.components, it)) + ".";
-        document.bullets(moves.iter().take(SHOWN).map(instruction));
-        if moves.len() > SHOWN {
-            let rest = format!(" lists {}.", moves.len());
-            document.paragraph(prose![format!("These are the first {SHOWN}; "), code("--format csv"), rest]);
-        }
+        self.moves.show(document, &self.game, &self.components);
     }
 }

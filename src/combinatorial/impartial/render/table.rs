@@ -173,7 +173,8 @@ impl ValueTable {
             Table::new(header.into_iter().flatten()).aligned(align.into_iter().flatten().collect::<Vec<_>>());
         for (position, entry) in section.rows().take(entries.len()) {
             let moves = graph.map(|graph| document::series(&graph.successors(&position).collect::<Vec<_>>(), "or", 12));
-            let cells = [Some(position.to_string()), moves, has_values.then(|| value(&entry))];
+            let cells =
+                [Some(self.game.parts[section.part].rules.show(&position)), moves, has_values.then(|| value(&entry))];
             table.row(cells.into_iter().flatten().chain([entry.outcome.letter().into()]));
         }
         table

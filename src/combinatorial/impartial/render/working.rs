@@ -4,7 +4,6 @@ use dashu_int::ops::UnsignedAbs;
 
 use crate::combinatorial::impartial::engine::{Grundy, Move, Outcome, Period, pieces};
 use crate::combinatorial::impartial::report::{MexRow, Solution, Step, words};
-use crate::combinatorial::rulesets::option_name;
 use crate::document::{Align, Document, Table, math};
 use crate::num::{Int, bit_length};
 use crate::sort::Sort;
@@ -49,14 +48,14 @@ fn mex(document: &mut Document, solution: &Solution, part: usize, rows: &[MexRow
         Align::Right,
     ]);
     for row in rows {
-        let names = row.options.iter().map(|(option, _)| option_name(pieces(option)));
+        let names = row.options.iter().map(|(option, _)| game.parts[part].rules.show_option(pieces(option)));
         let mut values: Vec<&Grundy> = row.options.iter().map(|(_, value)| value).collect();
         if values.len() > 8 {
             values.order_by_key(|value| value.finite());
             values.dedup();
         }
         table.row([
-            row.position.to_string(),
+            game.parts[part].rules.show(&row.position),
             listed(&names.collect::<Vec<_>>(), 8),
             listed(&values, 24),
             row.value.to_string(),

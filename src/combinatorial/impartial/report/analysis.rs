@@ -1,10 +1,12 @@
 //! The pattern in each part's values.
 
-use super::shortfall;
 use super::table::entry;
-use super::walk::{listable, meant_heaps};
-use crate::combinatorial::impartial::engine::{Component, Game, Outcome, Pattern, Period, Periodicity, Solver};
+use crate::combinatorial::impartial::engine::{
+    Component, Game, Outcome, Pattern, Period, Periodicity, Solver, no_period,
+};
+use crate::combinatorial::results::shortfall;
 use crate::combinatorial::rulesets::Law;
+use crate::combinatorial::walk::{first_heap, listable, meant_heaps};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::limits::{Budget, Stop};
 
@@ -21,24 +23,13 @@ pub enum Regularity {
     /// A theorem of the ruleset says it all.
     Law(Law),
     /// `values` fills the preperiod and one period.
-    Proved {
-        period: Period,
-        checked_below: usize,
-        values: Vec<u32>,
-    },
+    Proved { period: Period, checked_below: usize, values: Vec<u32> },
     /// A period could be proved, but not from this many heaps.
-    Unknown {
-        heaps: usize,
-    },
-    Observed {
-        pattern: Option<Pattern>,
-        values: Vec<u32>,
-    },
+    Unknown { heaps: usize },
+    /// `values` starts at heap `first`, and the pattern counts from heap 0.
+    Observed { first: usize, pattern: Option<Pattern>, values: Vec<u32> },
     /// How many positions are won, lost and drawn, and whether there are more.
-    Census {
-        counts: [usize; 3],
-        more: bool,
-    },
+    Census { counts: [usize; 3], more: bool },
 }
 
 #[derive(Debug, Clone)]
@@ -61,12 +52,11 @@ pub fn analyze(game: &Game, budget: &Budget) -> Result<Analysis> {
         }
         found.map(drop)
     });
-    let unknown = parts.iter().any(|part| matches!(part, Regularity::Unknown { .. }));
-    let gave_up = || {
-        Error::limit("the search for a period has reached its limit")
-            .with_program_help("raise it with --limit positions=N")
-    };
-    Ok(Analysis { game: game.clone(), stopped: shortfall(found)?.or(unknown.then(gave_up)), parts })
+    let gave_up = parts.iter().find_map(|part| match part {
+        Regularity::Unknown { heaps } => Some(no_period(*heaps, budget)),
+        _ => None,
+    });
+    Ok(Analysis { game: game.clone(), stopped: shortfall(found)?.or(gave_up), parts })
 }
 
 pub fn regularity(game: &Game, part: usize, solver: &mut Solver, budget: &Budget) -> Result<Regularity> {
@@ -82,7 +72,11 @@ pub fn regularity(game: &Game, part: usize, solver: &mut Solver, budget: &Budget
         }
         Some(Periodicity::Unknown { heaps }) => Regularity::Unknown { heaps },
         _ if game.parts[part].dimension() == Some(1) => match observe(game, part, solver, budget)? {
-            values if values.len() > 1 => Regularity::Observed { pattern: Pattern::observe(&values), values },
+            (first, values) if values.len() > 1 => {
+                let shifted =
+                    |it: Pattern| Pattern { period: Period { start: first + it.period.start, ..it.period }, ..it };
+                Regularity::Observed { first, pattern: Pattern::observe(&values).map(shifted), values }
+            }
             _ => census(game, part, solver, budget)?,
         },
         _ => census(game, part, solver, budget)?,
@@ -96,21 +90,23 @@ fn term(game: &Game, part: usize, heap: usize, solver: &mut Solver, budget: &Bud
     Ok(entry.value.or(outcome))
 }
 
-fn observe(game: &Game, part: usize, solver: &mut Solver, budget: &Budget) -> Result<Vec<u32>> {
+/// The first heap, and the terms from there on.
+fn observe(game: &Game, part: usize, solver: &mut Solver, budget: &Budget) -> Result<(usize, Vec<u32>)> {
     let quota = budget.with_quota(OBSERVATION);
     let mut values = Vec::new();
     let meant = meant_heaps(&game.parts[part], budget);
-    for heap in (0..=OBSERVED_HEAPS).take_while(|heap| meant.contains(heap)) {
+    let first = first_heap(&game.parts[part], budget);
+    for heap in (first..=OBSERVED_HEAPS).take_while(|heap| meant.contains(heap)) {
         match term(game, part, heap, solver, &quota) {
             Ok(Some(value)) => values.push(value),
             Err(error) if error.kind() == ErrorKind::Input => {
-                return solver.outcome(&game.start(), budget).map(|_| values);
+                return solver.outcome(&game.start(), budget).map(|_| (first, values));
             }
             Err(error) if error.stop().is_some_and(|stop| stop != Stop::Quota) => return Err(error),
             _ => break,
         }
     }
-    Ok(values)
+    Ok((first, values))
 }
 
 fn census(game: &Game, part: usize, solver: &mut Solver, budget: &Budget) -> Result<Regularity> {

@@ -1,11 +1,11 @@
 //! The values and outcomes of single components.
 
-use super::shortfall;
-use super::walk::{in_table_order, listable, meant_heaps};
 use crate::combinatorial::impartial::engine::{
     Component, Game, Grundy, Outcome, Part, Period, Periodicity, Position, Solver, pair,
 };
+use crate::combinatorial::results::shortfall;
 use crate::combinatorial::rulesets::Shape;
+use crate::combinatorial::walk::{in_table_order, listable, meant_heaps};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::formula::Value;
 use crate::limits::Budget;
@@ -115,6 +115,11 @@ impl Section {
                 Layout::Heaps { .. } => game.heap(self.part, index),
                 _ => Component::new(self.part, self.position(index)),
             };
+            if game.rules(&component).admits(&component.position, budget) == Some(false) {
+                budget.spend(1)?;
+                self.entries.push(None);
+                continue;
+            }
             match entry(game, &component, solver, budget) {
                 // The file's own positions must make sense; a stray one, such as a division by heap 0, need not.
                 Err(error) if error.kind() == ErrorKind::Input => {

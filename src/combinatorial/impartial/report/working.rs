@@ -1,10 +1,10 @@
 //! The steps that a student would hand in.
 
 use super::Solution;
-use super::walk::reachable;
 use crate::combinatorial::impartial::engine::{
     Component, Game, Grundy, Move, Outcome, Period, Periodicity, Position, Solver, as_heap, pieces,
 };
+use crate::combinatorial::walk::reachable;
 use crate::diagnostic::Result;
 use crate::document::Document;
 use crate::formula::Value;

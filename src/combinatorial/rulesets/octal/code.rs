@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::diagnostic::Error;
+
 const MOST_DIGITS: usize = 1000;
 
 /// Digit k says what may be left after removing k counters: nothing (1), one heap (2), two heaps (4).
@@ -35,24 +37,25 @@ impl Code {
 }
 
 impl FromStr for Code {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Code, String> {
+    fn from_str(text: &str) -> Result<Code, Error> {
         let Some((whole, fraction)) = text.trim().split_once(['.', '·']) else {
-            return Err(format!("`{text}` is not an octal code, which has a point, as in \"0.77\""));
+            return Err(Error::input(format!("`{text}` is not an octal code, which has a point, as in \"0.77\"")));
         };
         let mut digits = match whole {
             "" | "0" => vec![0],
             "4" => vec![4],
-            _ => return Err(format!("an octal code has 0 or 4 before the point, not `{whole}`")),
+            _ => return Err(Error::input(format!("an octal code has 0 or 4 before the point, not `{whole}`"))),
         };
         for digit in fraction.chars() {
-            let octal = digit.to_digit(8).ok_or_else(|| format!("`{digit}` is not an octal digit (0 to 7)"))?;
+            let octal =
+                digit.to_digit(8).ok_or_else(|| Error::input(format!("`{digit}` is not an octal digit (0 to 7)")))?;
             digits.push(octal as u8);
         }
         digits.truncate(digits.iter().rposition(|&digit| digit != 0).unwrap_or(0) + 1);
         if digits.len() - 1 > MOST_DIGITS {
-            return Err(format!("an octal code may have at most {MOST_DIGITS} digits after the point"));
+            return Err(Error::limit(format!("an octal code may have at most {MOST_DIGITS} digits after the point")));
         }
         Ok(Code { digits })
     }

@@ -29,7 +29,7 @@ pub const NOTATION: Notation = Notation {
     keys: &[HEAPS, Key { name: "code", holds: Holds::Text, description: "octal: the game's code, such as \"0.77\"." }],
     read: |table, scope, _| {
         let item = table.require("code")?;
-        let code = written(item, "an octal code")?.parse().map_err(|why: String| Error::input(why).at(&item.span))?;
+        let code = written(item, "an octal code")?.parse().map_err(|error: Error| error.at(&item.span))?;
         heaps::part(rules(code), table, scope)
     },
 };

@@ -1,0 +1,167 @@
+//! Play in which the moves are listed, and a move is typed as its number.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::game::{Component, Game, Move};
+use super::results::{ending, instruction, move_data, noun};
+use super::rulesets::Convention;
+use crate::diagnostic::{Error, Result};
+use crate::formula::{Text, Value};
+use crate::kind::{Choice, Play, Position, Turn, Winner};
+use crate::limits::Budget;
+use crate::num::Rational;
+
+/// The most moves on the menu.
+const LISTED: usize = 60;
+
+/// The work of putting one move into words.
+const MOVE_COST: u64 = 200;
+
+/// A legal move, with what it scores in a scoring game.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Offer {
+    pub chosen: Move,
+    pub score: Option<Rational>,
+}
+
+/// A position with a player to move.
+pub trait Round: Send + Sync {
+    fn game(&self) -> &Game;
+    fn sum(&self) -> &[Component];
+    /// Whose turn it is, or the score.
+    fn status(&self) -> String;
+    /// The first `most` legal moves, always in the same order.
+    fn offers(&self, most: usize, budget: &Budget) -> Result<Vec<Offer>>;
+    fn best_offer(&self, budget: &Budget) -> Result<Option<Offer>>;
+    fn winner(&self, budget: &Budget) -> Result<Winner>;
+    fn after(&self, offer: &Offer) -> Arc<dyn Round>;
+
+    /// The final score as a sentence, where there is one.
+    fn final_score(&self) -> Option<String> {
+        None
+    }
+}
+
+struct Menu(Arc<dyn Round>);
+
+pub fn turn(round: Arc<dyn Round>) -> Turn {
+    Turn::new(Menu(round))
+}
+
+impl Menu {
+    fn description(&self, offer: &Offer) -> String {
+        let instruction = instruction(self.0.game(), self.0.sum(), &offer.chosen);
+        offer.score.as_ref().map_or_else(|| instruction.clone(), |score| format!("{instruction}, scoring {score}"))
+    }
+
+    /// `place` is the move's index among the legal ones, if that is known.
+    fn choice(&self, offer: Offer, place: Option<usize>) -> Choice {
+        let round = self.0.clone();
+        let spelt_out = || {
+            let rules = round.game().rules(&round.sum()[offer.chosen.component]);
+            format!(
+                "{}: {}",
+                offer.chosen.component + 1,
+                offer.chosen.to.iter().flat_map(|to| rules.written(to)).join(", ")
+            )
+        };
+        Choice {
+            change: move_data(round.sum(), &offer.chosen),
+            description: self.description(&offer),
+            notation: place.map_or_else(spelt_out, |place| (place + 1).to_string()),
+            next: Arc::new(move || turn(round.after(&offer))),
+        }
+    }
+
+    /// A move in an impartial component, whose heap may be too large for a menu.
+    fn read_spelt_out(&self, number: &str, left: &str, budget: &Budget) -> Result<Offer> {
+        let game = self.0.game();
+        let index = number.trim().parse::<usize>().unwrap_or(0).wrapping_sub(1);
+        let from = self.0.sum().get(index).filter(|from| game.rules(from).convention() == Convention::Impartial);
+        let from = from.ok_or_else(|| Error::input("type the number of one of the moves"))?;
+        let written: Value = game.scope.evaluate(&Text::new("move", &format!("[{left}]")))?;
+        let to = game.rules(from).read_move(&from.position, written.parts(), budget)?.map_err(Error::input)?;
+        Ok(Offer { chosen: Move { component: index, to }, score: None })
+    }
+}
+
+impl Play for Menu {
+    fn rules(&self) -> String {
+        let game = self.0.game();
+        format!("{} {}", game.parts.iter().map(|part| part.rules.description()).join(" "), ending(game))
+    }
+
+    fn how_to_move(&self, _: &Budget) -> Result<String> {
+        let has_heaps = self.0.game().parts.iter().any(|part| part.rules.is_heap_game());
+        Ok(match has_heaps {
+            true => "Type the number of a move, or a heap's number, a colon and what is left of it.".into(),
+            false => "Type the number of a move.".into(),
+        })
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let game = self.0.game();
+        let sum = self.0.sum();
+        let mut lines = Vec::new();
+        for (component, number) in sum.iter().zip(1..) {
+            let name = if sum.len() > 1 { format!("{} {number}", noun(game)) } else { "position".into() };
+            let rules = game.rules(component);
+            match rules.drawing(&component.position) {
+                Some(drawing) => {
+                    lines.extend([format!("{name}:")].into_iter().chain(drawing.lines().map(String::from)))
+                }
+                None => lines.push(format!("{name}: {}", rules.show(&component.position))),
+            }
+        }
+        lines.push(self.0.status());
+        let offers = self.0.offers(LISTED + 1, &Budget::default().with_quota(Budget::SECOND)).unwrap_or_default();
+        let listed = offers.iter().take(LISTED).zip(1..);
+        lines.extend(listed.map(|(offer, number)| format!("{number}. {}", self.description(offer))));
+        lines.extend((offers.len() > LISTED).then(|| "... and more moves".into()));
+        lines
+    }
+
+    fn components(&self) -> Vec<Position> {
+        self.0.sum().iter().map(|component| Position::of(&component.position)).collect()
+    }
+
+    fn winner(&self, budget: &Budget) -> Result<Winner> {
+        self.0.winner(budget)
+    }
+
+    fn moves(&self, most: usize, budget: &Budget) -> Result<Vec<Choice>> {
+        let limit = budget.limits().list;
+        let offers = self.0.offers(most.min(limit.saturating_add(1)), budget)?;
+        if offers.len() > limit {
+            return Err(Error::past_limit("this position has too many moves", "list", limit));
+        }
+        let choice = |(place, offer)| Ok(budget.spend(MOVE_COST).map(|()| self.choice(offer, Some(place)))?);
+        offers.into_iter().enumerate().map(choice).collect()
+    }
+
+    fn best_move(&self, budget: &Budget) -> Result<Option<Choice>> {
+        let Some(best) = self.0.best_offer(budget)? else { return Ok(None) };
+        let place = self.0.offers(20 * LISTED, budget)?.iter().position(|offer| *offer == best);
+        Ok(Some(self.choice(best, place)))
+    }
+
+    fn read_move(&self, text: &str, budget: &Budget) -> Result<Choice> {
+        if let Some((number, left)) = text.split_once([':', '：']) {
+            return Ok(self.choice(self.read_spelt_out(number, left, budget)?, None));
+        }
+        let number =
+            text.trim_end_matches('.').parse::<usize>().ok().filter(|it| (1..=budget.limits().list).contains(it));
+        let number = number.ok_or_else(|| Error::input("type the number of one of the moves"))?;
+        let mut offers = self.0.offers(number, budget)?;
+        match offers.len() {
+            count if count < number => Err(Error::input(format!("the moves are numbered 1 to {count}"))),
+            _ => Ok(self.choice(offers.swap_remove(number - 1), Some(number - 1))),
+        }
+    }
+
+    fn ending(&self) -> Option<String> {
+        self.0.final_score()
+    }
+}
