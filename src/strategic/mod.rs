@@ -1,6 +1,7 @@
 //! Games in which the players choose at the same time.
 
 pub mod claims;
+mod evaluate;
 pub mod finite;
 pub mod load;
 pub mod preamble;

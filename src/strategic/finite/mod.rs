@@ -7,7 +7,7 @@ pub mod render;
 pub mod report;
 pub mod solution;
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Span};
 use crate::document::{Render, svg};
 use crate::input::FileFormat;
 use crate::kind::{About, Kind, SolveOptions, Solved};
@@ -28,6 +28,10 @@ impl Kind for Finite {
 
     fn analyze(&self, budget: &Budget) -> Result<Box<dyn Render>> {
         Ok(Box::new(report::analysis::analyze(&self.0, budget)?))
+    }
+
+    fn evaluate(&self, profile: &Span, budget: &Budget) -> Result<Box<dyn Render>> {
+        Ok(Box::new(super::evaluate::finite(&self.0, profile, budget)?))
     }
 
     fn plot(&self, _up_to: Option<usize>, budget: &Budget) -> Result<String> {

@@ -1,6 +1,7 @@
 //! Strategic games in which each player picks a real number.
 
 pub mod check;
+pub mod dominance;
 pub mod engine;
 mod many;
 pub mod render;
@@ -8,7 +9,7 @@ pub mod report;
 mod solution;
 
 pub use self::many::ManyPlayers;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Span};
 use crate::document::{Render, svg};
 use crate::kind::{Kind, SolveOptions, Solved};
 use crate::limits::Budget;
@@ -28,6 +29,10 @@ impl Kind for RealActions {
 
     fn analyze(&self, budget: &Budget) -> Result<Box<dyn Render>> {
         Ok(Box::new(report::analyze(&self.0, budget)?))
+    }
+
+    fn evaluate(&self, profile: &Span, budget: &Budget) -> Result<Box<dyn Render>> {
+        Ok(Box::new(super::evaluate::real(&self.0, profile, budget)?))
     }
 
     fn plot(&self, _up_to: Option<usize>, budget: &Budget) -> Result<String> {

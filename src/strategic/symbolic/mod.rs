@@ -7,7 +7,7 @@ pub mod report;
 mod solution;
 
 use super::finite;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Result, Span};
 use crate::document::{Render, svg};
 use crate::input::FileFormat;
 use crate::kind::{About, Kind, SolveOptions, Solved};
@@ -28,6 +28,10 @@ impl Kind for Symbolic {
 
     fn analyze(&self, budget: &Budget) -> Result<Box<dyn Render>> {
         Ok(Box::new(report::analyze(&self.0, budget)?))
+    }
+
+    fn evaluate(&self, profile: &Span, budget: &Budget) -> Result<Box<dyn Render>> {
+        Ok(Box::new(super::evaluate::symbolic(&self.0, profile, budget)?))
     }
 
     fn plot(&self, _up_to: Option<usize>, budget: &Budget) -> Result<String> {
