@@ -52,7 +52,7 @@ pub fn standing(space: &Space, name: &str, strategy: (Line, Json), cases: &[Case
     space.sort_cases(&mut merged)?;
     let row = |Case { region, value }: &Case<Prospect>| {
         let inside = space.within(region);
-        let write = |formula: &RatFn| inside.formula(&inside.restricted(formula, region));
+        let write = |formula: &RatFn| space.formula_on(&inside.restricted(formula, region), region);
         let gain = match &value.gain {
             Gain::AtMost(gain) => Gain::AtMost(write(gain)),
             Gain::Unbounded => Gain::Unbounded,

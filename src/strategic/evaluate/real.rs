@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::cases::{self, Prospect};
@@ -15,12 +16,17 @@ use crate::marking;
 use crate::region::{Case, Path, Region, Space};
 use crate::strategic::claims::Cast;
 use crate::strategic::preamble::Preamble;
-use crate::strategic::real::engine::{Best, Game, Interval, Setting};
+use crate::strategic::real::engine::{Best, Game, Interval, Model, Setting};
 use crate::strategic::real::report::Actor;
 
 pub fn evaluate(game: &Game, source: &Span, budget: &Budget) -> Result<Evaluation<Vec<Actor>>> {
     let mut setting = Setting::new(game, budget)?;
-    let profiles = profiles(&setting, source)?;
+    let mut profiles = read_cases(&setting, source)?;
+    // Finding all the profiles that are left out costs far more than one profile does, and is seldom needed.
+    if meets_gap(&setting, &profiles).or_else(false_if_unsupported)? {
+        setting = Model::new(game, budget)?.fork(budget);
+        profiles = read_cases(&setting, source)?;
+    }
     let valid = profiles.iter().map(|case| case.region.clone()).collect();
     let needed = cases::needed(&setting.space, &setting.domain, valid, source)?;
     setting.space = setting.space.within(&needed);
@@ -57,7 +63,7 @@ pub fn evaluate(game: &Game, source: &Span, budget: &Budget) -> Result<Evaluatio
 }
 
 /// The profile by cases of the symbols, wherever its actions are allowed and its payoffs have values.
-fn profiles(setting: &Setting, source: &Span) -> Result<Vec<Case<Vec<RatFn>>>> {
+fn read_cases(setting: &Setting, source: &Span) -> Result<Vec<Case<Vec<RatFn>>>> {
     let game = setting.game;
     let cast = Cast::new(game.players.iter().map(|own| (&own.name, &own.variable)), &game.scope);
     let scope = game.scope.with_inputs(&[""; 0]).with_budget(setting.space.budget());
@@ -99,6 +105,32 @@ fn profiles(setting: &Setting, source: &Span) -> Result<Vec<Case<Vec<RatFn>>>> {
     fault.filter(|_| valid.is_empty()).map_or(Ok(valid), Err)
 }
 
+/// If a payoff cannot be followed along a deviation, the gain is found to be out of reach later.
+fn false_if_unsupported(error: Error) -> Result<bool> {
+    if error.kind() == ErrorKind::Unsupported { Ok(false) } else { Err(error) }
+}
+
+/// Whether some player could deviate to a profile at which a payoff has no value.
+fn meets_gap(setting: &Setting, profiles: &[Case<Vec<RatFn>>]) -> Result<bool> {
+    let game = setting.game;
+    for (profile, player) in profiles.iter().cartesian_product(0..game.players.len()) {
+        let mut changed = profile.value.clone();
+        changed[player] = RatFn::var(game.action(player));
+        let line = profile.region.intersect(&game.allowed(player));
+        for own in &game.players {
+            if setting
+                .space
+                .explore(&line, |path| path.number(&own.payoff, &changed))?
+                .iter()
+                .any(|case| case.value.is_none())
+            {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
 fn deviations(setting: &Setting, player: usize, profiles: &[Case<Vec<RatFn>>]) -> Result<Vec<Case<Prospect>>> {
     let mut cases = Vec::new();
     for profile in profiles {
@@ -128,8 +160,8 @@ fn describe(space: &Space, best: &Best) -> Line {
         Best::Attained { set, .. } => Line::series(set.iter().map(interval), "or"),
         Best::Approached { point, from: Ordering::Less, .. } => prose!["just below ", formula(point)],
         Best::Approached { point, .. } => prose!["just above ", formula(point)],
-        Best::Unbounded(Ordering::Less) => "ever lower".into(),
-        Best::Unbounded(_) => "ever higher".into(),
+        Best::Unbounded(Ordering::Less) | Best::Asymptote { side: Ordering::Less, .. } => "ever lower".into(),
+        Best::Unbounded(_) | Best::Asymptote { .. } => "ever higher".into(),
         Best::Nothing => Line::default(),
     }
 }

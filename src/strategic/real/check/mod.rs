@@ -122,7 +122,7 @@ impl Examiner for ContinuousJudge<'_> {
             Statement::BestResponses(responses) => self.best_responses(responses, terms, budget),
             Statement::Value(value) => self.value(value, budget),
             Statement::Quantities(claims) => self.quantities(claims, budget),
-            Statement::Dominates(claim) => super::dominance::judge(&self.reader(budget)?.setting, claim),
+            Statement::Dominates(claim) => super::dominance::judge(&self.model()?.fork(budget), claim),
             Statement::Survivors(..) => Err(Error::input("this does not apply to a game with real actions")),
         })
     }

@@ -28,6 +28,9 @@ pub struct Arena<'a> {
 impl<'a> Arena<'a> {
     pub fn new(setting: &Setting<'a>, budget: &Budget) -> Result<Arena<'a>> {
         let game = setting.game;
+        if !setting.left_out.is_empty() {
+            return Err(out_of_reach());
+        }
         require_plain(&setting.space, &setting.implicit)?;
         let actions = game.players.iter().map(|player| player.variable.clone());
         let extras = (0..=2 * game.players.len()).map(|place| format!("extra{place}"));
@@ -197,7 +200,8 @@ pub fn eliminate(space: &Space, mut union: Vec<Region>, vars: &[Var]) -> Result<
 
 /// Projection does not look inside a root or a logarithm, so one that may hide an unknown is refused.
 fn require_plain(space: &Space, region: &Region) -> Result<()> {
-    let is_plain = region.conditions().iter().all(|condition| is_plain(space, &condition.poly));
+    let is_plain =
+        space.decides(region) && region.conditions().iter().all(|condition| is_plain(space, &condition.poly));
     if is_plain { Ok(()) } else { Err(out_of_reach()) }
 }
 

@@ -1,5 +1,7 @@
 //! The claim that one real action dominates another.
 
+use itertools::Itertools;
+
 use super::arena::{eliminate, without};
 use crate::algebra::{RatFn, Real, Relation, Var};
 use crate::diagnostic::{Error, Result};
@@ -36,8 +38,10 @@ pub fn judge(setting: &Setting, claim: &Domination) -> Result<Finding> {
         for Case { region, value: (is_claimed, actions) } in
             space.explore(&part.intersect(&game.allowed(claim.player)), read)?
         {
-            let uses =
-                |var: &Var| region.mentions(*var) || actions.iter().flatten().any(|action| action.contains(*var));
+            let uses = |&var: &Var| {
+                region.conditions().iter().any(|condition| space.depends(&condition.poly, var))
+                    || actions.iter().flatten().any(|action| space.varies(action, var))
+            };
             if others.iter().any(uses) {
                 return Err(Error::input("a claim of dominance cannot depend on the other players' actions"));
             }
@@ -100,6 +104,9 @@ impl Pair<'_> {
         let payoff = |path: &mut Path, action: &RatFn| {
             let mut profile = game.unknown_profile();
             profile[self.claim.player] = action.clone();
+            if self.setting.is_left_out(path, &profile)? {
+                return Ok(None);
+            }
             path.number(&game.players[self.claim.player].payoff, &profile)
         };
         let compare = |path: &mut Path| -> Result<Option<[RatFn; 2]>> {
@@ -118,13 +125,14 @@ impl Pair<'_> {
         if regions.is_empty() || self.space().symbol_count() > 0 || self.uses_own_variable() {
             return eliminate(self.space(), regions, self.others);
         }
+        // With logarithms, a region is known to have a point only once one is in hand.
+        regions.iter().map(|region| sample(self.space(), region)).find_or_last(Result::is_ok).transpose()?;
         Ok(vec![self.region.clone()])
     }
 
     fn uses_own_variable(&self) -> bool {
         let var = self.setting.game.action(self.claim.player);
-        let hides_or_is = |other: Var| other == var || self.space().number(&RatFn::var(other)).is_none();
-        self.actions.iter().flat_map(RatFn::variables).any(hides_or_is)
+        self.actions.iter().any(|action| self.space().varies(action, var))
     }
 
     /// What shows that the first action is not better.
@@ -177,7 +185,7 @@ impl Pair<'_> {
         let reason = match self.others {
             [] => payoffs,
             others => {
-                let others = phrases::point(others.iter().map(|&var| &point[var]));
+                let others = phrases::point(others.iter().map(|&var| space.show(&point[var])));
                 sentence!("against {others}, {payoffs}", others, payoffs)
             }
         };
@@ -193,7 +201,10 @@ impl Pair<'_> {
             holds = holds.iter().flat_map(|part| better.iter().map(|better| part.intersect(better))).collect();
         }
         for part in &holds {
-            let Some(point) = space.simple_point(part)? else { continue };
+            if space.is_empty(part)? {
+                continue;
+            }
+            let point = sample(space, part)?;
             let [action, over] = self.at(&self.actions, &point);
             let reason = sentence!("{action} dominates {over} too, and the condition leaves that out.", action, over);
             let hint = "The condition is too narrow. Look at its borders, and at the cases that it leaves out.";
@@ -204,7 +215,7 @@ impl Pair<'_> {
 
     fn at(&self, formulas: &[RatFn; 2], point: &[Real]) -> [Line; 2] {
         let write = |formula: &RatFn| match self.space().value_at(formula, point) {
-            Some(value) => value.to_string(),
+            Some(value) => self.space().show(&value),
             None => self.space().formula(formula),
         };
         formulas.each_ref().map(|formula| typed(write(formula)).into())

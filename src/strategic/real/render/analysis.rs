@@ -14,6 +14,7 @@ const OPTIMUM: Noun = Noun { one: "profile with the greatest sum", many: "profil
 impl Render for Analysis {
     fn document(&self) -> Document {
         let mut document = self.preamble.opening();
+        self.dominance.write(&mut document);
         self.write_cartel(&mut document);
         self.preamble.close(document, "the rest of the analysis is missing")
     }
@@ -22,7 +23,9 @@ impl Render for Analysis {
         let total: Value =
             self.total.iter().map(|case| json!({"value": case.value, "when": when(&case.when)})).collect();
         let cartel = json!({"total": total, "profiles": self.optima.json()});
-        self.preamble.write_json(out, None, vec![("cartel", cartel), ("grim_trigger", self.grim_trigger_json())])
+        let fields =
+            vec![("cartel", cartel), ("grim_trigger", self.grim_trigger_json()), ("dominance", self.dominance.json())];
+        self.preamble.write_json(out, None, fields)
     }
 
     fn write_csv(&self, csv: &mut Csv) -> io::Result<()> {

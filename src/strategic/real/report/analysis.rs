@@ -1,4 +1,4 @@
-//! `analyze`: the cartel, and the patience that it takes to keep it.
+//! `analyze`: dominance, the cartel, and the patience that it takes to keep it.
 
 use super::profiles::{narrow, split, value_on};
 use super::{Preamble, Profiles, When};
@@ -7,7 +7,8 @@ use crate::diagnostic::Result;
 use crate::limits::Budget;
 use crate::region::{Case, Path, Region, Space, compare};
 use crate::sort::Sort;
-use crate::strategic::real::engine::{self, Game, Model, Piece};
+use crate::strategic::real::dominance::Dominance;
+use crate::strategic::real::engine::{self, Game, Model, Piece, Setting};
 
 /// With more equilibrium payoffs than this, no one punishment stands out.
 const MAX_PUNISHMENTS: usize = 3;
@@ -19,6 +20,7 @@ pub struct Analysis {
     pub total: Vec<When<Option<String>>>,
     pub optima: Profiles,
     pub cooperation: Vec<When<Cooperation>>,
+    pub dominance: Dominance,
 }
 
 /// What grim trigger can do.
@@ -61,19 +63,27 @@ pub struct Stake {
 }
 
 pub fn analyze(game: &Game, budget: &Budget) -> Result<Analysis> {
-    cartel(game, budget)
+    examine(game, budget, Dominance::of)
 }
 
 /// The greatest sum of payoffs, and grim trigger.
 pub fn cartel(game: &Game, budget: &Budget) -> Result<Analysis> {
+    examine(game, budget, |_| Dominance::default())
+}
+
+fn examine(game: &Game, budget: &Budget, dominance: fn(&Setting) -> Dominance) -> Result<Analysis> {
     let mut analysis = Analysis {
         preamble: Preamble::of(game),
         total: Vec::new(),
         optima: Profiles::default(),
         cooperation: Vec::new(),
+        dominance: Dominance::default(),
     };
     let model = Model::new(game, budget);
     let worked = model.iter().try_for_each(|model| analysis.fill(model));
+    if let Ok(model) = &model {
+        analysis.dominance = dominance(model);
+    }
     analysis.preamble.conclude(game, model, worked)?;
     Ok(analysis)
 }
