@@ -1,0 +1,219 @@
+//! Backward induction over pure strategies, with ties.
+//!
+//! Each subgame keeps only the payoffs that its equilibria can have, and how many have each. So equilibria are
+//! counted without being listed.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use num_traits::One;
+use rustc_hash::FxHashMap;
+
+use super::amount::{self, PayoffLists};
+use super::layer::Layer;
+use super::{Role, Tree, Unknowns};
+use crate::diagnostic::{Error, Result};
+use crate::formula::Value;
+use crate::limits::Budget;
+use crate::num::{self, Int};
+use crate::sort::Sort;
+
+/// The pure equilibria of one subgame that have the same payoffs.
+#[derive(Clone, Copy)]
+struct Class {
+    node: u32,
+    /// A place in `payoffs`, except at a leaf.
+    payoffs: u32,
+    /// A place in `counts`.
+    count: u32,
+    /// The number of different outcomes, up to the most that fits.
+    outcomes: u32,
+}
+
+/// Equilibria of a subgame that agree in its top layer, and in their classes on the path below.
+#[derive(Clone)]
+pub(super) struct Way {
+    /// Sets, each with its action.
+    pub choices: Vec<(u32, u32)>,
+    /// The class at each exit that play may take.
+    pub on_path: Vec<u32>,
+    /// The classes that may stand at each exit that is no leaf. An exit on the path is passed over.
+    pub off_path: Arc<[Vec<u32>]>,
+    /// The number of ways to fill in the exits off the path.
+    pub fillings: Int,
+    pub payoffs: Vec<Value>,
+}
+
+pub struct Induction<'a> {
+    pub(super) tree: &'a Tree,
+    pub(super) unknowns: Unknowns,
+    classes: Vec<Class>,
+    /// Each subgame's classes, by its root.
+    ranges: Vec<[u32; 2]>,
+    payoffs: PayoffLists,
+    counts: Vec<Int>,
+    count_bits: usize,
+    /// The ways of classes that stand for the first few outcomes of chance, and of those built on them.
+    /// Any other class's ways are found again when needed, which saves their memory.
+    pub(super) stored: FxHashMap<u32, Arc<[Way]>>,
+    /// The root of a subgame that has no pure equilibrium.
+    pub barren: Option<usize>,
+}
+
+impl<'a> Induction<'a> {
+    /// The tree must have no symbols.
+    pub fn new(tree: &'a Tree, budget: &Budget) -> Result<Induction<'a>> {
+        let mut induction = Induction {
+            tree,
+            unknowns: Unknowns::new(tree, false, false, budget)?,
+            classes: Vec::with_capacity(tree.node_count()),
+            ranges: vec![[0; 2]; tree.node_count()],
+            payoffs: PayoffLists::new(tree.players.len()),
+            counts: vec![Int::ONE],
+            count_bits: 0,
+            stored: FxHashMap::default(),
+            barren: None,
+        };
+        for node in (0..tree.node_count()).rev().filter(|&node| tree.starts_subgame(node)) {
+            let first = induction.classes.len() as u32;
+            let classes = match tree.role(node) {
+                Role::Leaf(_) => {
+                    induction.classes.push(Class { node: node as u32, payoffs: 0, count: 0, outcomes: 1 });
+                    first..first + 1
+                }
+                _ => induction.solve(&Layer::new(tree, node))?,
+            };
+            if classes.is_empty() {
+                induction.barren = Some(node);
+                break;
+            }
+            induction.ranges[node] = [classes.start, classes.end];
+        }
+        Ok(induction)
+    }
+
+    pub(super) fn budget(&self) -> &Budget {
+        self.unknowns.space.budget()
+    }
+
+    pub(super) fn classes_at(&self, node: usize) -> Range<u32> {
+        self.ranges[node][0]..self.ranges[node][1]
+    }
+
+    pub(super) fn node_of(&self, class: u32) -> usize {
+        self.classes[class as usize].node as usize
+    }
+
+    pub(super) fn payoffs_of(&self, class: u32) -> &[Value] {
+        match self.tree.role(self.node_of(class)) {
+            Role::Leaf(payoffs) => payoffs,
+            _ => self.payoffs.get(self.classes[class as usize].payoffs),
+        }
+    }
+
+    pub(super) fn count_of(&self, class: u32) -> &Int {
+        &self.counts[self.classes[class as usize].count as usize]
+    }
+
+    pub(super) fn outcomes_of(&self, classes: &[u32]) -> u32 {
+        classes.iter().map(|&class| self.classes[class as usize].outcomes).fold(1, u32::saturating_mul)
+    }
+
+    pub(super) fn size_of(&self, way: &Way) -> Int {
+        way.on_path.iter().fold(way.fillings.clone(), |size, &class| size * self.count_of(class))
+    }
+
+    /// The number of pure subgame-perfect equilibria.
+    pub fn count(&self) -> Int {
+        self.classes_at(0).map(|class| self.count_of(class)).sum()
+    }
+
+    fn solve(&mut self, layer: &Layer) -> Result<Range<u32>> {
+        let root = layer.node(0);
+        let has_ties = layer.exits.iter().any(|&exit| self.classes_at(exit).len() > 1);
+        match self.tree.role(root) {
+            Role::Chance(odds) if layer.is_single() && has_ties => self.add_up(layer, odds),
+            _ => self.classify(root, self.ways(layer)?, false),
+        }
+    }
+
+    /// Takes the outcomes of chance one at a time, merging equal sums, so that their combinations are never listed.
+    fn add_up(&mut self, layer: &Layer, odds: &[Value]) -> Result<Range<u32>> {
+        let root = layer.node(0);
+        let (impossible, possible): (Vec<_>, Vec<_>) =
+            layer.exits.iter().zip(odds).partition(|(_, odds)| amount::is_zero(odds));
+        let unreached: Vec<Vec<u32>> = impossible.iter().map(|(exit, _)| self.classes_at(**exit).collect()).collect();
+        let mut sums: Option<Range<u32>> = None;
+        for (&exit, odds) in possible {
+            let earlier: Vec<_> = sums.clone().map_or(vec![None], |sums| sums.map(Some).collect());
+            let off_path: Arc<[_]> = if sums.is_none() { unreached[..].into() } else { Arc::default() };
+            self.check_ways(earlier.len() * self.classes_at(exit).len() + self.stored.len())?;
+            let mut ways = Vec::new();
+            for (sum, class) in itertools::iproduct!(earlier, self.classes_at(exit)) {
+                self.budget().spend(300)?;
+                let nothing = || vec![amount::ZERO; self.tree.players.len()];
+                let mut payoffs = sum.map_or_else(nothing, |sum| self.payoffs_of(sum).to_vec());
+                amount::accumulate(&mut payoffs, odds, self.payoffs_of(class));
+                let on_path = sum.into_iter().chain([class]).collect();
+                let fillings = off_path.iter().map(|classes| self.total(classes)).product();
+                ways.push(Way { choices: Vec::new(), on_path, off_path: off_path.clone(), fillings, payoffs });
+            }
+            sums = Some(self.classify(root, ways, true)?);
+        }
+        Ok(sums.unwrap_or_default())
+    }
+
+    pub(super) fn total(&self, classes: &[u32]) -> Int {
+        classes.iter().map(|&class| self.count_of(class)).sum()
+    }
+
+    /// Refuses to hold so many ways at once.
+    pub(super) fn check_ways(&self, ways: usize) -> Result<()> {
+        let limit = self.budget().limits().list;
+        if ways > limit / 4 {
+            return Err(Error::past_limit("a subgame has too many different equilibria to count", "list", limit));
+        }
+        Ok(())
+    }
+
+    /// The ways with equal payoffs together, and within each group those with the same outcomes side by side.
+    pub(super) fn grouped(mut ways: Vec<Way>) -> Vec<Vec<Way>> {
+        if ways.len() == 1 {
+            return vec![ways];
+        }
+        // Classes are numbered from the last node back, so this is the order of the file.
+        ways.order_by(|a, b| b.on_path.cmp(&a.on_path));
+        let mut places = FxHashMap::default();
+        let mut groups: Vec<Vec<Way>> = Vec::new();
+        for way in ways {
+            let place = *places.entry(way.payoffs.clone()).or_insert(groups.len());
+            groups.resize_with(groups.len().max(place + 1), Vec::new);
+            groups[place].push(way);
+        }
+        groups
+    }
+
+    fn classify(&mut self, node: usize, ways: Vec<Way>, store: bool) -> Result<Range<u32>> {
+        let first = self.classes.len() as u32;
+        for group in Induction::grouped(ways) {
+            let count: Int = group.iter().map(|way| self.size_of(way)).sum();
+            let paths = group.chunk_by(|a, b| a.on_path == b.on_path);
+            let outcomes = paths.map(|ways| self.outcomes_of(&ways[0].on_path)).fold(0, u32::saturating_add);
+            let payoffs = self.payoffs.insert(&group[0].payoffs);
+            let bits = num::bit_length(&count);
+            self.budget().spend(group.len() as u64 * (40 + bits as u64 / 16))?;
+            let place = if count.is_one() { 0 } else { self.counts.len() as u32 };
+            self.counts.extend((place > 0).then_some(count));
+            self.count_bits += bits;
+            if store {
+                self.stored.insert(self.classes.len() as u32, group.into());
+            }
+            self.classes.push(Class { node: node as u32, payoffs, count: place, outcomes });
+        }
+        let limit = self.budget().limits().list;
+        if self.classes.len() / 3 > limit || self.count_bits / 400 > limit {
+            return Err(Error::past_limit("the game has too many ties to count its equilibria", "list", limit));
+        }
+        Ok(first..self.classes.len() as u32)
+    }
+}

@@ -1,0 +1,174 @@
+//! Picks the k-th equilibrium, or the k-th outcome, out of the counts that backward induction leaves.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Profile;
+use super::induction::{Induction, Way};
+use super::layer::Layer;
+use crate::diagnostic::Result;
+use crate::formula::Value;
+use crate::num::Int;
+
+/// The most ways that are kept for the next walk down the tree.
+const REMEMBERED: usize = 100_000;
+
+/// The pure equilibria that end in the same leaves.
+#[derive(Debug, Clone)]
+pub struct Outcome {
+    pub leaves: Vec<usize>,
+    pub payoffs: Vec<Value>,
+    pub count: Int,
+    /// One of them, if it was asked for.
+    pub sample: Option<Profile>,
+}
+
+pub struct Ranking<'a> {
+    induction: &'a Induction<'a>,
+    known: FxHashMap<u32, Arc<[Way]>>,
+    remembered: usize,
+    /// The classes visited so far.
+    pub steps: usize,
+}
+
+/// A count, as far as ranks can tell it apart from a larger one.
+fn capped(count: &Int) -> u32 {
+    u32::try_from(count).unwrap_or(u32::MAX)
+}
+
+/// The first item whose share of the ranks holds `rank`, and the rank within that share.
+fn pick<T>(items: impl IntoIterator<Item = T>, size: impl Fn(&T) -> u32, mut rank: u32) -> Option<(T, u32)> {
+    for item in items {
+        match rank.checked_sub(size(&item)) {
+            Some(rest) => rank = rest,
+            None => return Some((item, rank)),
+        }
+    }
+    None
+}
+
+/// Takes the last digit off a rank.
+fn digit(rank: &mut u32, base: u32) -> u32 {
+    let digit = *rank % base;
+    *rank /= base;
+    digit
+}
+
+impl<'a> Ranking<'a> {
+    pub fn new(induction: &'a Induction<'a>) -> Ranking<'a> {
+        Ranking { induction, known: FxHashMap::default(), remembered: 0, steps: 0 }
+    }
+
+    fn ways(&mut self, class: u32) -> Result<Arc<[Way]>> {
+        let induction = self.induction;
+        self.steps += 1;
+        induction.budget().spend(20)?;
+        if let Some(ways) = induction.stored.get(&class).or(self.known.get(&class)) {
+            return Ok(ways.clone());
+        }
+        let node = induction.node_of(class);
+        let groups = Induction::grouped(induction.ways(&Layer::new(induction.tree, node))?);
+        let mut own = Arc::default();
+        let is_kept = self.remembered < REMEMBERED;
+        for (sibling, group) in induction.classes_at(node).zip(groups) {
+            let group: Arc<[Way]> = group.into();
+            if is_kept {
+                self.remembered += group.len();
+                self.known.insert(sibling, group.clone());
+            }
+            if sibling == class {
+                own = group;
+            }
+        }
+        Ok(own)
+    }
+
+    fn is_leaf(&self, class: u32) -> bool {
+        self.induction.tree.is_leaf(self.induction.node_of(class))
+    }
+
+    /// The equilibrium of this rank and its payoffs, unless there are not so many.
+    pub fn equilibrium(&mut self, rank: u32) -> Result<Option<(Profile, Vec<Value>)>> {
+        let induction = self.induction;
+        let size = |class: &u32| capped(induction.count_of(*class));
+        let Some((class, rank)) = pick(induction.classes_at(0), size, rank) else { return Ok(None) };
+        let mut actions = vec![0; induction.tree.set_count()];
+        self.fill(vec![(class, rank)], &mut actions)?;
+        Ok(Some((Profile::Pure(actions), induction.payoffs_of(class).to_vec())))
+    }
+
+    /// Writes the actions of the equilibrium of each rank in each class.
+    fn fill(&mut self, mut pending: Vec<(u32, u32)>, actions: &mut [u32]) -> Result<()> {
+        let induction = self.induction;
+        while let Some((class, rank)) = pending.pop() {
+            if self.is_leaf(class) {
+                continue;
+            }
+            let ways = self.ways(class)?;
+            let Some((way, mut rank)) = pick(ways.iter(), |way| capped(&induction.size_of(way)), rank) else { continue };
+            way.choices.iter().for_each(|&(set, action)| actions[set as usize] = action);
+            for classes in self.off_path(way) {
+                let rank = digit(&mut rank, capped(&induction.total(classes)));
+                pending.extend(pick(classes.iter().copied(), |&class| capped(induction.count_of(class)), rank));
+            }
+            pending.extend(way.on_path.iter().map(|&class| (class, digit(&mut rank, capped(induction.count_of(class))))));
+        }
+        Ok(())
+    }
+
+    fn off_path<'w>(&self, way: &'w Way) -> impl Iterator<Item = &'w Vec<u32>> + use<'w, 'a> {
+        let induction = self.induction;
+        let taken = induction.node_of(way.on_path[0]);
+        way.off_path.iter().filter(move |classes| induction.node_of(classes[0]) != taken)
+    }
+
+    /// The outcome of this rank, unless there are not so many.
+    pub fn outcome(&mut self, rank: u32, with_sample: bool) -> Result<Option<Outcome>> {
+        let induction = self.induction;
+        let size = |class: &u32| induction.outcomes_of(&[*class]);
+        let Some((class, rank)) = pick(induction.classes_at(0), size, rank) else { return Ok(None) };
+        let payoffs = induction.payoffs_of(class).to_vec();
+        let mut outcome = Outcome { leaves: Vec::new(), payoffs, count: Int::ONE, sample: None };
+        let mut actions = vec![0; if with_sample { induction.tree.set_count() } else { 0 }];
+        let mut unreached = Vec::new();
+        let mut pending = vec![(class, rank)];
+        while let Some((class, rank)) = pending.pop() {
+            if self.is_leaf(class) {
+                outcome.leaves.push(induction.node_of(class));
+                continue;
+            }
+            let ways = self.ways(class)?;
+            let paths = ways.chunk_by(|a, b| a.on_path == b.on_path);
+            let size = |ways: &&[Way]| induction.outcomes_of(&ways[0].on_path);
+            let Some((alike @ [way, ..], mut rank)) = pick(paths, size, rank) else { continue };
+            outcome.count *= alike.iter().map(|way| &way.fillings).sum::<Int>();
+            pending.extend(way.on_path.iter().map(|&class| (class, digit(&mut rank, induction.outcomes_of(&[class])))));
+            if with_sample {
+                way.choices.iter().for_each(|&(set, action)| actions[set as usize] = action);
+                unreached.extend(self.off_path(way).map(|classes| (classes[0], 0)));
+            }
+        }
+        self.fill(unreached, &mut actions)?;
+        outcome.leaves.sort_unstable();
+        outcome.sample = with_sample.then_some(Profile::Pure(actions));
+        Ok(Some(outcome))
+    }
+
+    /// Whether some equilibrium ends in this leaf for certain.
+    pub fn ends_in(&mut self, leaf: usize) -> Result<bool> {
+        let induction = self.induction;
+        let mut pending: Vec<_> = induction.classes_at(0).collect();
+        let mut seen = FxHashSet::default();
+        while let Some(class) = pending.pop() {
+            let node = induction.node_of(class);
+            if node == leaf {
+                return Ok(true);
+            }
+            if (node..induction.tree.end(node)).contains(&leaf) && seen.insert(class) {
+                pending.extend(self.ways(class)?.iter().filter(|way| way.on_path.len() == 1).map(|way| way.on_path[0]));
+            }
+        }
+        Ok(false)
+    }
+}

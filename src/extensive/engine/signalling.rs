@@ -1,0 +1,144 @@
+//! Signalling games: chance draws a type, the sender sees it and sends a message, and the receiver sees only that.
+
+use super::incentives::require;
+use super::pieces::Piece;
+use super::{Profile, Role, Tree, amount};
+use crate::algebra::Relation;
+use crate::formula::Value;
+use crate::limits::{Budget, Stop};
+use crate::num::{self, Rational};
+use crate::polytope::{Comparison, Program};
+use crate::region::{Path, Space};
+
+#[derive(Debug, Clone)]
+pub struct Signalling {
+    pub sender: usize,
+    pub receiver: usize,
+    /// The sender's node for each type.
+    pub types: Vec<usize>,
+    /// The receiver's set after each message, unless the message ends the game.
+    pub replies: Vec<Option<usize>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pattern {
+    /// All types send this message.
+    Pooling(usize),
+    /// All types mix alike, so that a message tells nothing.
+    Babbling,
+    /// No two types share a message.
+    Separating,
+    Hybrid,
+}
+
+/// A type that gains by an unsent message, once the receiver rules out the types that could only lose by it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Objection {
+    pub message: usize,
+    pub sender_type: usize,
+}
+
+impl Signalling {
+    pub fn of(tree: &Tree) -> Option<Signalling> {
+        let Role::Chance([_, _, ..]) = tree.role(0) else { return None };
+        let types: Vec<_> = tree.children(0).collect();
+        let sender = tree.mover(tree.set_at(types[0])?);
+        let replies: Vec<_> = tree.children(types[0]).map(|node| tree.set_at(node)).collect();
+        let receiver = tree.mover(*replies.iter().flatten().next()?);
+        let is_reply = |(node, reply): (usize, &Option<usize>)| match *reply {
+            Some(set) => {
+                let is_blind = tree.mover(set) == receiver && tree.members(set).len() == types.len();
+                is_blind && tree.set_at(node) == Some(set) && tree.children(node).all(|leaf| tree.is_leaf(leaf))
+            }
+            None => tree.is_leaf(node),
+        };
+        let is_sending = |&node: &usize| {
+            tree.set_at(node).is_some_and(|set| tree.mover(set) == sender && tree.members(set).len() == 1)
+                && tree.labels(node) == tree.labels(types[0])
+                && tree.children(node).zip(&replies).all(is_reply)
+        };
+        let fits = sender != receiver && replies.len() > 1 && types.iter().all(is_sending);
+        fits.then_some(Signalling { sender, receiver, types, replies })
+    }
+
+    /// The sender's set for a type.
+    pub fn set(&self, tree: &Tree, sender_type: usize) -> usize {
+        tree.set_at(self.types[sender_type]).unwrap_or_default()
+    }
+
+    /// A player's payoff. The reply is ignored if the message ends the game.
+    pub fn payoff<'t>(&self, tree: &'t Tree, player: usize, [sender_type, message, reply]: [usize; 3]) -> &'t Value {
+        let node = tree.child(self.types[sender_type], message);
+        match tree.role(if tree.is_leaf(node) { node } else { tree.child(node, reply) }) {
+            Role::Leaf(payoffs) => &payoffs[player],
+            _ => unreachable!("the receiver's move ends a signalling game"),
+        }
+    }
+
+    /// The types that may send a message.
+    fn senders(&self, tree: &Tree, profile: &Profile, message: usize) -> usize {
+        (0..self.types.len()).filter(|&kind| !amount::is_zero(&profile.probability(self.set(tree, kind), message))).count()
+    }
+
+    pub fn pattern(&self, tree: &Tree, profile: &Profile) -> Pattern {
+        let first = self.set(tree, 0);
+        if (1..self.types.len()).all(|kind| profile.mix(tree, self.set(tree, kind)) == profile.mix(tree, first)) {
+            return profile.action(first).map_or(Pattern::Babbling, Pattern::Pooling);
+        }
+        let is_revealing = |message| self.senders(tree, profile, message) <= 1;
+        if (0..self.replies.len()).all(is_revealing) { Pattern::Separating } else { Pattern::Hybrid }
+    }
+
+    /// The replies to a message that are best for some belief in these types. The payoffs must be numbers.
+    pub fn best_replies(&self, tree: &Tree, message: usize, types: &[usize], budget: &Budget) -> Result<Vec<usize>, Stop> {
+        let Some(set) = self.replies[message] else { return Ok(vec![0]) };
+        let replies = 0..tree.actions(set).len();
+        let payoff = |kind: usize, reply| self.payoff(tree, self.receiver, [kind, message, reply]).to_rational().unwrap_or_default();
+        let mut best = Vec::new();
+        for reply in replies.clone() {
+            let mut beliefs = Program::non_negative(types.len());
+            beliefs.constrain(&vec![num::integer(1); types.len()], Comparison::Eq, &num::integer(1));
+            for other in replies.clone() {
+                let leads: Vec<Rational> = types.iter().map(|&kind| payoff(kind, reply) - payoff(kind, other)).collect();
+                beliefs.constrain(&leads, Comparison::Ge, &num::integer(0));
+            }
+            best.extend(beliefs.feasible_point(budget)?.map(|_| reply));
+        }
+        Ok(best)
+    }
+
+    /// Cho and Kreps's intuitive criterion, on each part of a piece: `None` where it passes.
+    /// The payoffs must be numbers.
+    pub fn objections(&self, tree: &Tree, piece: &Piece, space: &Space) -> Result<Vec<Option<Objection>>, Stop> {
+        let everyone: Vec<_> = (0..self.types.len()).collect();
+        let levels: Vec<_> = self.types.iter().map(|&node| piece.profile.payoffs(tree, node).swap_remove(self.sender)).collect();
+        let test = |path: &mut Path| {
+            // Whether every one of these replies leaves a type in this relation to her equilibrium payoff.
+            let mut always = |kind: usize, message: usize, replies: &[usize], relation: Relation| {
+                let mut region = crate::region::Region::default();
+                for &reply in replies {
+                    require(&mut region, self.payoff(tree, self.sender, [kind, message, reply]), relation, &levels[kind]);
+                }
+                Ok::<_, Stop>(!region.is_contradictory() && path.satisfies_all(region.conditions())?)
+            };
+            for message in (0..self.replies.len()).filter(|&message| self.senders(tree, &piece.profile, message) == 0) {
+                let replies = self.best_replies(tree, message, &everyone, space.budget())?;
+                let mut hopeful = Vec::new();
+                for &kind in &everyone {
+                    hopeful.extend((!always(kind, message, &replies, Relation::Lt)?).then_some(kind));
+                }
+                if hopeful.is_empty() {
+                    continue;
+                }
+                let replies = self.best_replies(tree, message, &hopeful, space.budget())?;
+                for sender_type in hopeful {
+                    if always(sender_type, message, &replies, Relation::Gt)? {
+                        return Ok(Some(Objection { message, sender_type }));
+                    }
+                }
+            }
+            Ok(None)
+        };
+        Ok(space.explore::<_, Stop>(&piece.region, test)?.into_iter().map(|case| case.value).collect())
+    }
+}

@@ -1,0 +1,84 @@
+//! The names of free probabilities and beliefs, and what is assumed of the symbols.
+
+use super::{Tree, amount};
+use crate::algebra::{Condition, RatFn, Relation};
+use crate::diagnostic::{Error, Result};
+use crate::formula::Value;
+use crate::limits::Budget;
+use crate::region::{Region, Space, compare};
+
+/// A polynomial's size grows with the number of unknowns, even of those that it does not use.
+const MOST_UNKNOWNS: usize = 20_000;
+
+#[derive(Debug, Clone)]
+pub struct Unknowns {
+    pub space: Space,
+    /// The allowed values of the symbols, within the space's context.
+    pub parts: Vec<Region>,
+    /// What must hold besides the file's assumptions, for probabilities to be such and payoffs to have values.
+    pub implicit: Region,
+    /// Where each set's variables start. Empty if there are none of that kind.
+    probabilities: Vec<usize>,
+    beliefs: Vec<usize>,
+}
+
+impl Unknowns {
+    pub fn new(tree: &Tree, mixed: bool, believing: bool, budget: &Budget) -> Result<Unknowns> {
+        let symbols = &tree.symbols.names;
+        let mut names = Vec::new();
+        let mut allot = |wanted: bool, letter: char, size: &dyn Fn(usize) -> usize| {
+            let mut starts = Vec::new();
+            for set in (0..tree.set_count()).take_while(|_| wanted) {
+                starts.push(symbols.len() + names.len());
+                // The last of each kind is 1 less the others.
+                if names.len() + size(set) > MOST_UNKNOWNS {
+                    let message = format!("this needs more than the limit of {MOST_UNKNOWNS} unknown probabilities");
+                    return Err(Error::limit(message).with_program_help("try --concept spe --pure, or --one"));
+                }
+                names.extend((1..size(set)).map(|place| format!("{letter}{}_{place}", set + 1)));
+            }
+            Ok(starts)
+        };
+        let probabilities = allot(mixed, 'p', &|set| tree.actions(set).len())?;
+        let beliefs = allot(believing, 'b', &|set| tree.members(set).len())?;
+        if let Some(name) = symbols.iter().find(|name| names.contains(name)) {
+            return Err(Error::input(format!("the symbol `{name}` has the name of a free probability")).with_help("rename it"));
+        }
+        let domain = Space::new(symbols, &names, budget).domain(&tree.symbols)?;
+        let mut implicit = Region::default();
+        let formulas = tree.all_payoffs().iter().chain(tree.all_probabilities()).filter(|value| !amount::is_known(value));
+        let defined = formulas.map(|value| Condition::new(amount::ratfn(value).denom().clone(), Relation::Ne));
+        let odds = tree.all_probabilities().filter(|value| !amount::is_known(value));
+        let possible = odds.map(|odds| compare(&amount::ratfn(odds), Relation::Ge, &RatFn::zero()));
+        for condition in defined.chain(possible).filter(|condition| condition.as_constant() != Some(true)) {
+            if !domain.space.implies(&implicit, &condition)? {
+                implicit.add(&condition);
+            }
+        }
+        if !symbols.is_empty() && domain.space.is_empty(&implicit)? {
+            return Err(Error::input("no allowed values of the symbols put every probability between 0 and 1"));
+        }
+        Ok(Unknowns { space: domain.space.within(&implicit), parts: domain.parts, implicit, probabilities, beliefs })
+    }
+
+    pub fn with_budget(&self, budget: &Budget) -> Unknowns {
+        Unknowns { space: self.space.with_budget(budget), ..self.clone() }
+    }
+
+    /// Probabilities that are free on these actions and zero on the others.
+    pub fn mixture(&self, set: usize, actions: usize, support: &[usize]) -> Vec<Value> {
+        simplex(self.probabilities.get(set).copied().unwrap_or_default(), actions, support)
+    }
+
+    pub fn free_beliefs(&self, set: usize, nodes: usize) -> Vec<Value> {
+        simplex(self.beliefs[set], nodes, &Vec::from_iter(0..nodes))
+    }
+}
+
+fn simplex(start: usize, size: usize, support: &[usize]) -> Vec<Value> {
+    let mut odds = vec![amount::ZERO; size];
+    let Some((&last, others)) = support.split_last() else { return odds };
+    others.iter().for_each(|&place| odds[place] = RatFn::var(start + place).into());
+    odds[last] = amount::subtract(&amount::ONE, &amount::sum(&odds));
+    odds
+}
