@@ -8,7 +8,7 @@ pub mod induction;
 pub mod layer;
 pub mod normal;
 pub mod pieces;
-mod profile;
+pub mod profile;
 pub mod ranking;
 pub mod signalling;
 mod supports;

@@ -1,0 +1,173 @@
+//! One equilibrium in words: the strategies, the beliefs and what it is called.
+
+use itertools::Itertools;
+
+use super::words::{Names, capitalized};
+use crate::algebra::Relation;
+use crate::document::{Document, Line, math, prose, series, strong};
+use crate::extensive::engine::signalling::{Objection, Pattern};
+use crate::extensive::engine::{Profile, Role, amount};
+use crate::extensive::report::Solution;
+use crate::formula::Value;
+use crate::region::Clause;
+use crate::strategic::preamble::proviso;
+
+/// A strategy of more sets names its usual action once, and one with more exceptions is left to the JSON.
+const MOST_SPELT_OUT: usize = 6;
+const MOST_EXCEPTIONS: usize = 24;
+
+impl Solution {
+    /// Where play ends: one history, or several if chance has a say.
+    pub(super) fn endings(&self, leaves: &[usize]) -> String {
+        let shown: Vec<_> = leaves.iter().take(4).map(|&leaf| self.game.history(leaf)).collect();
+        match leaves.len() {
+            _ if leaves == [0] => "no move".into(),
+            ..=4 => series(&shown, "or", 4),
+            all => format!("{} or {} more", shown[..2].join(", "), all - 2),
+        }
+    }
+
+    pub(super) fn describe(&self, place: usize, is_numbered: bool, document: &mut Document) {
+        let tree = self.tree();
+        let piece = &self.pieces[place];
+        let names = Names::of_piece(&self.unknowns.space, tree, piece);
+        let mut clauses = names.clauses(&piece.region);
+        let beliefs = self.beliefs(place, &names, &mut clauses);
+        let pattern = self.signalling.as_ref().map(|game| match game.pattern(tree, &piece.profile) {
+            Pattern::Pooling(message) => format!("pooling on {}", tree.labels(game.types[0])[message]),
+            Pattern::Babbling => "pooling".into(),
+            Pattern::Separating => "separating".into(),
+            Pattern::Hybrid => "hybrid".into(),
+        });
+        let number = if is_numbered { format!(" {}", place + 1) } else { String::new() };
+        let pattern = pattern.map(|pattern| format!(", {pattern}")).unwrap_or_default();
+        let word = if clauses.iter().any(|it| self.is_on_symbols(it)) { ", if " } else { ", for " };
+        let title = prose![strong(format!("Equilibrium{number}")), pattern, proviso(word, &clauses), ":"];
+        document.paragraph(title);
+        let lines = self.strategies(&piece.profile, &names).into_iter().chain(beliefs);
+        let criterion = self.objections.get(place).map(|objections| self.criterion(objections));
+        document.bullets(lines.chain(self.results(&piece.profile, &piece.payoffs, &names)).chain(criterion));
+    }
+
+    fn is_on_symbols(&self, clause: &Clause) -> bool {
+        let is_symbol = |word: &str| self.tree().symbols.names.iter().any(|symbol| symbol == word);
+        clause.subject.split(|c: char| !c.is_alphanumeric() && c != '_').any(is_symbol)
+    }
+
+    pub(super) fn strategies(&self, profile: &Profile, names: &Names) -> Vec<Line> {
+        let tree = self.tree();
+        let strategy = |player: usize| {
+            let name = &tree.players[player];
+            let sets: Vec<_> = tree.sets_of(player).filter(|&set| tree.actions(set).len() > 1).collect();
+            let sure = |set: usize| profile.action(set).map(|action| &tree.actions(set)[action]);
+            let counts = sets.iter().filter_map(|&set| sure(set)).counts();
+            let usual = counts.into_iter().max_by_key(|&(label, count)| (count, label));
+            let usual = usual.filter(|&(_, count)| sets.len() > MOST_SPELT_OUT && count > 2).map(|(label, _)| label);
+            let exceptions: Vec<_> = sets.iter().copied().filter(|&set| usual.is_none() || sure(set) != usual).collect();
+            let entry = |&set: &usize| {
+                let place = self.game.place(set);
+                let place = if sets.len() == 1 && place == "at the start" { String::new() } else { format!(" {place}") };
+                prose![names.lottery(tree.actions(set), &profile.mix(tree, set)), place]
+            };
+            Some(match usual {
+                _ if sets.is_empty() => return None,
+                Some(usual) if exceptions.is_empty() => format!("{name} always plays {usual}.").into(),
+                _ if exceptions.len() > MOST_EXCEPTIONS => {
+                    format!("{name}'s strategy covers {} information sets; the JSON and CSV forms give it.", sets.len()).into()
+                }
+                _ => {
+                    let rest = usual.map(|usual| Line::from(format!("{usual} everywhere else")));
+                    prose![format!("{name} plays "), Line::join(exceptions.iter().map(entry).chain(rest), "; "), "."]
+                }
+            })
+        };
+        (0..tree.players.len()).filter_map(strategy).collect()
+    }
+
+    fn results(&self, profile: &Profile, payoffs: &[Value], names: &Names) -> Vec<Line> {
+        let tree = self.tree();
+        let leaves = profile.leaves(tree, 0);
+        let payoffs = names.payoffs(payoffs);
+        let mut lines = vec![match leaves[..] {
+            [(leaf, _)] if leaf > 0 => prose![format!("The path is {}, with payoffs ", self.game.history(leaf)), payoffs, "."],
+            _ => prose!["The expected payoffs are ", payoffs, "."],
+        }];
+        for (player, types) in self.payoffs_by_type(profile).into_iter().filter(|(_, types)| types.len() <= MOST_EXCEPTIONS) {
+            let entries = types.iter().map(|(label, payoff)| prose![names.math(payoff), format!(" as type {label}")]);
+            lines.push(prose![format!("{} expects ", tree.players[player]), Line::series(entries, "and"), "."]);
+        }
+        lines
+    }
+
+    /// Whether play from the root of its smallest subgame may reach a set.
+    fn is_reached(&self, profile: &Profile, set: usize) -> bool {
+        let tree = self.tree();
+        let is_possible = |(above, action): (usize, usize)| match tree.role(above) {
+            Role::Decision(earlier) => !amount::is_zero(&profile.probability(earlier, action)),
+            Role::Chance(odds) | Role::Leaf(odds) => !amount::is_zero(&odds[action]),
+        };
+        let way = |node| tree.ancestors(node).take_while_inclusive(|&(above, _)| !tree.starts_subgame(above));
+        tree.members(set).any(|node| way(node).all(is_possible))
+    }
+
+    /// A line for each set of several nodes. The clauses that a line words are taken out.
+    fn beliefs(&self, place: usize, names: &Names, clauses: &mut Vec<Clause>) -> Vec<Line> {
+        let piece = &self.pieces[place];
+        let sets = piece.beliefs.iter().enumerate().filter(|(_, beliefs)| beliefs.len() > 1);
+        let line = |(set, beliefs): (usize, &Vec<Value>)| {
+            let cases = self.game.cases(set);
+            let (name, place) = (self.game.mover(set), capitalized(&self.game.place(set)));
+            let belief = match beliefs.iter().position(|belief| *belief == amount::ONE) {
+                Some(sure) => format!("is sure of {}", cases[sure]).into(),
+                None => prose!["believes in ", names.lottery(&cases, beliefs)],
+            };
+            if self.is_reached(&piece.profile, set) {
+                return prose![format!("{place}, {name} "), belief, ", by Bayes' rule."];
+            }
+            let is_free = matches!(&beliefs[..], [Value::Symbolic(first), _] if first.variables().len() == 1);
+            let range = is_free.then(|| belief_range(&names.text(&beliefs[0]), &cases[0], clauses)).flatten();
+            match range {
+                Some(range) => prose![format!("{place}, which is off the path, {name} may hold "), range, "."],
+                None => prose![format!("{place}, which is off the path, {name} "), belief, "."],
+            }
+        };
+        let mut lines: Vec<_> = sets.take(MOST_EXCEPTIONS + 1).map(line).collect();
+        if let Some(last) = lines.get_mut(MOST_EXCEPTIONS) {
+            *last = "The JSON form gives the other beliefs.".into();
+        }
+        lines
+    }
+
+    fn criterion(&self, objections: &[Option<Objection>]) -> Line {
+        let tree = self.tree();
+        let (Some(game), Some(objection)) = (&self.signalling, objections.iter().flatten().next()) else {
+            return "It passes the intuitive criterion.".into();
+        };
+        let extent = if objections.iter().all(Option::is_some) { "It fails" } else { "For some of these probabilities, it fails" };
+        let kind = &tree.labels(0)[objection.sender_type];
+        let message = &tree.labels(game.types[0])[objection.message];
+        let receiver = &tree.players[game.receiver];
+        format!(
+            "{extent} the intuitive criterion: type {kind} gains by {message}, once {receiver} rules out the types \
+             that could only lose by it."
+        )
+        .into()
+    }
+}
+
+/// "any belief in t1 of at most 2/3", if the clauses only put closed bounds on the belief. They are then taken out.
+fn belief_range(belief: &str, case: &str, clauses: &mut Vec<Clause>) -> Option<Line> {
+    let (own, others): (Vec<_>, Vec<_>) = clauses.iter().cloned().partition(|it| it.to_string().contains(belief));
+    let bound = |relation| own.iter().find(|it| it.subject == belief && it.relation == relation).map(|it| it.bound.as_str());
+    let (low, high) = (bound(Relation::Ge)?, bound(Relation::Le)?);
+    if own.len() != 2 {
+        return None;
+    }
+    *clauses = others;
+    Some(match (low, high) {
+        ("0", "1") => "any belief".into(),
+        ("0", _) => prose![format!("any belief in {case} of at most "), math(high)],
+        (_, "1") => prose![format!("any belief in {case} of at least "), math(low)],
+        _ => prose![format!("any belief in {case} from "), math(low), " to ", math(high)],
+    })
+}
