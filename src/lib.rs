@@ -116,7 +116,7 @@ pub use examples::Example;
 pub use input::{FileFormat, Labels};
 pub use kind::{
     Choice, Component, Concept, Equilibrium, Group, GroupPart, Move, Player, Position, Search, SideMoves, Solution,
-    SolveOptions, Turn, ValuedComponent, Winner,
+    SolveOptions, TreeEquilibrium, Turn, ValuedComponent, Winner,
 };
 pub use limits::{Budget, Limits, Progress, Stop};
 pub use marking::{Deviation, Verdict};

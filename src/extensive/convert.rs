@@ -72,7 +72,8 @@ fn is_plain(name: &str) -> bool {
 fn branch_labels(tree: &Tree, node: usize) -> Vec<String> {
     let tidy = |label: &String| {
         let label = format!(" {} ", one_line(label)).replace(" # ", " #").trim().to_owned();
-        let closes = split::outside_brackets(&format!("{label} ")).last().is_some_and(|(range, _)| range.start == label.len());
+        let closes =
+            split::outside_brackets(&format!("{label} ")).last().is_some_and(|(range, _)| range.start == label.len());
         if closes { label } else { label.replace(['(', '[', '{'], "") }
     };
     let labels: Vec<_> = tree.labels(node).iter().map(tidy).collect();
@@ -100,7 +101,8 @@ pub fn toml(tree: &Tree, about: &About, budget: &Budget) -> Result<String> {
         budget.spend(100)?;
         menus.truncate(depth as usize);
         if let (Some((parent, action)), Some(labels)) = (tree.parent(node), menus.last()) {
-            let odds = if let Role::Chance(odds) = tree.role(parent) { format!(" ({})", odds[action]) } else { String::new() };
+            let odds =
+                if let Role::Chance(odds) = tree.role(parent) { format!(" ({})", odds[action]) } else { String::new() };
             text += &format!("{}{}{odds}: ", "  ".repeat(depth as usize), labels[action]);
         }
         menus.push(branch_labels(tree, node));
@@ -118,7 +120,8 @@ pub fn toml(tree: &Tree, about: &About, budget: &Budget) -> Result<String> {
         text.push('\n');
     }
     let heading = [("title", &about.title), ("description", &about.description)];
-    let heading = heading.iter().filter_map(|(key, text)| Some(format!("{key} = {}\n", marking::quoted(text.as_ref()?))));
+    let heading =
+        heading.iter().filter_map(|(key, text)| Some(format!("{key} = {}\n", marking::quoted(text.as_ref()?))));
     let players = tree.players.iter().map(marking::quoted).join(", ");
     let text = TomlStringBuilder::new(&text);
     let text = text.as_ml_literal().unwrap_or_else(|| text.as_ml_basic()).to_toml_value();

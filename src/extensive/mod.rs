@@ -43,7 +43,11 @@ impl Extensive {
     }
 
     /// Answers a question about the normal form.
-    fn in_normal_form(&self, budget: &Budget, ask: &dyn Fn(&dyn Kind) -> Result<Box<dyn Render>>) -> Result<Box<dyn Render>> {
+    fn in_normal_form(
+        &self,
+        budget: &Budget,
+        ask: &dyn Fn(&dyn Kind) -> Result<Box<dyn Render>>,
+    ) -> Result<Box<dyn Render>> {
         let answer = ask(&*self.normal_form(self.reduced, budget)?)?;
         Ok(Box::new(report::InNormalForm { game: self.clone(), answer, threats: Vec::new() }))
     }

@@ -1,6 +1,7 @@
 //! What every kind of game answers.
 
 mod combinatorial;
+mod extensive;
 mod play;
 mod solution;
 
@@ -9,6 +10,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 pub use combinatorial::{SideMoves, ValuedComponent};
+pub use extensive::TreeEquilibrium;
 pub use play::{Choice, Play, Turn};
 pub use solution::{Component, Equilibrium, Group, GroupPart, Move, Player, Position, Solution, Winner};
 

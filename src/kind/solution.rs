@@ -61,6 +61,22 @@ pub enum Solution {
         #[serde(default)]
         also_assumed: Vec<String>,
     },
+    /// A finite game tree.
+    #[non_exhaustive]
+    Extensive {
+        /// `"spe"` for subgame-perfect equilibria, `"pbe"` for perfect Bayesian ones, and `"nash"` for any one.
+        concept: String,
+        /// The pure ones come first. At most 1,000.
+        equilibria: Vec<super::TreeEquilibrium>,
+        /// Whether there are more than are listed.
+        more: bool,
+        /// Whether mixed ones were sought.
+        mixed: bool,
+        /// Without symbols, the number of pure subgame-perfect equilibria, which may be past any machine word.
+        count: Option<String>,
+        /// Player 1's payoff, if one equilibrium of a constant-sum game was asked for.
+        value: Option<String>,
+    },
     /// A game in which Left and Right each have their own moves. A figure is `None` if a limit was reached first.
     #[non_exhaustive]
     Partizan {

@@ -10,7 +10,7 @@ pub use schema::schema;
 
 use crate::combinatorial;
 use crate::diagnostic::{Error, Result, Span};
-use crate::formula::Text;
+use crate::extensive;
 use crate::input::toml::Table;
 use crate::input::{self, FileFormat, Options, names};
 use crate::kind::{About, Kind, Loaded};
@@ -24,19 +24,26 @@ pub fn game(source: &Span, options: &Options, budget: &Budget) -> Result<Loaded>
         return Err(error.at(&source.with_range(0..0)));
     }
     match (options.format.unwrap_or_else(|| FileFormat::of(source)), options.set.first()) {
-        (FileFormat::Toml, _) => from_toml(&options.parse(source)?, &options.set, budget),
+        (FileFormat::Toml, _) => from_toml(&options.parse(source)?, options, budget),
         (_, Some(setting)) => Err(Error::input("only a TOML game has parameters to set").at(setting.span())),
+        (FileFormat::Efg, None) => extensive::load::efg(source, options, budget),
         (format, None) => strategic::load::file(source, format, options, budget),
     }
 }
 
-fn from_toml(root: &Table, settings: &[Text], budget: &Budget) -> Result<Loaded> {
+fn from_toml(root: &Table, options: &Options, budget: &Budget) -> Result<Loaded> {
+    let settings = &options.set;
     input::check_format(root)?;
     let text = |key| root.get(key).map(|item| Ok::<_, Error>(item.as_text()?.as_str().trim().to_owned())).transpose();
     let mut about = About { title: text("title")?, description: text("description")?, ..About::default() };
     let (scope, symbols) = names::read(root, settings, budget)?;
     let game: Arc<dyn Kind> = if combinatorial::describes(root) {
         combinatorial::read(root, &scope, budget)?
+    } else if extensive::load::describes(root) {
+        let (game, remarks) = extensive::load::read(root, &scope, symbols, options, budget)?;
+        about.notes = remarks.notes;
+        about.warnings = remarks.warnings;
+        game
     } else if let Some(game) = strategic::real::ManyPlayers::read(root, &scope, &symbols)? {
         Arc::new(game)
     } else {

@@ -60,7 +60,13 @@ impl Audit<'_> {
     }
 
     /// An allowed part of the region on which `left relation right`, if there is one.
-    pub fn somewhere(&self, region: &Region, left: &Value, relation: Relation, right: &Value) -> Result<Option<Region>> {
+    pub fn somewhere(
+        &self,
+        region: &Region,
+        left: &Value,
+        relation: Relation,
+        right: &Value,
+    ) -> Result<Option<Region>> {
         let mut region = region.clone();
         require(&mut region, left, relation, right);
         self.unknowns.allowed_part(&region)
@@ -111,10 +117,12 @@ impl Audit<'_> {
     fn gain_at(&self, play: Play, slot: usize, weights: &[Value], region: &Region) -> Result<Option<Fault>> {
         let outlook = play.outlook(slot, weights)?;
         let expected = outlook.expected(&play.mixes[slot]);
-        let plans = outlook.plans.iter().enumerate().flat_map(|(action, plans)| plans.iter().map(move |plan| (action, plan)));
+        let plans =
+            outlook.plans.iter().enumerate().flat_map(|(action, plans)| plans.iter().map(move |plan| (action, plan)));
         let mut plans: Vec<_> = plans.collect();
         // The greatest known gain is the one to name.
-        let best = (0..plans.len()).rev().filter(|&k| amount::is_known(&plans[k].1.value)).max_by_key(|&k| &plans[k].1.value);
+        let best =
+            (0..plans.len()).rev().filter(|&k| amount::is_known(&plans[k].1.value)).max_by_key(|&k| &plans[k].1.value);
         plans.swap(0, best.unwrap_or(0));
         for (action, plan) in plans {
             if let Some(region) = self.somewhere(region, &plan.value, Relation::Gt, &expected)? {

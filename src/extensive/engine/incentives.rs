@@ -80,7 +80,9 @@ impl Play<'_> {
     /// The probability that the mover's own play lets her get to a set. It needs perfect recall.
     pub fn own_reach(&self, slot: usize) -> Value {
         let own = |(above, action): (usize, usize)| match self.layer.part(above) {
-            Part::Slot(earlier) if self.layer.mover(earlier) == self.layer.mover(slot) => Some(&self.mixes[earlier][action]),
+            Part::Slot(earlier) if self.layer.mover(earlier) == self.layer.mover(slot) => {
+                Some(&self.mixes[earlier][action])
+            }
             _ => None,
         };
         let odds = self.layer.ancestors(self.layer.members[slot][0]).filter_map(own);
@@ -145,7 +147,8 @@ impl Play<'_> {
                         later.push((own, last, start));
                         values.resize(start + actions(own), amount::ZERO);
                     }
-                    pending.extend(layer.children(spot).zip(start..).map(|(child, last)| (child, weight.clone(), last)));
+                    pending
+                        .extend(layer.children(spot).zip(start..).map(|(child, last)| (child, weight.clone(), last)));
                     continue;
                 }
                 Part::Slot(other) => &self.mixes[other],
@@ -155,7 +158,8 @@ impl Play<'_> {
             pending.extend(children.map(|(child, odds)| (child, multiply(&weight, odds), last)));
         }
         self.budget.spend(work)?;
-        let mut plans: Vec<_> = values.iter().map(|value| vec![Plan { value: value.clone(), choices: Vec::new() }]).collect();
+        let mut plans: Vec<_> =
+            values.iter().map(|value| vec![Plan { value: value.clone(), choices: Vec::new() }]).collect();
         for &(own, last, start) in later.iter().rev() {
             let mut options = Vec::new();
             for (action, odds) in self.mixes[own].iter().enumerate() {

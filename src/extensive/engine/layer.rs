@@ -45,8 +45,10 @@ impl<'a> Layer<'a> {
     }
 
     fn until(tree: &'a Tree, root: usize, ends: fn(&Tree, usize) -> bool) -> Layer<'a> {
-        let spot = |node: usize, parent: usize| Spot { node: node as u32, parent: parent as u32, children: [0; 2], place: 0 };
-        let mut layer = Layer { tree, spots: vec![spot(root, 0)], exits: Vec::new(), sets: Vec::new(), members: Vec::new() };
+        let spot =
+            |node: usize, parent: usize| Spot { node: node as u32, parent: parent as u32, children: [0; 2], place: 0 };
+        let mut layer =
+            Layer { tree, spots: vec![spot(root, 0)], exits: Vec::new(), sets: Vec::new(), members: Vec::new() };
         let mut slots = FxHashMap::default();
         let mut at = 0;
         while at < layer.spots.len() {
@@ -87,7 +89,11 @@ impl<'a> Layer<'a> {
         if children[0] == children[1] {
             return Part::Exit(place as usize);
         }
-        if let Role::Chance(odds) = self.tree.role(node as usize) { Part::Chance(odds) } else { Part::Slot(place as usize) }
+        if let Role::Chance(odds) = self.tree.role(node as usize) {
+            Part::Chance(odds)
+        } else {
+            Part::Slot(place as usize)
+        }
     }
 
     pub fn children(&self, spot: usize) -> Range<usize> {
@@ -168,7 +174,8 @@ impl Tree {
         budget.spend(20 * ways.len() as u64)?;
         let possible = |node: usize| {
             let odds = if let Role::Chance(odds) = self.role(node) { odds } else { &[] };
-            let is_possible = move |&(action, _): &(usize, usize)| !odds.get(action).is_some_and(super::amount::is_zero);
+            let is_possible =
+                move |&(action, _): &(usize, usize)| !odds.get(action).is_some_and(super::amount::is_zero);
             self.children(node).enumerate().filter(is_possible).map(|(_, child)| child)
         };
         for &node in above.iter().rev() {

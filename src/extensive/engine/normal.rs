@@ -23,7 +23,8 @@ pub struct NormalForm {
 
 /// A strategy's actions with spaces between.
 pub fn label(tree: &Tree, player: usize, strategy: &[Option<u32>]) -> String {
-    let action = |(set, action): (usize, &Option<u32>)| action.map_or("*", |action| &tree.actions(set)[action as usize]);
+    let action =
+        |(set, action): (usize, &Option<u32>)| action.map_or("*", |action| &tree.actions(set)[action as usize]);
     tree.sets_of(player).zip(strategy).map(action).join(" ")
 }
 
@@ -104,7 +105,8 @@ impl NormalForm {
                 match tree.role(node) {
                     Role::Leaf(payoffs) => amount::accumulate(&mut cells[first..], &weight, payoffs),
                     Role::Chance(odds) => {
-                        pending.extend(tree.children(node).zip(odds.iter().map(|odds| amount::multiply(&weight, odds))));
+                        pending
+                            .extend(tree.children(node).zip(odds.iter().map(|odds| amount::multiply(&weight, odds))));
                     }
                     Role::Decision(set) => {
                         let player = tree.mover(set);

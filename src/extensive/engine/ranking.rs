@@ -106,13 +106,16 @@ impl<'a> Ranking<'a> {
                 continue;
             }
             let ways = self.ways(class)?;
-            let Some((way, mut rank)) = pick(ways.iter(), |way| capped(&induction.size_of(way)), rank) else { continue };
+            let Some((way, mut rank)) = pick(ways.iter(), |way| capped(&induction.size_of(way)), rank) else {
+                continue;
+            };
             way.choices.iter().for_each(|&(set, action)| actions[set as usize] = action);
             for classes in self.off_path(way) {
                 let rank = digit(&mut rank, capped(&induction.total(classes)));
                 pending.extend(pick(classes.iter().copied(), |&class| capped(induction.count_of(class)), rank));
             }
-            pending.extend(way.on_path.iter().map(|&class| (class, digit(&mut rank, capped(induction.count_of(class))))));
+            pending
+                .extend(way.on_path.iter().map(|&class| (class, digit(&mut rank, capped(induction.count_of(class))))));
         }
         Ok(())
     }

@@ -77,7 +77,9 @@ impl Signalling {
 
     /// The types that may send a message.
     fn senders(&self, tree: &Tree, profile: &Profile, message: usize) -> usize {
-        (0..self.types.len()).filter(|&kind| !amount::is_zero(&profile.probability(self.set(tree, kind), message))).count()
+        (0..self.types.len())
+            .filter(|&kind| !amount::is_zero(&profile.probability(self.set(tree, kind), message)))
+            .count()
     }
 
     pub fn pattern(&self, tree: &Tree, profile: &Profile) -> Pattern {
@@ -90,16 +92,25 @@ impl Signalling {
     }
 
     /// The replies to a message that are best for some belief in these types. The payoffs must be numbers.
-    pub fn best_replies(&self, tree: &Tree, message: usize, types: &[usize], budget: &Budget) -> Result<Vec<usize>, Stop> {
+    pub fn best_replies(
+        &self,
+        tree: &Tree,
+        message: usize,
+        types: &[usize],
+        budget: &Budget,
+    ) -> Result<Vec<usize>, Stop> {
         let Some(set) = self.replies[message] else { return Ok(vec![0]) };
         let replies = 0..tree.actions(set).len();
-        let payoff = |kind: usize, reply| self.payoff(tree, self.receiver, [kind, message, reply]).to_rational().unwrap_or_default();
+        let payoff = |kind: usize, reply| {
+            self.payoff(tree, self.receiver, [kind, message, reply]).to_rational().unwrap_or_default()
+        };
         let mut best = Vec::new();
         for reply in replies.clone() {
             let mut beliefs = Program::non_negative(types.len());
             beliefs.constrain(&vec![num::integer(1); types.len()], Comparison::Eq, &num::integer(1));
             for other in replies.clone() {
-                let leads: Vec<Rational> = types.iter().map(|&kind| payoff(kind, reply) - payoff(kind, other)).collect();
+                let leads: Vec<Rational> =
+                    types.iter().map(|&kind| payoff(kind, reply) - payoff(kind, other)).collect();
                 beliefs.constrain(&leads, Comparison::Ge, &num::integer(0));
             }
             best.extend(beliefs.feasible_point(budget)?.map(|_| reply));
@@ -111,13 +122,19 @@ impl Signalling {
     /// The payoffs must be numbers.
     pub fn objections(&self, tree: &Tree, piece: &Piece, space: &Space) -> Result<Vec<Option<Objection>>, Stop> {
         let everyone: Vec<_> = (0..self.types.len()).collect();
-        let levels: Vec<_> = self.types.iter().map(|&node| piece.profile.payoffs(tree, node).swap_remove(self.sender)).collect();
+        let levels: Vec<_> =
+            self.types.iter().map(|&node| piece.profile.payoffs(tree, node).swap_remove(self.sender)).collect();
         let test = |path: &mut Path| {
             // Whether every one of these replies leaves a type in this relation to her equilibrium payoff.
             let mut always = |kind: usize, message: usize, replies: &[usize], relation: Relation| {
                 let mut region = crate::region::Region::default();
                 for &reply in replies {
-                    require(&mut region, self.payoff(tree, self.sender, [kind, message, reply]), relation, &levels[kind]);
+                    require(
+                        &mut region,
+                        self.payoff(tree, self.sender, [kind, message, reply]),
+                        relation,
+                        &levels[kind],
+                    );
                 }
                 Ok::<_, Stop>(!region.is_contradictory() && path.satisfies_all(region.conditions())?)
             };

@@ -70,7 +70,13 @@ struct Search<'a> {
 }
 
 /// Visits the candidates within `region`. Returns false if the visitor ended the search.
-pub fn search(question: Question, layer: &Layer, exits: &[&[Value]], region: &Region, visit: &mut Visitor) -> Result<bool, Stop> {
+pub fn search(
+    question: Question,
+    layer: &Layer,
+    exits: &[&[Value]],
+    region: &Region,
+    visit: &mut Visitor,
+) -> Result<bool, Stop> {
     let has_unknown_odds = |spot| matches!(layer.part(spot), Part::Chance(odds) if !odds.iter().all(amount::is_known));
     let mut search = Search {
         question,
@@ -149,7 +155,8 @@ impl Search<'_> {
         let budget = self.question.unknowns.space.budget();
         let columns = self.mixes[1].len();
         let matrix = |slot: usize| {
-            let payoff = |row: usize, column: usize| self.exits[row * columns + column][self.layer.mover(slot)].to_rational();
+            let payoff =
+                |row: usize, column: usize| self.exits[row * columns + column][self.layer.mover(slot)].to_rational();
             DMatrix::from_fn(self.mixes[0].len(), columns, |row, column| payoff(row, column).unwrap_or_default())
         };
         let extreme = bimatrix::extreme_equilibria(&matrix(0), &matrix(1), budget);
@@ -160,7 +167,8 @@ impl Search<'_> {
             let mut unions = [BTreeSet::<BTreeSet<usize>>::new(), BTreeSet::new()];
             for (side, unions) in unions.iter_mut().enumerate() {
                 for &corner in &corners[side] {
-                    let support: BTreeSet<_> = extreme.strategies[side][corner].support.iter().map(|part| part.0).collect();
+                    let support: BTreeSet<_> =
+                        extreme.strategies[side][corner].support.iter().map(|part| part.0).collect();
                     budget.spend(1_000 * unions.len() as u64)?;
                     let wider: Vec<_> = unions.iter().map(|union| union | &support).collect();
                     unions.extend(wider.into_iter().chain([support]));
@@ -250,7 +258,10 @@ impl Search<'_> {
     fn test_all(&self, region: &mut Region) -> Result<(), Stop> {
         for (player, payoff) in self.play().payoffs()?.iter().enumerate() {
             if !region.is_contradictory() {
-                self.play().pure_plans(player)?.iter().for_each(|plan| require(region, &plan.value, Relation::Le, payoff));
+                self.play()
+                    .pure_plans(player)?
+                    .iter()
+                    .for_each(|plan| require(region, &plan.value, Relation::Le, payoff));
             }
         }
         Ok(())

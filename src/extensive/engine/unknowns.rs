@@ -42,11 +42,14 @@ impl Unknowns {
         let probabilities = allot(mixed, 'p', &|set| tree.actions(set).len())?;
         let beliefs = allot(believing, 'b', &|set| tree.members(set).len())?;
         if let Some(name) = symbols.iter().find(|name| names.contains(name)) {
-            return Err(Error::input(format!("the symbol `{name}` has the name of a free probability")).with_help("rename it"));
+            return Err(
+                Error::input(format!("the symbol `{name}` has the name of a free probability")).with_help("rename it")
+            );
         }
         let domain = Space::new(symbols, &names, budget).domain(&tree.symbols)?;
         let mut implicit = Region::default();
-        let formulas = tree.all_payoffs().iter().chain(tree.all_probabilities()).filter(|value| !amount::is_known(value));
+        let formulas =
+            tree.all_payoffs().iter().chain(tree.all_probabilities()).filter(|value| !amount::is_known(value));
         let defined = formulas.map(|value| Condition::new(amount::ratfn(value).denom().clone(), Relation::Ne));
         let odds = tree.all_probabilities().filter(|value| !amount::is_known(value));
         let possible = odds.map(|odds| compare(&amount::ratfn(odds), Relation::Ge, &RatFn::zero()));

@@ -94,7 +94,12 @@ impl Induction<'_> {
                 self.budget().spend(50 + 20 * inner.len() as u64)?;
                 self.check_ways(ways.len() * (1 + inner.len() / 4))?;
                 ways.push(Way {
-                    choices: layer.sets.iter().zip(&profile).map(|(&set, &action)| (set as u32, action as u32)).collect(),
+                    choices: layer
+                        .sets
+                        .iter()
+                        .zip(&profile)
+                        .map(|(&set, &action)| (set as u32, action as u32))
+                        .collect(),
                     on_path: vec![class],
                     fillings: off_path.iter().map(|classes| self.total(classes)).product(),
                     off_path,

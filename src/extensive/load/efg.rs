@@ -148,11 +148,14 @@ impl Reader<'_> {
         let number = self.scanner.count("the number of an information set")?;
         let known = self.sets.get(&(player, number)).copied();
         let Some(name) = self.description()? else {
-            return known.map(Mover::Player).ok_or_else(|| self.fault("this set is new, so its actions must be listed"));
+            return known
+                .map(Mover::Player)
+                .ok_or_else(|| self.fault("this set is new, so its actions must be listed"));
         };
         let labels = self.scanner.braced(Scanner::string)?;
         let menu = self.menu(labels)?;
-        let set = known.unwrap_or_else(|| self.builder.set(player - 1, Some(name).filter(|name| !name.is_empty()), menu));
+        let set =
+            known.unwrap_or_else(|| self.builder.set(player - 1, Some(name).filter(|name| !name.is_empty()), menu));
         if self.builder.menu_of(set) != menu {
             return Err(self.fault(format!("set {number} of player {player} had other actions before")));
         }

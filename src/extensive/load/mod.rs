@@ -77,7 +77,9 @@ pub fn read(
 fn repetition(root: &Table, scope: &Scope) -> Result<Repetition> {
     let Some(repeat) = root.get("repeat") else {
         return match root.entry("discount") {
-            Some((key, _)) => Err(Error::input("`discount` weighs the rounds of `repeat`, and there is none").at(key.span())),
+            Some((key, _)) => {
+                Err(Error::input("`discount` weighs the rounds of `repeat`, and there is none").at(key.span()))
+            }
             None => Ok(Repetition { rounds: 1, discount: amount::ONE }),
         };
     };

@@ -54,7 +54,8 @@ pub fn read(root: &Table, text: &Text, scope: &Scope, symbols: Symbols, budget: 
             .at(text.span())
             .with_program_help("`nashmex example entry` prints one"));
     };
-    let payoffs = text.as_str()[last.content.clone()].rfind(is_colon).map(|at| last.content.start + at..last.content.end);
+    let payoffs =
+        text.as_str()[last.content.clone()].rfind(is_colon).map(|at| last.content.start + at..last.content.end);
     let implied = payoffs.map_or(2, |range| entries(&after_colon(text, range)).len());
     let players = players::names(root, scope, implied)?;
     let mut outline = Outline {
@@ -165,7 +166,8 @@ impl Outline<'_> {
 
     fn player(&self, range: &Range<usize>) -> Result<Option<usize>> {
         let written = self.at(range).trim();
-        let by_number = || written.parse::<usize>().ok().filter(|k| (1..=self.players.len()).contains(k)).map(|k| k - 1);
+        let by_number =
+            || written.parse::<usize>().ok().filter(|k| (1..=self.players.len()).contains(k)).map(|k| k - 1);
         if let Some(player) = self.players.iter().position(|name| name == written).or_else(by_number) {
             return Ok(Some(player));
         }
@@ -209,7 +211,8 @@ impl Outline<'_> {
 
     fn leaf(&mut self, range: Range<usize>) -> Result<()> {
         let count = self.players.len();
-        let is_grouped = |part: &str| part.len() == 3 && part.starts_with('0') && part.bytes().all(|b| b.is_ascii_digit());
+        let is_grouped =
+            |part: &str| part.len() == 3 && part.starts_with('0') && part.bytes().all(|b| b.is_ascii_digit());
         if self.at(&range).split(',').skip(1).any(is_grouped) {
             let error = self.error("this looks like a number with grouped digits", &range);
             return Err(error.with_help("write 1000, not 1,000"));
@@ -221,7 +224,8 @@ impl Outline<'_> {
         let entries = entries(&self.text.slice(range.clone()));
         if entries.len() != count {
             let who = self.at(&range).split('@').next().unwrap_or_default();
-            let error = self.error(format!("expected {count} payoffs, one for each player, found {}", entries.len()), &range);
+            let error =
+                self.error(format!("expected {count} payoffs, one for each player, found {}", entries.len()), &range);
             return Err(match self.player(&(range.start..range.start + who.len())) {
                 Ok(_) => error.with_help("if this is a mover, indent the actions below it"),
                 Err(_) => error.with_help("put commas between the payoffs"),

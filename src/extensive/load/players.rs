@@ -16,9 +16,8 @@ pub type Types = Vec<(Value, Value)>;
 /// The `[[player]]` tables.
 pub fn tables(root: &Table) -> Result<Vec<&Table>> {
     let Some(item) = root.get("player") else { return Ok(Vec::new()) };
-    let misread = || {
-        item.expected("a [[player]] table for each player").with_help("a count or a list of names is `players`")
-    };
+    let misread =
+        || item.expected("a [[player]] table for each player").with_help("a count or a list of names is `players`");
     let items = item.as_array().map_err(|_| misread())?;
     let tables: Vec<_> = items.iter().map(|item| item.as_table().map_err(|_| misread())).collect::<Result<_>>()?;
     for table in &tables {

@@ -46,7 +46,8 @@ impl<'a> Round<'a> {
     pub fn sees(&self, place: usize, earlier: usize) -> bool {
         let (stage, turn) = self.moves[place];
         let (earlier_stage, earlier) = self.moves[earlier];
-        let is_told = |player: usize| earlier.player == Some(player) || self.script.stages[earlier_stage].seen_by[player];
+        let is_told =
+            |player: usize| earlier.player == Some(player) || self.script.stages[earlier_stage].seen_by[player];
         earlier_stage < stage && turn.player.is_none_or(is_told)
     }
 
@@ -57,8 +58,9 @@ impl<'a> Round<'a> {
         let (Some(row), Some(column)) = (last(0), last(1)) else {
             return Err(Error::input("a matrix needs a move by player 1 and a move by player 2").at(&tables.span));
         };
-        let lacks_actions =
-            |place: &usize| matches!(self.moves[*place].1.choices, Choices::FromTables) && ![row, column].contains(place);
+        let lacks_actions = |place: &usize| {
+            matches!(self.moves[*place].1.choices, Choices::FromTables) && ![row, column].contains(place)
+        };
         match (0..self.moves.len()).find(lacks_actions) {
             Some(place) => Err(Error::input("this stage has no `actions`")
                 .at(&self.script.stages[self.moves[place].0].span)
@@ -88,7 +90,9 @@ impl<'a> Round<'a> {
         let everything = || script.with_types(&self.scope(|_| true), types, turn.player);
         let compile = |text: &Text, scope: &Scope, fault: &str| {
             let is_hidden = |_: &Error| everything().compile(text).is_ok();
-            scope.compile(text).map_err(|error| if is_hidden(&error) { Error::input(fault).at(text.span()) } else { error })
+            scope
+                .compile(text)
+                .map_err(|error| if is_hidden(&error) { Error::input(fault).at(text.span()) } else { error })
         };
         let of_earlier = |item: &Item| compile(&item.as_formula()?, &earlier, "this uses a variable that is set later");
         let when = script.stages[stage].when.as_ref().map(of_earlier).transpose()?;
@@ -110,7 +114,11 @@ impl<'a> Round<'a> {
                 match item.as_text().ok().filter(|text| script.is_staged && fixed.compile(text).is_err()) {
                     Some(text) => {
                         let seen = own(&self.scope(|other| self.sees(place, other)));
-                        Offer::Listed(compile(text, &seen, "these actions depend on something that the mover does not see")?)
+                        Offer::Listed(compile(
+                            text,
+                            &seen,
+                            "these actions depend on something that the mover does not see",
+                        )?)
                     }
                     None => Offer::Fixed(bundled(actions::finite(item, &fixed)?, turn.slots.len(), budget)?),
                 }

@@ -82,7 +82,8 @@ impl Script {
         let mut remarks = Remarks::default();
         let mut game = None;
         if has_matrix && !is_keyed && !is_staged {
-            let (read, noted) = strategic::load::read(&root.without_anywhere(&TREE_KEYS), scope, symbols.clone(), budget)?;
+            let (read, noted) =
+                strategic::load::read(&root.without_anywhere(&TREE_KEYS), scope, symbols.clone(), budget)?;
             remarks = noted;
             if let strategic::Game::Finite(read) = read {
                 game = Some(read);

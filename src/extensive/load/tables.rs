@@ -44,8 +44,12 @@ impl Tables {
                 return Err(error.at(text.span()).with_help(crate::input::toml::move_up(text.as_str())));
             }
             let parts = split::at(text, ',');
-            let key: Vec<_> =
-                parts.iter().map(|part| part.as_str()).filter(|part| !part.is_empty()).map(labels::from_label).collect();
+            let key: Vec<_> = parts
+                .iter()
+                .map(|part| part.as_str())
+                .filter(|part| !part.is_empty())
+                .map(labels::from_label)
+                .collect();
             if tables.places.insert(key.clone(), tables.list.len()).is_some() {
                 return Err(Error::input("an earlier matrix has the same key").at(text.span()));
             }
@@ -93,7 +97,9 @@ impl Keyed {
             let message = format!("each cell has {} payoffs, but there are {players} players", matrix.layers.len());
             return Err(Error::input(message).at(&item.span));
         }
-        for (said, more) in [(&mut remarks.notes, matrix.remarks.notes), (&mut remarks.warnings, matrix.remarks.warnings)] {
+        for (said, more) in
+            [(&mut remarks.notes, matrix.remarks.notes), (&mut remarks.warnings, matrix.remarks.warnings)]
+        {
             let new: Vec<_> = more.into_iter().filter(|remark| !said.contains(remark)).collect();
             said.extend(new);
         }

@@ -215,7 +215,8 @@ impl Unfolding<'_> {
         };
         let odds = match &rule.odds {
             Some((formulas, span)) => {
-                let odds = formulas.iter().map(|odds| players::as_amount(odds.eval(&inputs, self.budget)?, odds.span()));
+                let odds =
+                    formulas.iter().map(|odds| players::as_amount(odds.eval(&inputs, self.budget)?, odds.span()));
                 let odds: Vec<_> = odds.collect::<Result<_>>()?;
                 players::check_odds(&odds, Some(&script.symbols), span).map(|()| odds)?
             }
@@ -288,8 +289,9 @@ impl Unfolding<'_> {
 
     fn payoffs(&mut self, steps: Range<usize>) -> Result<Vec<Value>> {
         let script = self.round.script;
-        let evaluate =
-            |formula: &Formula, inputs: &[Value]| players::as_amount(formula.eval(inputs, self.budget)?, formula.span());
+        let evaluate = |formula: &Formula, inputs: &[Value]| {
+            players::as_amount(formula.eval(inputs, self.budget)?, formula.span())
+        };
         match &script.payoffs {
             Payoffs::Formulas(_) => {
                 let inputs = self.inputs(steps);

@@ -145,8 +145,11 @@ impl Render for Solution {
             let shared = [vec![self.when(&piece.region).join(" and ")], self.strings(&piece.payoffs)].concat();
             for set in 0..tree.set_count() {
                 let mix = piece.profile.mix(tree, set);
-                let beliefs = piece.beliefs.get(set).map(|beliefs| self.strings(beliefs).join(", ")).unwrap_or_default();
-                for (action, odds) in self.strings(&mix).into_iter().enumerate().filter(|it| !amount::is_zero(&mix[it.0])) {
+                let beliefs =
+                    piece.beliefs.get(set).map(|beliefs| self.strings(beliefs).join(", ")).unwrap_or_default();
+                for (action, odds) in
+                    self.strings(&mix).into_iter().enumerate().filter(|it| !amount::is_zero(&mix[it.0]))
+                {
                     let place = [number.to_string(), (set + 1).to_string(), self.game.mover(set).to_owned()];
                     let play = [tree.actions(set)[action].clone(), odds, beliefs.clone()];
                     csv.row(place.iter().chain(&play).chain(&shared))?;

@@ -18,7 +18,7 @@ const MOST_EXCEPTIONS: usize = 24;
 
 impl Solution {
     /// Where play ends: one history, or several if chance has a say.
-    pub(super) fn endings(&self, leaves: &[usize]) -> String {
+    pub fn endings(&self, leaves: &[usize]) -> String {
         let shown: Vec<_> = leaves.iter().take(4).map(|&leaf| self.game.history(leaf)).collect();
         match leaves.len() {
             _ if leaves == [0] => "no move".into(),
@@ -63,17 +63,20 @@ impl Solution {
             let counts = sets.iter().filter_map(|&set| sure(set)).counts();
             let usual = counts.into_iter().max_by_key(|&(label, count)| (count, label));
             let usual = usual.filter(|&(_, count)| sets.len() > MOST_SPELT_OUT && count > 2).map(|(label, _)| label);
-            let exceptions: Vec<_> = sets.iter().copied().filter(|&set| usual.is_none() || sure(set) != usual).collect();
+            let exceptions: Vec<_> =
+                sets.iter().copied().filter(|&set| usual.is_none() || sure(set) != usual).collect();
             let entry = |&set: &usize| {
                 let place = self.game.place(set);
-                let place = if sets.len() == 1 && place == "at the start" { String::new() } else { format!(" {place}") };
+                let place =
+                    if sets.len() == 1 && place == "at the start" { String::new() } else { format!(" {place}") };
                 prose![names.lottery(tree.actions(set), &profile.mix(tree, set)), place]
             };
             Some(match usual {
                 _ if sets.is_empty() => return None,
                 Some(usual) if exceptions.is_empty() => format!("{name} always plays {usual}.").into(),
                 _ if exceptions.len() > MOST_EXCEPTIONS => {
-                    format!("{name}'s strategy covers {} information sets; the JSON and CSV forms give it.", sets.len()).into()
+                    format!("{name}'s strategy covers {} information sets; the JSON and CSV forms give it.", sets.len())
+                        .into()
                 }
                 _ => {
                     let rest = usual.map(|usual| Line::from(format!("{usual} everywhere else")));
@@ -89,10 +92,14 @@ impl Solution {
         let leaves = profile.leaves(tree, 0);
         let payoffs = names.payoffs(payoffs);
         let mut lines = vec![match leaves[..] {
-            [(leaf, _)] if leaf > 0 => prose![format!("The path is {}, with payoffs ", self.game.history(leaf)), payoffs, "."],
+            [(leaf, _)] if leaf > 0 => {
+                prose![format!("The path is {}, with payoffs ", self.game.history(leaf)), payoffs, "."]
+            }
             _ => prose!["The expected payoffs are ", payoffs, "."],
         }];
-        for (player, types) in self.payoffs_by_type(profile).into_iter().filter(|(_, types)| types.len() <= MOST_EXCEPTIONS) {
+        for (player, types) in
+            self.payoffs_by_type(profile).into_iter().filter(|(_, types)| types.len() <= MOST_EXCEPTIONS)
+        {
             let entries = types.iter().map(|(label, payoff)| prose![names.math(payoff), format!(" as type {label}")]);
             lines.push(prose![format!("{} expects ", tree.players[player]), Line::series(entries, "and"), "."]);
         }
@@ -143,7 +150,11 @@ impl Solution {
         let (Some(game), Some(objection)) = (&self.signalling, objections.iter().flatten().next()) else {
             return "It passes the intuitive criterion.".into();
         };
-        let extent = if objections.iter().all(Option::is_some) { "It fails" } else { "For some of these probabilities, it fails" };
+        let extent = if objections.iter().all(Option::is_some) {
+            "It fails"
+        } else {
+            "For some of these probabilities, it fails"
+        };
         let kind = &tree.labels(0)[objection.sender_type];
         let message = &tree.labels(game.types[0])[objection.message];
         let receiver = &tree.players[game.receiver];
@@ -158,7 +169,8 @@ impl Solution {
 /// "any belief in t1 of at most 2/3", if the clauses only put closed bounds on the belief. They are then taken out.
 fn belief_range(belief: &str, case: &str, clauses: &mut Vec<Clause>) -> Option<Line> {
     let (own, others): (Vec<_>, Vec<_>) = clauses.iter().cloned().partition(|it| it.to_string().contains(belief));
-    let bound = |relation| own.iter().find(|it| it.subject == belief && it.relation == relation).map(|it| it.bound.as_str());
+    let bound =
+        |relation| own.iter().find(|it| it.subject == belief && it.relation == relation).map(|it| it.bound.as_str());
     let (low, high) = (bound(Relation::Ge)?, bound(Relation::Le)?);
     if own.len() != 2 {
         return None;

@@ -17,12 +17,15 @@ impl<Answer: Render + ?Sized> Render for InNormalForm<Answer> {
         let mut document = game.knowledge_summary();
         let key = |player: usize| {
             let places: Vec<_> = tree.sets_of(player).take(13).map(|set| game.place(set)).collect();
-            let places = if places.len() > 12 { "at each information set, in order".into() } else { series(&places, "and", 12) };
-            (tree.sets_of(player).len() > 1).then(|| format!("A strategy of {} lists an action {places}.", tree.players[player]))
+            let places =
+                if places.len() > 12 { "at each information set, in order".into() } else { series(&places, "and", 12) };
+            (tree.sets_of(player).len() > 1)
+                .then(|| format!("A strategy of {} lists an action {places}.", tree.players[player]))
         };
         let star = game.reduced.then(|| "A * stands where the player's own play cannot lead.".to_owned());
         let opening = format!("This is about the {}normal form.", if game.reduced { "reduced " } else { "" });
-        let sentences: Vec<_> = [opening].into_iter().chain((0..tree.players.len()).filter_map(key)).chain(star).collect();
+        let sentences: Vec<_> =
+            [opening].into_iter().chain((0..tree.players.len()).filter_map(key)).chain(star).collect();
         document.paragraph(sentences.join(" "));
         document.append(self.answer.document());
         if self.threats.is_empty() {
@@ -34,7 +37,8 @@ impl<Answer: Render + ?Sized> Render for InNormalForm<Answer> {
             let Some(fault) = fault else { return format!("{} is subgame perfect.", tuple(labels)).into() };
             let set = if let Cause::Gain { changes, .. } = &fault.cause { changes[0].0 } else { fault.set };
             let threat = &tree.actions(set)[profile.action(set).unwrap_or_default()];
-            let threat = format!("{} is not: {}'s threat to play {threat} is not credible. ", tuple(labels), game.mover(set));
+            let threat =
+                format!("{} is not: {}'s threat to play {threat} is not credible. ", tuple(labels), game.mover(set));
             prose![threat, game.fault(fault, &Names::new(&space), false)]
         }));
         document

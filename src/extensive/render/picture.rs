@@ -79,7 +79,9 @@ impl Drawing<'_> {
         let label = &self.tree.labels(parent)[action];
         let odds = match (self.tree.role(parent), self.profile) {
             (Role::Chance(odds), _) => Some(odds[action].clone()),
-            (Role::Decision(set), Some(profile)) if profile.action(set).is_none() => Some(profile.probability(set, action)),
+            (Role::Decision(set), Some(profile)) if profile.action(set).is_none() => {
+                Some(profile.probability(set, action))
+            }
             _ => None,
         };
         odds.map_or(label.clone(), |odds| format!("{label} ({})", self.names.text(&odds)))
@@ -148,11 +150,24 @@ impl Drawing<'_> {
     /// Writes on a white ground, so that no line runs through the words.
     fn write(&mut self, text: &str, (x, y): Point, anchor: &str, colour: &str) {
         let width = breadth(text);
-        let left = x - width * if anchor == "start" { 0.0 } else if anchor == "end" { 1.0 } else { 0.5 };
+        let left = x - width
+            * if anchor == "start" {
+                0.0
+            } else if anchor == "end" {
+                1.0
+            } else {
+                0.5
+            };
         self.cover((left, y - FONT));
         self.cover((left + width, y));
         let words = || Text::new(printable(text)).set("x", x.round()).set("y", y.round()).set("text-anchor", anchor);
-        self.words.append(words().set("stroke", "white").set("stroke-width", 7).set("stroke-linejoin", "round").set("aria-hidden", "true"));
+        self.words.append(
+            words()
+                .set("stroke", "white")
+                .set("stroke-width", 7)
+                .set("stroke-linejoin", "round")
+                .set("aria-hidden", "true"),
+        );
         self.words.append(words().set("fill", colour));
     }
 
@@ -171,7 +186,9 @@ impl Drawing<'_> {
             true if to.1 > from.1 => (along(0.55), (0.0, 26.0), "middle"),
             true if to.1 < from.1 => (along(0.55), (0.0, -16.0), "middle"),
             true => (along(0.5), (0.0, -9.0), "middle"),
-            false if !is_outer || (to.0 - from.0).abs() < 1.0 || self.tree.labels(parent).len() > 2 => (along(0.7), (0.0, 5.0), "middle"),
+            false if !is_outer || (to.0 - from.0).abs() < 1.0 || self.tree.labels(parent).len() > 2 => {
+                (along(0.7), (0.0, 5.0), "middle")
+            }
             false if to.0 < from.0 => (along(0.5), (-7.0, -2.0), "end"),
             false => (along(0.5), (7.0, -2.0), "start"),
         };
@@ -184,16 +201,27 @@ impl Drawing<'_> {
         let role = self.tree.role(node);
         let radius = if self.tree.is_leaf(node) { 2.5 } else { 5.0 };
         let fill = if let Role::Chance(_) = role { "white" } else { INK };
-        self.words.append(Circle::new().set("cx", x.round()).set("cy", y).set("r", radius).set("fill", fill).set("stroke", INK));
-        let side = if self.is_sideways { x } else { self.tree.parent(node).map_or(0.0, |(parent, _)| x - self.places[parent].0) };
+        self.words.append(
+            Circle::new().set("cx", x.round()).set("cy", y).set("r", radius).set("fill", fill).set("stroke", INK),
+        );
+        let side = if self.is_sideways {
+            x
+        } else {
+            self.tree.parent(node).map_or(0.0, |(parent, _)| x - self.places[parent].0)
+        };
         let (outward, anchor) = if side < 0.0 { (-9.0, "end") } else { (9.0, "start") };
         match role {
             Role::Leaf(_) if self.is_sideways => self.write(&caption.join(", "), (x + outward, y + 5.0), anchor, INK),
-            Role::Leaf(_) => caption.iter().zip(1..).for_each(|(line, row)| self.write(line, (x, y + 3.0 + LINE * f64::from(row)), "middle", INK)),
+            Role::Leaf(_) => caption
+                .iter()
+                .zip(1..)
+                .for_each(|(line, row)| self.write(line, (x, y + 3.0 + LINE * f64::from(row)), "middle", INK)),
             // The set's own line bears the name.
             Role::Decision(set) if self.tree.members(set).len() > 1 => {}
             Role::Chance(_) if self.is_sideways => self.write(&caption[0], (x - 10.0, y + 5.0), "end", INK),
-            _ if self.is_sideways => self.write(&caption[0], (x, y + if y < 0.0 { -12.0 } else { 22.0 }), "middle", INK),
+            _ if self.is_sideways => {
+                self.write(&caption[0], (x, y + if y < 0.0 { -12.0 } else { 22.0 }), "middle", INK)
+            }
             _ if node == 0 => self.write(&caption[0], (x, y - 12.0), "middle", INK),
             _ => self.write(&caption[0], (x + outward, y - 6.0), anchor, INK),
         }
@@ -204,11 +232,20 @@ impl Drawing<'_> {
         let nodes: Vec<_> = self.tree.members(set).sorted().collect();
         for (place, pair) in nodes.windows(2).enumerate() {
             let (from, to) = (self.places[pair[0]], self.places[pair[1]]);
-            let is_between = |point: &&Point| point.1 == from.1 && point.1 == to.1 && from.0 < point.0 && point.0 < to.0;
-            let bow = if self.places.iter().filter(is_between).count() == 0 { 0.0 } else if set % 2 == 0 { 56.0 } else { -56.0 };
+            let is_between =
+                |point: &&Point| point.1 == from.1 && point.1 == to.1 && from.0 < point.0 && point.0 < to.0;
+            let bow = if self.places.iter().filter(is_between).count() == 0 {
+                0.0
+            } else if set % 2 == 0 {
+                56.0
+            } else {
+                -56.0
+            };
             let (x, y) = ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0);
             let path = format!("M {:.0} {:.0} Q {x:.0} {:.0} {:.0} {:.0}", from.0, from.1, y + bow, to.0, to.1);
-            self.lines.append(Path::new().set("d", path).set("stroke", FAINT).set("stroke-width", 1.6).set("stroke-dasharray", "6 5"));
+            self.lines.append(
+                Path::new().set("d", path).set("stroke", FAINT).set("stroke-width", 1.6).set("stroke-dasharray", "6 5"),
+            );
             if place == 0 {
                 self.write(&self.caption(pair[0])[0], (x, y + bow / 2.0 + 5.0), "middle", INK);
             }

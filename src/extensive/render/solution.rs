@@ -117,7 +117,9 @@ impl Solution {
             (0, false) => {}
             (0, true) => document.paragraph("There are more, past the most that are listed."),
             (_, false) => document.paragraph(format!("The JSON and CSV forms list the other {rest}.")),
-            (_, true) => document.paragraph(format!("The JSON and CSV forms list {rest} more, and there are others besides.")),
+            (_, true) => {
+                document.paragraph(format!("The JSON and CSV forms list {rest} more, and there are others besides."))
+            }
         }
     }
 
@@ -128,7 +130,9 @@ impl Solution {
             Some(0) => "There is none in pure strategies.".into(),
             Some(root) => format!("There is none in pure strategies, because {} has none.", self.game.subgame(root)),
             None if census.count == Int::ONE => "There is one in pure strategies.".into(),
-            None if census.more_outcomes => format!("There are {count} in pure strategies, with more than {outcomes} outcomes."),
+            None if census.more_outcomes => {
+                format!("There are {count} in pure strategies, with more than {outcomes} outcomes.")
+            }
             None if outcomes == 1 => format!("There are {count} in pure strategies, all with the same outcome."),
             None => format!("There are {count} in pure strategies, with {outcomes} outcomes."),
         });
@@ -136,10 +140,20 @@ impl Solution {
             return;
         }
         let names = Names::new(&self.unknowns.space);
-        let mut table = Table::new(["outcome", "path", "payoffs", "equilibria"]).aligned([Align::Right, Align::Left, Align::Left, Align::Right]);
+        let mut table = Table::new(["outcome", "path", "payoffs", "equilibria"]).aligned([
+            Align::Right,
+            Align::Left,
+            Align::Left,
+            Align::Right,
+        ]);
         for (outcome, number) in census.outcomes.iter().take(MOST_OUTCOMES_SHOWN).zip(1..) {
             let path = self.endings(&outcome.leaves).into();
-            table.row([format!("{number}").into(), path, names.payoffs(&outcome.payoffs), Line::from(count_text(&outcome.count))]);
+            table.row([
+                format!("{number}").into(),
+                path,
+                names.payoffs(&outcome.payoffs),
+                Line::from(count_text(&outcome.count)),
+            ]);
         }
         document.table(table);
         if outcomes > MOST_OUTCOMES_SHOWN {
@@ -150,7 +164,10 @@ impl Solution {
         }
         for (outcome, number) in census.outcomes.iter().take(MOST_SAMPLES).zip(1..) {
             if let Some(sample) = &outcome.sample {
-                document.paragraph(prose![strong(format!("Outcome {number}")), " comes, for example, from this equilibrium:"]);
+                document.paragraph(prose![
+                    strong(format!("Outcome {number}")),
+                    " comes, for example, from this equilibrium:"
+                ]);
                 document.bullets(self.strategies(sample, &names));
             }
         }

@@ -48,10 +48,15 @@ impl Extensive {
     fn knowledge(&self, set: usize) -> String {
         let Some((histories, common)) = self.aligned(set) else {
             let histories: Vec<_> = self.tree.members(set).take(4).map(|node| self.history(node)).collect();
-            return if histories.len() < 4 { format!("after {}", histories.join(" or ")) } else { format!("at {}", self.title(set)) };
+            return if histories.len() < 4 {
+                format!("after {}", histories.join(" or "))
+            } else {
+                format!("at {}", self.title(set))
+            };
         };
         let own = self.typed.iter().position(|&player| player == self.tree.mover(set));
-        let seen: Vec<_> = (self.typed.len()..common.len()).filter(|&place| common[place]).map(|place| histories[0][place]).collect();
+        let seen: Vec<_> =
+            (self.typed.len()..common.len()).filter(|&place| common[place]).map(|place| histories[0][place]).collect();
         match (own.map(|place| histories[0][place]), seen.is_empty()) {
             (Some(own), true) => format!("as type {own}"),
             (Some(own), false) => format!("as type {own} after {}", tuple(seen)),
@@ -97,8 +102,16 @@ impl Extensive {
         document.paragraph(format!("A mover sees all that came before, except as follows.{payoffs}"));
         let blindness = |&set: &usize| {
             let name = tree.set_name(set).map(|name| format!(", @{name}")).unwrap_or_default();
-            let cases = if tree.members(set).len() <= 64 { series(&self.cases(set), "and", 4) } else { format!("{} histories", tree.members(set).len()) };
-            let place = if self.knowledge(set) == "at the start" { String::new() } else { format!(", {},", self.knowledge(set)) };
+            let cases = if tree.members(set).len() <= 64 {
+                series(&self.cases(set), "and", 4)
+            } else {
+                format!("{} histories", tree.members(set).len())
+            };
+            let place = if self.knowledge(set) == "at the start" {
+                String::new()
+            } else {
+                format!(", {},", self.knowledge(set))
+            };
             format!("{}{place} cannot tell {cases} apart (set {}{name}).", self.mover(set), set + 1)
         };
         let shown = if hidden.len() > MOST_SETS_SHOWN { MOST_SETS_SHOWN / 2 } else { hidden.len() };
@@ -106,7 +119,9 @@ impl Extensive {
         document.bullets(hidden[..shown].iter().map(blindness).chain(rest));
         if let Some(set) = tree.forgetful_set() {
             let (name, title) = (self.mover(set), self.title(set));
-            document.paragraph(format!("At {title}, {name} has forgotten something that she knew or did, so recall is not perfect."));
+            document.paragraph(format!(
+                "At {title}, {name} has forgotten something that she knew or did, so recall is not perfect."
+            ));
         }
         document
     }
@@ -117,16 +132,21 @@ impl Extensive {
         let place = self.place(fault.set);
         match &fault.cause {
             Cause::Gain { changes, gain } => {
-                let change = |&(set, action): &(usize, usize)| format!("{} {}", self.tree.actions(set)[action], self.place(set));
+                let change =
+                    |&(set, action): &(usize, usize)| format!("{} {}", self.tree.actions(set)[action], self.place(set));
                 let changes = match changes[..] {
-                    [(set, action)] if self.tree.first_member(set) == fault.root => self.tree.actions(set)[action].clone(),
+                    [(set, action)] if self.tree.first_member(set) == fault.root => {
+                        self.tree.actions(set)[action].clone()
+                    }
                     _ => series(&changes.iter().take(6).map(change).collect::<Vec<_>>(), "and", 6),
                 };
                 let is_start = changes.is_empty() || fault.root == 0 && self.tree.first_member(fault.set) == 0;
                 let setting = match fault.root {
                     _ if is_believing && self.tree.members(fault.set).len() > 1 => "Given the beliefs".to_owned(),
                     _ if is_start => "At the start".to_owned(),
-                    _ if is_believing && self.tree.first_member(fault.set) != fault.root => "From that point on".to_owned(),
+                    _ if is_believing && self.tree.first_member(fault.set) != fault.root => {
+                        "From that point on".to_owned()
+                    }
                     0 => "Against the others' play".to_owned(),
                     root => format!("In {}", self.subgame(root)),
                 };
@@ -158,7 +178,8 @@ impl<'a> Names<'a> {
     }
 
     pub fn of_piece(space: &'a Space, tree: &Tree, piece: &Piece) -> Names<'a> {
-        let mixes = (0..tree.set_count()).take_while(|_| !piece.profile.is_pure()).flat_map(|set| piece.profile.mix(tree, set));
+        let mixes =
+            (0..tree.set_count()).take_while(|_| !piece.profile.is_pure()).flat_map(|set| piece.profile.mix(tree, set));
         let values = mixes.chain(piece.beliefs.iter().flatten().cloned()).filter(|value| !amount::is_known(value));
         let free = values.flat_map(|value| amount::ratfn(&value).variables()).filter(|&var| space.is_action(var));
         let is_unused = |letter: &&str| !space.names()[..space.symbol_count()].iter().any(|symbol| symbol == letter);
@@ -173,12 +194,18 @@ impl<'a> Names<'a> {
 
     fn renamed(&self, formula: &str) -> String {
         let is_word = |c: &char| c.is_alphanumeric() || *c == '_';
-        let rename = |token: String| self.letters.iter().find(|(name, _)| *name == token).map_or(token.clone(), |it| it.1.into());
+        let rename = |token: String| {
+            self.letters.iter().find(|(name, _)| *name == token).map_or(token.clone(), |it| it.1.into())
+        };
         formula.chars().chunk_by(is_word).into_iter().map(|(_, token)| rename(token.collect())).collect()
     }
 
     pub fn text(&self, value: &Value) -> String {
-        if let Value::Symbolic(formula) = value { self.renamed(&self.space.formula(formula)) } else { value.to_string() }
+        if let Value::Symbolic(formula) = value {
+            self.renamed(&self.space.formula(formula))
+        } else {
+            value.to_string()
+        }
     }
 
     pub fn math(&self, value: &Value) -> Line {

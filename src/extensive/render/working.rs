@@ -26,8 +26,12 @@ impl Solution {
         let mut shown: Vec<&Step> = Vec::new();
         for induction in &working.inductions {
             let (title, names) = match induction.subject {
-                Subject::Piece(_) if self.pieces.len() == 1 => (String::new(), Names::of_piece(space, self.tree(), &self.pieces[0])),
-                Subject::Piece(k) => (format!(" for equilibrium {}", k + 1), Names::of_piece(space, self.tree(), &self.pieces[k])),
+                Subject::Piece(_) if self.pieces.len() == 1 => {
+                    (String::new(), Names::of_piece(space, self.tree(), &self.pieces[0]))
+                }
+                Subject::Piece(k) => {
+                    (format!(" for equilibrium {}", k + 1), Names::of_piece(space, self.tree(), &self.pieces[k]))
+                }
                 Subject::Outcome(k) => (format!(" for outcome {}", k + 1), Names::new(space)),
             };
             document.heading(format!("Working{title}, from the leaves up"));
@@ -51,19 +55,27 @@ impl Solution {
     /// A step's line, unless it is a table, which goes into the document.
     fn step(&self, step: &Step, names: &Names, document: &mut Document) -> Option<Line> {
         match step {
-            Step::Average { node: 0, payoffs } => Some(prose!["Averaging over chance gives ", names.payoffs(payoffs), "."]),
-            Step::Average { node, payoffs } => {
-                Some(prose![format!("After {}, averaging over chance gives ", self.game.history(*node)), names.payoffs(payoffs), "."])
+            Step::Average { node: 0, payoffs } => {
+                Some(prose!["Averaging over chance gives ", names.payoffs(payoffs), "."])
             }
-            Step::Choice { set, reaches, beliefs, values, mix } => {
-                Some(prose![self.bayes(*set, reaches, beliefs, names), self.choice(*set, beliefs.len(), values, mix, names)])
-            }
+            Step::Average { node, payoffs } => Some(prose![
+                format!("After {}, averaging over chance gives ", self.game.history(*node)),
+                names.payoffs(payoffs),
+                "."
+            ]),
+            Step::Choice { set, reaches, beliefs, values, mix } => Some(prose![
+                self.bayes(*set, reaches, beliefs, names),
+                self.choice(*set, beliefs.len(), values, mix, names)
+            ]),
             Step::Table { root, players, strategies, cells, played, payoffs } => {
                 let [rows, columns] = players.map(|player| &self.tree().players[player]);
                 let subgame = capitalized(&self.game.subgame(*root));
-                let has_later = (root + 1..self.tree().end(*root)).any(|node| self.tree().starts_subgame(node) && !self.tree().is_leaf(node));
+                let has_later = (root + 1..self.tree().end(*root))
+                    .any(|node| self.tree().starts_subgame(node) && !self.tree().is_leaf(node));
                 let later = if has_later { ", with each later subgame replaced by its payoffs" } else { "" };
-                document.paragraph(format!("{subgame}{later}. {rows} picks the row and {columns} the column; a star marks a best reply."));
+                document.paragraph(format!(
+                    "{subgame}{later}. {rows} picks the row and {columns} the column; a star marks a best reply."
+                ));
                 document.table(matrix(*players, strategies, cells, *played, names));
                 let played = played.map_or("a mixed equilibrium".into(), |[row, column]| {
                     format!("the equilibrium ({}, {})", strategies[0][row], strategies[1][column])
@@ -110,7 +122,11 @@ impl Solution {
         let name = self.game.mover(set);
         let played: Vec<_> = mix.iter().positions(|odds| !amount::is_zero(odds)).collect();
         let level = &values[played[0]];
-        let opening = if nodes > 1 { format!("Then {name} expects ") } else { format!("{}, {name} gets ", capitalized(&self.game.place(set))) };
+        let opening = if nodes > 1 {
+            format!("Then {name} expects ")
+        } else {
+            format!("{}, {name} gets ", capitalized(&self.game.place(set)))
+        };
         let entry = |action: usize| prose![names.math(&values[action]), format!(" from {}", actions[action])];
         let entries = match actions.len() {
             ..=MOST_VALUES => Line::series((0..actions.len()).map(entry), "and"),
@@ -118,7 +134,9 @@ impl Solution {
         };
         let action = &actions[played[0]];
         let verdict = match played.len() {
-            1 if values.iter().filter(|value| *value == level).count() > 1 => format!(", and breaks the tie for {action}."),
+            1 if values.iter().filter(|value| *value == level).count() > 1 => {
+                format!(", and breaks the tie for {action}.")
+            }
             1 => format!(", so plays {action}."),
             _ => ", so is willing to mix.".into(),
         };
@@ -131,7 +149,13 @@ impl Solution {
         let messages = tree.labels(game.types[0]);
         let receiver = &tree.players[game.receiver];
         let reply = |message: usize, reply: usize| game.replies[message].map_or("", |set| &tree.actions(set)[reply]);
-        let sent = || types.iter().zip(&candidate.messages).map(|(kind, &message)| format!("{kind} sends {}", messages[message])).join(", ");
+        let sent = || {
+            types
+                .iter()
+                .zip(&candidate.messages)
+                .map(|(kind, &message)| format!("{kind} sends {}", messages[message]))
+                .join(", ")
+        };
         let title = match candidate.messages.iter().all_equal_value() {
             Ok(&message) => format!("Pooling on {}.", messages[message]),
             Err(_) if candidate.messages.iter().all_unique() => format!("Separating: {}.", sent()),
@@ -141,20 +165,29 @@ impl Solution {
             format!("{} with {}", messages[*message], replies.iter().map(|&it| reply(*message, it)).join(" or "))
         };
         let answers: Vec<_> = candidate.replies.iter().map(answer).collect();
-        let answers = if answers.is_empty() { String::new() } else { format!(" By Bayes' rule, {receiver} answers {}.", series(&answers, "and", usize::MAX)) };
+        let answers = if answers.is_empty() {
+            String::new()
+        } else {
+            format!(" By Bayes' rule, {receiver} answers {}.", series(&answers, "and", usize::MAX))
+        };
         let names = Names::new(&self.unknowns.space);
         let fate: Line = match &candidate.fate {
             Fate::Holds(pieces) => {
                 let numbers: Vec<_> = pieces.iter().map(|place| place + 1).collect();
-                format!("It holds: in equilibrium {}, no type gains by another message.", series(&numbers, "or", 6)).into()
+                format!("It holds: in equilibrium {}, no type gains by another message.", series(&numbers, "or", 6))
+                    .into()
             }
             Fate::Deviates { sender_type, message, least, instead_of } => {
                 let bound = if candidate.messages.contains(message) { "" } else { "at least " };
-                let switch = format!("It fails: type {} would send {} and get {bound}", types[*sender_type], messages[*message]);
+                let switch =
+                    format!("It fails: type {} would send {} and get {bound}", types[*sender_type], messages[*message]);
                 prose![switch, names.math(least), " instead of ", names.math(instead_of), "."]
             }
             Fate::Tempts { message, types: tempted } => {
-                let cases: Vec<_> = tempted.iter().map(|&(it, kind)| format!("{} tempts type {}", reply(*message, it), types[kind])).collect();
+                let cases: Vec<_> = tempted
+                    .iter()
+                    .map(|&(it, kind)| format!("{} tempts type {}", reply(*message, it), types[kind]))
+                    .collect();
                 let cases = series(&cases, "and", usize::MAX);
                 format!("No pure reply to {} sustains it, whatever the belief: {cases}.", messages[*message]).into()
             }
@@ -164,17 +197,27 @@ impl Solution {
     }
 }
 
-fn matrix(players: [usize; 2], strategies: &[Vec<String>; 2], cells: &[Vec<Value>], played: Option<[usize; 2]>, names: &Names) -> Table {
+fn matrix(
+    players: [usize; 2],
+    strategies: &[Vec<String>; 2],
+    cells: &[Vec<Value>],
+    played: Option<[usize; 2]>,
+    names: &Names,
+) -> Table {
     let rows: Vec<_> = cells.chunks(strategies[1].len()).collect();
     let is_best = |own: &Value, rivals: Vec<&Value>| {
-        rivals.iter().map(|rival| amount::subtract(own, rival)).all(|lead| amount::is_known(&lead) && lead >= amount::ZERO)
+        rivals
+            .iter()
+            .map(|rival| amount::subtract(own, rival))
+            .all(|lead| amount::is_known(&lead) && lead >= amount::ZERO)
     };
     let header = std::iter::once(String::new()).chain(strategies[1].iter().cloned());
     let mut table = Table::new(header).aligned([Align::Left, Align::Comma]).keyed(1);
     for (row, label) in strategies[0].iter().enumerate() {
         let cell = |(column, payoffs): (usize, &Vec<Value>)| {
             let entry = |(player, payoff): (usize, &Value)| {
-                let starred = player == players[0] && is_best(payoff, rows.iter().map(|cells| &cells[column][player]).collect())
+                let starred = player == players[0]
+                    && is_best(payoff, rows.iter().map(|cells| &cells[column][player]).collect())
                     || player == players[1] && is_best(payoff, rows[row].iter().map(|cell| &cell[player]).collect());
                 if starred { Inline::Starred(names.text(payoff)).into() } else { names.math(payoff) }
             };

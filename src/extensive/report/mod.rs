@@ -72,8 +72,10 @@ pub fn require_recall(tree: &Tree, what: &str) -> Result<()> {
     let Some(set) = tree.forgetful_set() else { return Ok(()) };
     let name = &tree.players[tree.mover(set)];
     let place = tree.set_name(set).map_or(format!("information set {}", set + 1), |name| format!("@{name}"));
-    Err(Error::unsupported(format!("{what} perfect recall, but at {place}, {name} has forgotten something that she knew or did"))
-        .with_program_help("--concept spe --pure and --concept nash need no recall"))
+    Err(Error::unsupported(format!(
+        "{what} perfect recall, but at {place}, {name} has forgotten something that she knew or did"
+    ))
+    .with_program_help("--concept spe --pure and --concept nash need no recall"))
 }
 
 pub fn solve(game: &Extensive, options: &SolveOptions, budget: &Budget) -> Result<Solution> {
@@ -233,7 +235,11 @@ impl Solution {
             self.left_out = Some(LeftOut::OutOfReach("the game lacks perfect recall".into()));
         } else if self.search != Search::Mixed {
             let pure = self.pieces.len();
-            let result = if is_small && !self.more { self.add_pieces(true, &budget.with_quota(QUICK)) } else { Err(Stop::Quota.into()) };
+            let result = if is_small && !self.more {
+                self.add_pieces(true, &budget.with_quota(QUICK))
+            } else {
+                Err(Stop::Quota.into())
+            };
             self.mixed = result.is_ok();
             if let Err(error) = result {
                 self.pieces.truncate(pure);
@@ -279,7 +285,8 @@ impl Solution {
                 let total = &mut totals[places[depth]];
                 *total = amount::add(total, &amount::multiply(weight, &profile.payoffs(tree, *node)[player]));
             }
-            let possible = itertools::izip!(tree.labels(depth), totals, odds(depth)).filter(|it| !amount::is_zero(it.2));
+            let possible =
+                itertools::izip!(tree.labels(depth), totals, odds(depth)).filter(|it| !amount::is_zero(it.2));
             (player, possible.map(|(label, total, odds)| (&**label, amount::divide(&total, odds))).collect())
         };
         self.game.typed.iter().enumerate().map(by_type).collect()

@@ -21,7 +21,8 @@ pub struct InNormalForm<Answer: ?Sized> {
 pub fn nash(game: &Extensive, options: &SolveOptions, budget: &Budget) -> Result<InNormalForm<dyn Solved>> {
     let tree = &*game.tree;
     let NormalForm { game: finite, strategies } = NormalForm::of(tree, &game.scope, game.reduced, budget)?;
-    let labels: Vec<Vec<_>> = finite.players.iter().map(|it| it.actions.iter().map(ToString::to_string).collect()).collect();
+    let labels: Vec<Vec<_>> =
+        finite.players.iter().map(|it| it.actions.iter().map(ToString::to_string).collect()).collect();
     let answer = strategic::Game::Finite(finite).into_kind().solve(options, budget)?;
     let mut threats = Vec::new();
     // A reduced strategy does not say what is threatened off its own path.
@@ -34,8 +35,11 @@ pub fn nash(game: &Extensive, options: &SolveOptions, budget: &Budget) -> Result
         let unknowns = Unknowns::new(tree, false, false, budget)?;
         for equilibrium in pure.into_iter().take(2 * MOST_SHOWN) {
             let place = |(label, labels): (&String, &Vec<String>)| labels.iter().position(|other| other == label);
-            let Some(places) = equilibrium.profile.iter().zip(&labels).map(place).collect::<Option<Vec<_>>>() else { continue };
-            let actions = places.iter().zip(&strategies).flat_map(|(&place, strategies)| strategies[place].iter().flatten());
+            let Some(places) = equilibrium.profile.iter().zip(&labels).map(place).collect::<Option<Vec<_>>>() else {
+                continue;
+            };
+            let actions =
+                places.iter().zip(&strategies).flat_map(|(&place, strategies)| strategies[place].iter().flatten());
             let profile = Profile::Pure(actions.copied().collect());
             let fault = Audit { tree, unknowns: &unknowns, profile: &profile }.subgame_perfect()?;
             threats.push((equilibrium.profile, profile, fault));

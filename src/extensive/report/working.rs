@@ -42,11 +42,27 @@ pub enum Subject {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Step {
-    Average { node: usize, payoffs: Vec<Value> },
+    Average {
+        node: usize,
+        payoffs: Vec<Value>,
+    },
     /// A subgame of two movers, with each smaller one replaced by its payoffs.
-    Table { root: usize, players: [usize; 2], strategies: [Vec<String>; 2], cells: Vec<Vec<Value>>, played: Option<[usize; 2]>, payoffs: Vec<Value> },
+    Table {
+        root: usize,
+        players: [usize; 2],
+        strategies: [Vec<String>; 2],
+        cells: Vec<Vec<Value>>,
+        played: Option<[usize; 2]>,
+        payoffs: Vec<Value>,
+    },
     /// `reaches` is the probability of each node, or empty where Bayes' rule says nothing.
-    Choice { set: usize, reaches: Vec<Value>, beliefs: Vec<Value>, values: Vec<Value>, mix: Vec<Value> },
+    Choice {
+        set: usize,
+        reaches: Vec<Value>,
+        beliefs: Vec<Value>,
+        values: Vec<Value>,
+        mix: Vec<Value>,
+    },
 }
 
 /// A message for each type of a signalling game.
@@ -78,14 +94,18 @@ impl Working {
             return Ok(working);
         }
         let pieces = solution.pieces.iter().enumerate();
-        let mut subjects: Vec<_> = pieces.map(|(k, piece)| (Subject::Piece(k), &piece.profile, &piece.beliefs[..])).collect();
+        let mut subjects: Vec<_> =
+            pieces.map(|(k, piece)| (Subject::Piece(k), &piece.profile, &piece.beliefs[..])).collect();
         if let Some(census) = solution.census.as_ref().filter(|_| solution.is_sampled()) {
             let samples = census.outcomes.iter().enumerate();
-            subjects = samples.filter_map(|(k, it)| Some((Subject::Outcome(k), it.sample.as_ref()?, &[][..]))).collect();
+            subjects =
+                samples.filter_map(|(k, it)| Some((Subject::Outcome(k), it.sample.as_ref()?, &[][..]))).collect();
         }
         for (subject, profile, beliefs) in subjects.into_iter().take(MOST_EXPLAINED) {
             let mut steps = Vec::new();
-            find_in_layers::<(), Stop>(tree, profile, budget, &mut |play| explain(play, beliefs, &mut steps).map(|()| None))?;
+            find_in_layers::<(), Stop>(tree, profile, budget, &mut |play| {
+                explain(play, beliefs, &mut steps).map(|()| None)
+            })?;
             working.inductions.push(Induction { subject, steps });
         }
         if let Some(game) = solution.signalling.as_ref().filter(|_| !tree.has_symbols() && solution.is_exhaustive())
@@ -108,7 +128,9 @@ impl Solution {
 
 fn explain(play: Play, beliefs: &[Vec<Value>], steps: &mut Vec<Step>) -> Result<(), Stop> {
     let layer = play.layer;
-    if beliefs.is_empty() && let Some(table) = table(play)? {
+    if beliefs.is_empty()
+        && let Some(table) = table(play)?
+    {
         let is_enough = layer.is_matrix() && matches!(table, Step::Table { played: Some(_), .. });
         steps.push(table);
         if is_enough {
@@ -145,7 +167,12 @@ fn table(play: Play) -> Result<Option<Step>, Stop> {
         own.sorted_by_key(|&slot| layer.sets[slot]).collect::<Vec<_>>()
     });
     let options = |slots: &[usize]| -> Vec<Vec<usize>> {
-        slots.iter().map(|&slot| 0..play.mixes[slot].len()).multi_cartesian_product().take(MOST_STRATEGIES + 1).collect()
+        slots
+            .iter()
+            .map(|&slot| 0..play.mixes[slot].len())
+            .multi_cartesian_product()
+            .take(MOST_STRATEGIES + 1)
+            .collect()
     };
     let options = [options(&slots[0]), options(&slots[1])];
     if options.iter().any(|options| options.len() > MOST_STRATEGIES) {
@@ -171,9 +198,11 @@ fn table(play: Play) -> Result<Option<Step>, Stop> {
 /// The receiver's best replies to a message by Bayes' rule, unless it is never sent.
 fn replies_to(tree: &Tree, game: &Signalling, messages: &[usize], message: usize) -> Option<Vec<usize>> {
     let Role::Chance(prior) = tree.role(0) else { return None };
-    let senders: Vec<_> = (0..messages.len()).filter(|&kind| messages[kind] == message && !amount::is_zero(&prior[kind])).collect();
+    let senders: Vec<_> =
+        (0..messages.len()).filter(|&kind| messages[kind] == message && !amount::is_zero(&prior[kind])).collect();
     let value = |reply: usize| {
-        let weighted = |&kind: &usize| amount::multiply(&prior[kind], game.payoff(tree, game.receiver, [kind, message, reply]));
+        let weighted =
+            |&kind: &usize| amount::multiply(&prior[kind], game.payoff(tree, game.receiver, [kind, message, reply]));
         amount::sum(&senders.iter().map(weighted).collect::<Vec<_>>())
     };
     let replies = game.replies[message].map_or(1, |set| tree.actions(set).len());
@@ -197,7 +226,9 @@ fn candidate(solution: &Solution, game: &Signalling, messages: Vec<usize>, budge
         (least > instead_of).then_some(Fate::Deviates { sender_type, message, least, instead_of })
     });
     let tempts = (0..sent.len()).filter(|&message| sent[message].is_none()).find_map(|message| {
-        let tempted = |&reply: &usize| Some((reply, *types.iter().find(|&&kind| Some(payoff(kind, message, reply)) > most(kind))?));
+        let tempted = |&reply: &usize| {
+            Some((reply, *types.iter().find(|&&kind| Some(payoff(kind, message, reply)) > most(kind))?))
+        };
         Some(Fate::Tempts { message, types: possible[message].iter().map(tempted).collect::<Option<_>>()? })
     });
     let fits = |profile: &Profile| {
