@@ -62,7 +62,7 @@ fn find(labels: &[String], written: &str) -> Option<usize> {
 
 pub fn find_label(labels: &[String], item: &Item, what: &str) -> Result<usize> {
     find(labels, &wording(item)).ok_or_else(|| {
-        let message = format!("`{}` is not {what}", marking::clipped(&wording(item)));
+        let message = format!("`{}` is not {what}", marking::clipped(&wording(item), 40));
         Error::input(message).at(&item.span).with_help(format!("the choices there are {}", series(labels, "and", 8)))
     })
 }
@@ -160,7 +160,7 @@ impl Reader<'_> {
             }
         }
         let (name, sets) = (&tree.players[player], tree.sets_of(player));
-        let written = marking::clipped(&written);
+        let written = marking::clipped(&written, 40);
         if is_ambiguous {
             let error = Error::input(format!("`{written}` can be cut into {name}'s actions in several ways"));
             return Err(error.at(&item.span).with_help("write it as a list, with an action for each information set"));

@@ -6,7 +6,6 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use num_traits::One;
 use rustc_hash::FxHashMap;
 
 use super::amount::{self, PayoffLists};

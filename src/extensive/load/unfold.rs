@@ -138,12 +138,13 @@ impl Unfolding<'_> {
         } else if played % length == 0 && self.builder.is_some() {
             self.pay(place - length..place, played / length)?;
         }
-        match (&mut self.builder, self.totals.last()) {
-            (Some(builder), Some((_, payoffs))) if place == self.steps.len() => builder.leaf(payoffs)?,
-            (None, _) if self.measure(played) => check_size(self.leaves, 0, self.budget)?,
-            _ => return self.enter_move(place, played % length).map(|()| true),
+        if self.builder.is_none() && self.measure(played) {
+            return check_size(self.leaves, 0, self.budget).map(|()| false);
         }
-        Ok(false)
+        match (&mut self.builder, self.totals.last()) {
+            (Some(builder), Some((_, payoffs))) if place == self.steps.len() => builder.leaf(payoffs).map(|()| false),
+            _ => self.enter_move(place, played % length).map(|()| true),
+        }
     }
 
     /// Counts the leaves below, if every move from here on offers a fixed list.
