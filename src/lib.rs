@@ -103,8 +103,8 @@ mod cli;
 struct Manual;
 
 pub use api::{
-    Assignment, CheckOptions, CheckedSheet, Checker, Game, GameBuilder, Gradebook, GradedSheet, Judgement, Loader,
-    Mark, Marked, Number, Report, Sheet, decode, schema, wrap,
+    Assignment, CheckOptions, CheckedSheet, Checker, Game, GameBuilder, Gradebook, GradedSheet, Handout, Judgement,
+    Loader, Mark, Marked, Number, Report, Sheet, decode, schema, wrap,
 };
 #[cfg(feature = "cli")]
 #[doc(hidden)]

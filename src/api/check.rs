@@ -25,7 +25,8 @@ enum Content {
 }
 
 impl Sheet {
-    /// A sheet from the text of its file.
+    /// A sheet from the text of its file. In grading, a name that ends in `.csv` or `.tsv` means a whole class, with a
+    /// row for each student.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Sheet {
         Sheet { name: name.into(), origin: None, content: Content::File(text.into()) }
     }
@@ -72,11 +73,13 @@ pub struct CheckOptions {
     pub hint: bool,
     /// Do not let rounded decimals pass.
     pub exact: bool,
+    /// Show how each answer was read.
+    pub as_read: bool,
 }
 
 impl CheckOptions {
     pub(super) fn marking(&self) -> Marking {
-        Marking { hint: self.hint, exact: self.exact }
+        Marking { hint: self.hint, exact: self.exact, as_read: self.as_read }
     }
 }
 
@@ -158,6 +161,10 @@ pub struct CheckedSheet {
     pub name: String,
     /// Its `student`.
     pub student: Option<String>,
+    /// Its `id`, as it was typed.
+    pub id: Option<String>,
+    /// Its `email`.
+    pub email: Option<String>,
     /// The claims that could be read, in order.
     pub claims: Vec<Judgement>,
     /// What could not be read.
@@ -168,7 +175,9 @@ impl CheckedSheet {
     fn new(sheet: &marking::CheckedSheet) -> CheckedSheet {
         CheckedSheet {
             name: sheet.file.clone(),
-            student: sheet.student.clone(),
+            student: sheet.identity.student.clone(),
+            id: sheet.identity.id.clone(),
+            email: sheet.identity.email.clone(),
             claims: sheet.claims.iter().map(Judgement::new).collect(),
             errors: sheet.errors.clone(),
         }
@@ -189,6 +198,8 @@ pub struct Judgement {
     pub reason: String,
     /// A profitable deviation that refutes the claim.
     pub deviation: Option<Deviation>,
+    /// How the answer was read, if [`CheckOptions::as_read`] is set.
+    pub read_as: Option<String>,
 }
 
 impl Judgement {
@@ -197,6 +208,7 @@ impl Judgement {
             claim: judged.claim.to_string(),
             verdict: judged.finding.verdict,
             passes: judged.passes,
+            read_as: judged.read_as.clone(),
             reason: judged.finding.reason_text(),
             deviation: judged.finding.deviation.clone(),
         }

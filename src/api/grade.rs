@@ -6,7 +6,7 @@ use super::{CheckOptions, Judgement, Number, Report, Sheet};
 use crate::diagnostic::{Result, Span};
 use crate::input::{self, Options};
 use crate::limits::Budget;
-use crate::marking::{self, Attempt, Grader, Subject};
+use crate::marking::{self, Attempt, Subject};
 use crate::{document, load};
 
 /// A set of problems, each with its game, the claims asked for and their points.
@@ -25,40 +25,49 @@ impl Assignment {
         budget: &Budget,
     ) -> Result<Assignment> {
         let source = input::source(name, text, budget.limits())?;
-        marking::Assignment::read(&source, &mut Files { open: &mut open, budget }, budget).map(Assignment)
+        let mut open = |path: &str| open(path).and_then(|(name, text)| input::source(&name, &text, budget.limits()));
+        marking::Assignment::read(&source, &mut open, load_game, budget).map(Assignment)
     }
 
-    /// A sheet for students to fill in.
+    /// A sheet for students to fill in. An assignment that varies needs [`handout`](Assignment::handout).
     pub fn blank_sheet(&self, budget: &Budget) -> Result<String> {
-        Ok(Grader::new(&self.0, budget)?.blank_sheet())
+        Ok(self.handout(false, None, budget)?.sheet())
     }
 
     /// A sheet with a right answer to each claim that has one.
     pub fn answer_key(&self, budget: &Budget) -> Result<String> {
-        Grader::new(&self.0, budget)?.answer_key(budget)
+        Ok(self.handout(true, None, budget)?.sheet())
+    }
+
+    /// The blank sheet, or `with_answers` the key. If the assignment varies, it has the values of the student's `id`.
+    pub fn handout(&self, with_answers: bool, id: Option<&str>, budget: &Budget) -> Result<Handout> {
+        self.0.handout(with_answers, id, budget).map(Handout)
     }
 
     /// Marks a class, solving each game once. Only a fault in the assignment is an error; one on a sheet is noted in
     /// the gradebook.
     pub fn grade(&self, sheets: &[Sheet], options: &CheckOptions, budget: &Budget) -> Result<Gradebook> {
-        let grader = Grader::new(&self.0, budget)?;
-        Ok(Gradebook(grader.grade(&Sheet::open_all(sheets, budget), options.marking(), budget)))
+        self.0.grade(&Sheet::open_all(sheets, budget), options.marking(), budget).map(Gradebook)
     }
 }
 
-struct Files<'a> {
-    open: &'a mut dyn FnMut(&str) -> Result<(String, String)>,
-    budget: &'a Budget,
+fn load_game(source: &Span, options: &Options, budget: &Budget) -> Result<Arc<dyn Subject>> {
+    Ok(Arc::new(load::game(source, options, budget)?))
 }
 
-impl marking::Games for Files<'_> {
-    fn open(&mut self, path: &str) -> Result<Span> {
-        let (name, text) = (self.open)(path)?;
-        input::source(&name, &text, self.budget.limits())
+/// A blank sheet or an answer key.
+#[derive(Debug, Clone)]
+pub struct Handout(marking::Handout);
+
+impl Handout {
+    /// The text of a sheet that can be filled in and graded.
+    pub fn sheet(&self) -> String {
+        self.0.sheet()
     }
 
-    fn load(&self, source: &Span, options: &Options, budget: &Budget) -> Result<Arc<dyn Subject>> {
-        Ok(Arc::new(load::game(source, options, budget)?))
+    /// The same as a document to print, or in CSV, as the columns of a form.
+    pub fn report(&self) -> Report {
+        Report::new(self.0.clone())
     }
 }
 
@@ -83,6 +92,16 @@ impl Gradebook {
         &self.0.ungraded
     }
 
+    /// Remarks that are about no one sheet, such as the columns of a form that were ignored.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
+    /// The `results.json` of a Gradescope autograder, if exactly one sheet was graded.
+    pub fn gradescope(&self) -> Option<String> {
+        (self.0.sheets.len() == 1).then(|| self.0.gradescope(0))
+    }
+
     /// Records a file that the host passed over, so that the teacher hears of it.
     pub fn add_ungraded(&mut self, name: impl Into<String>, reason: impl Into<String>) {
         self.0.ungraded.push((name.into(), reason.into()));
@@ -99,7 +118,9 @@ impl Gradebook {
         let marks = problems.flat_map(|((problem, _), marks)| marks.iter().map(|mark| Mark::new(problem, mark)));
         GradedSheet {
             name: sheet.file.clone(),
-            student: sheet.student.clone(),
+            student: sheet.identity.student.clone(),
+            id: sheet.identity.id.clone(),
+            email: sheet.identity.email.clone(),
             score: Number(sheet.scores().sum()),
             marks: marks.collect(),
             error: sheet.error.clone(),
@@ -118,6 +139,10 @@ pub struct GradedSheet {
     pub name: String,
     /// Its `student`.
     pub student: Option<String>,
+    /// Its `id`, as it was typed.
+    pub id: Option<String>,
+    /// Its `email`.
+    pub email: Option<String>,
     /// The sum of its marks.
     pub score: Number,
     /// A mark for each claim that the assignment asks for, in order.

@@ -11,7 +11,7 @@ mod text;
 
 pub use build::GameBuilder;
 pub use check::{CheckOptions, CheckedSheet, Checker, Judgement, Marked, Sheet};
-pub use grade::{Assignment, Gradebook, GradedSheet, Mark};
+pub use grade::{Assignment, Gradebook, GradedSheet, Handout, Mark};
 pub use number::Number;
 pub use report::Report;
 pub use text::{decode, wrap};

@@ -6,13 +6,13 @@ use clap::{Args, ValueHint};
 
 use super::args::GameArgs;
 use super::{Result, Session, Status, errors, files, print};
-use crate::{Assignment, CheckOptions, Gradebook, GradedSheet, Sheet};
+use crate::{Assignment, CheckOptions, Error, ErrorKind, Format, Gradebook, GradedSheet, Sheet};
 
 #[derive(Debug, Args)]
 pub struct CheckArgs {
     #[command(flatten)]
     game: GameArgs,
-    /// Answer sheets: TOML files of claims
+    /// Answer sheets: text files with a claim on each line
     #[arg(value_name = "SHEET", required_unless_present = "claim", value_hint = ValueHint::FilePath)]
     sheets: Vec<PathBuf>,
     /// A claim, written as a line of a sheet
@@ -27,7 +27,7 @@ pub struct GradeArgs {
     /// The file that lists the problems
     #[arg(value_hint = ValueHint::FilePath)]
     assignment: PathBuf,
-    /// The students' sheets, or folders of them
+    /// The students' sheets, folders of them, or CSV files with a row for each student
     #[arg(value_name = "SHEET", required_unless_present = "handout", value_hint = ValueHint::AnyPath)]
     sheets: Vec<PathBuf>,
     /// Also write a file of feedback for each sheet into this folder
@@ -39,6 +39,12 @@ pub struct GradeArgs {
     /// Print the answer key instead
     #[arg(long, group = "handout", conflicts_with_all = ["sheets", "feedback"])]
     key: bool,
+    /// Print the blank sheet or the key with this student's values
+    #[arg(long = "for", value_name = "ID", requires = "handout")]
+    student: Option<String>,
+    /// Print the results.json of a Gradescope autograder, for one sheet
+    #[arg(long, conflicts_with = "handout")]
+    gradescope: bool,
     #[command(flatten)]
     marking: MarkingArgs,
 }
@@ -51,6 +57,9 @@ struct MarkingArgs {
     /// Do not let rounded decimals pass
     #[arg(long)]
     exact: bool,
+    /// Show how each answer was read
+    #[arg(long)]
+    as_read: bool,
 }
 
 impl MarkingArgs {
@@ -58,6 +67,7 @@ impl MarkingArgs {
         let mut options = CheckOptions::default();
         options.hint = self.hint;
         options.exact = self.exact;
+        options.as_read = self.as_read;
         options
     }
 }
@@ -82,7 +92,8 @@ impl Session {
         let status = self.show(marked.report)?;
         malformed.iter().for_each(errors::print);
         Ok(match status {
-            _ if !malformed.is_empty() => Status::BadInput,
+            _ if malformed.iter().any(|error| error.kind() == ErrorKind::Input) => Status::BadInput,
+            _ if !malformed.is_empty() => Status::Incomplete,
             Status::Done if !marked.passes => Status::Failed,
             status => status,
         })
@@ -97,16 +108,33 @@ impl Session {
         let budget = &self.budget;
         let open = |path: &str| files::read(&folder.join(path), &self.common).map(|game| (game.name, game.text));
         let assignment = || Assignment::load(&file.name, &file.text, open, budget);
+        let format: Format = self.common.format.into();
         if args.blank || args.key {
-            let handout = if args.blank { Assignment::blank_sheet } else { Assignment::answer_key };
-            return print(self.watched(|| handout(&assignment()?, budget))?.as_bytes());
+            let handout = self.watched(|| assignment()?.handout(args.key, args.student.as_deref(), budget))?;
+            return if format == Format::Text {
+                print(handout.sheet().as_bytes())
+            } else {
+                self.show(handout.report())
+            };
         }
         let mut book = self.watched(|| assignment()?.grade(&sheets, &args.marking.options(), budget))?;
         if let Some(folder) = &args.feedback {
             write_feedback(&book, folder, paths.iter().chain([&args.assignment]))?;
         }
         for other in others {
-            book.add_ungraded(other.display().to_string(), "it is not a .toml file");
+            book.add_ungraded(other.display().to_string(), "it is not a .toml or .txt file");
+        }
+        if args.gradescope {
+            let results = book.gradescope().ok_or_else(|| {
+                let reasons = book.ungraded().iter().map(|(file, reason)| format!("{file} was not graded: {reason}"));
+                reasons.fold(Error::input("--gradescope reports on exactly one sheet"), Error::with_help)
+            })?;
+            let status = print(results.as_bytes())?;
+            return Ok(if book.report().is_complete() { status } else { Status::Incomplete });
+        }
+        if format == Format::Csv {
+            // A learning platform would take a row for these remarks to be a student.
+            book.notes().iter().for_each(|note| anstream::eprintln!("note: {}", note.escape_debug()));
         }
         self.show(book.report())
     }

@@ -2,9 +2,13 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use num_traits::Signed;
 
-use super::sheet::{HEADER_KEYS, known_claim};
+use super::form::Column;
+use super::paper::Vocabulary;
+use super::sheet::known_claim;
+use super::vary::Varied;
 use super::{Claim, Judge, Presence, Subject, Terms, toml_key};
 use crate::diagnostic::{Error, Result, Span};
 use crate::examples;
@@ -14,12 +18,13 @@ use crate::input::{self, Options};
 use crate::limits::Budget;
 use crate::num::{self, Rational};
 
-/// Where an assignment's games come from.
-pub trait Games {
-    /// Reads a game file, given its path as the assignment has it.
-    fn open(&mut self, path: &str) -> Result<Span>;
-    fn load(&self, source: &Span, options: &Options, budget: &Budget) -> Result<Arc<dyn Subject>>;
-}
+/// Reads a game file, given its path as the assignment has it.
+pub type Opener<'a> = &'a mut dyn FnMut(&str) -> Result<Span>;
+
+pub type Loader = fn(&Span, &Options, &Budget) -> Result<Arc<dyn Subject>>;
+
+/// A sheet's own keys, which no problem may be named after.
+const RESERVED: [&str; 4] = ["student", "title", "description", "format"];
 
 #[derive(Debug, Clone)]
 pub struct Assignment {
@@ -30,6 +35,10 @@ pub struct Assignment {
     /// The share of its points that an incomplete answer earns.
     pub partial: Rational,
     pub problems: Vec<Problem>,
+    /// Headings of a form, and what their columns hold.
+    pub columns: Vec<(String, Column)>,
+    /// Every claim that applies to one of the games.
+    claims: Vec<&'static str>,
 }
 
 #[derive(Debug, Clone)]
@@ -37,9 +46,15 @@ pub struct Problem {
     /// The name of its table on a sheet.
     pub name: String,
     pub text: Option<String>,
-    /// How to get the game, and its settings, for the blank sheet.
+    /// How to get the game, for the blank sheet.
     pub origin: String,
-    pub game: Arc<dyn Subject>,
+    pub source: Span,
+    load: Loader,
+    set: Vec<Text>,
+    pub vary: Vec<Varied>,
+    /// The game with the first of each varied value.
+    game: Arc<dyn Subject>,
+    claims: Vec<&'static str>,
     pub asks: Vec<Ask>,
 }
 
@@ -54,16 +69,16 @@ pub struct Ask {
 }
 
 impl Assignment {
-    pub fn read(source: &Span, games: &mut dyn Games, budget: &Budget) -> Result<Assignment> {
+    pub fn read(source: &Span, open: Opener, load: Loader, budget: &Budget) -> Result<Assignment> {
         let root = toml::parse(source)?;
         input::check_format(&root)?;
         let advice = "an assignment has a [[problem]] table for each problem, and comes before the sheets";
         let tables = root.require("problem").map_err(|error| error.with_help(advice))?;
-        root.allow_only(&["format", "title", "description", "exact", "partial", "problem"])?;
+        root.allow_only(&["format", "title", "description", "exact", "partial", "problem", "columns"])?;
         root.require("format").map_err(|error| error.with_help("start the file with `format = 1`"))?;
         let mut problems: Vec<Problem> = Vec::new();
         for table in tables.one_or_many() {
-            let problem = Problem::read(table.as_table()?, games, budget)?;
+            let problem = Problem::read(table.as_table()?, open, load, budget)?;
             if problems.iter().any(|earlier| earlier.name == problem.name) {
                 return Err(Error::input(format!("two problems are named `{}`", problem.name)).at(&table.span));
             }
@@ -72,27 +87,57 @@ impl Assignment {
         if problems.is_empty() {
             return Err(Error::input("there is no problem here").at(&tables.span));
         }
-        Ok(Assignment {
+        let mut assignment = Assignment {
             title: optional_text(&root, "title")?,
             description: optional_text(&root, "description")?,
             exact: root.get("exact").map_or(Ok(false), Item::as_bool)?,
             partial: root.get("partial").map(|item| read_share(item, budget)).transpose()?.unwrap_or_default(),
+            claims: problems.iter().flat_map(|problem| problem.claims.iter().copied()).unique().collect(),
+            columns: Vec::new(),
             problems,
-        })
+        };
+        for (heading, item) in entries(&root, "columns")? {
+            let unknown =
+                || Error::input("a column holds `student`, `id`, `email`, or a PROBLEM.CLAIM that is asked for");
+            let column = assignment.column_named(item.as_text()?.as_str()).ok_or_else(|| unknown().at(&item.span))?;
+            assignment.columns.push((heading.as_str().trim().into(), column));
+        }
+        Ok(assignment)
+    }
+
+    pub(super) fn vocabulary(&self) -> Vocabulary<'_> {
+        Vocabulary {
+            problems: self.problems.iter().map(|problem| problem.name.as_str()).collect(),
+            claims: self.claims.clone(),
+        }
+    }
+
+    /// The problem that a header names. Below no header, a claim belongs to the only problem that asks for it.
+    pub(super) fn problem_meant(
+        &self,
+        header: Option<&Text>,
+        claim: Option<&str>,
+        vocabulary: &Vocabulary,
+    ) -> Option<usize> {
+        let asks_it = |problem: &Problem| problem.asks.iter().any(|ask| Some(ask.claim.name) == claim);
+        match header {
+            Some(header) => vocabulary.problem(header.as_str()),
+            None => self.problems.iter().positions(asks_it).exactly_one().ok(),
+        }
     }
 }
 
 impl Problem {
-    fn read(table: &Table, games: &mut dyn Games, budget: &Budget) -> Result<Problem> {
-        table.allow_only(&["name", "text", "game", "example", "set", "ask"])?;
+    fn read(table: &Table, open: Opener, load: Loader, budget: &Budget) -> Result<Problem> {
+        table.allow_only(&["name", "text", "game", "example", "set", "vary", "ask"])?;
         let name = table.require("name")?.as_text()?;
-        if name.as_str().is_empty() || HEADER_KEYS.contains(&name.as_str()) {
+        if name.as_str().is_empty() || RESERVED.contains(&name.as_str()) {
             return Err(Error::input(format!("a problem cannot be named `{}`", name.as_str())).at(name.span()));
         }
         let (source, origin) = match (table.get("game"), table.get("example")) {
             (Some(item), None) => {
                 let path = item.as_text()?.as_str();
-                (games.open(path).map_err(|error| error.at(&item.span))?, path.to_owned())
+                (open(path).map_err(|error| error.at(&item.span))?, path.to_owned())
             }
             (None, Some(item)) => {
                 let name = item.as_text()?.as_str();
@@ -105,18 +150,74 @@ impl Problem {
                 );
             }
         };
-        let settings = table.get("set").map(Item::as_table).transpose()?.map_or(&[][..], Table::entries);
-        let set: Vec<Text> = settings.iter().map(|(key, item)| setting(key, item)).collect::<Result<_>>()?;
-        let origin = set.iter().fold(origin, |origin, setting| format!("{origin}, {}", setting.as_str()));
-        let game = games.load(&source, &Options { set, ..Options::default() }, budget)?;
+        let set: Vec<Text> =
+            entries(table, "set")?.iter().map(|(key, item)| setting(key, item)).collect::<Result<_>>()?;
+        let mut vary = Vec::new();
+        for (key, item) in entries(table, "vary")? {
+            if entries(table, "set")?.iter().any(|(other, _)| other.as_str() == key.as_str()) {
+                return Err(Error::input(format!("`{}` is both set and varied", key.as_str())).at(key.span()));
+            }
+            vary.push(Varied::read(key, item, budget)?);
+        }
+        let first = set.iter().cloned().chain(vary.iter().map(|varied| varied.setting(0))).collect();
+        let game = load(&source, &Options { set: first, ..Options::default() }, budget)?;
         let asked = table.require("ask")?;
-        let asks = Ask::read_all(asked.as_table()?, &*game.judge(budget)?, budget)?;
+        let (claims, asks) = {
+            let judge = game.judge(budget)?;
+            (judge.claims(), Ask::read_all(asked.as_table()?, &*judge, budget)?)
+        };
         if asks.is_empty() {
             return Err(Error::input("this problem asks for nothing")
                 .at(&asked.span)
                 .with_help("write CLAIM = POINTS"));
         }
-        Ok(Problem { name: name.as_str().into(), text: optional_text(table, "text")?, origin, game, asks })
+        Ok(Problem {
+            name: name.as_str().into(),
+            text: optional_text(table, "text")?,
+            origin,
+            source,
+            load,
+            set,
+            vary,
+            game,
+            claims,
+            asks,
+        })
+    }
+
+    /// The place of each value that a student gets. `None` if that takes an id, and there is none.
+    pub fn choices(&self, id: Option<&str>) -> Option<Vec<usize>> {
+        self.vary.iter().map(|varied| Some(varied.choice(id?, &self.name))).collect()
+    }
+
+    pub fn settings(&self, choices: &[usize]) -> Vec<Text> {
+        let varied = self.vary.iter().zip(choices).map(|(varied, &choice)| varied.setting(choice));
+        self.set.iter().cloned().chain(varied).collect()
+    }
+
+    pub fn game(&self, choices: &[usize], budget: &Budget) -> Result<Arc<dyn Subject>> {
+        if choices.iter().all(|&choice| choice == 0) {
+            return Ok(self.game.clone());
+        }
+        let options = Options { set: self.settings(choices), ..Options::default() };
+        (self.load)(&self.source, &options, budget).map_err(|error| self.with_values(error, choices))
+    }
+
+    /// A judge for one version of the game, if every question can be asked of it.
+    pub fn judge<'a>(&self, game: &'a dyn Subject, choices: &[usize], budget: &Budget) -> Result<Box<dyn Judge + 'a>> {
+        let judge = game.judge(budget)?;
+        for ask in &self.asks {
+            let vetted = judge.vet(ask.claim.name, &ask.terms, budget);
+            vetted.map_err(|error| self.with_values(error.at(ask.key.span()), choices))?;
+        }
+        Ok(judge)
+    }
+
+    fn with_values(&self, error: Error, choices: &[usize]) -> Error {
+        if choices.is_empty() {
+            return error;
+        }
+        error.with_help(format!("this happens with {}", self.settings(choices).iter().map(Text::as_str).join(", ")))
     }
 
     pub fn points(&self) -> Rational {
@@ -131,7 +232,21 @@ impl Problem {
 
 impl Ask {
     fn read_all(asked: &Table, judge: &dyn Judge, budget: &Budget) -> Result<Vec<Ask>> {
-        asked.entries().iter().map(|(key, item)| Ask::read(key, item, judge, budget)).collect()
+        let mut asks = Vec::new();
+        for (key, item) in asked.entries() {
+            for one in item.one_or_many() {
+                let mut ask = Ask::read(key, one, judge, budget)?;
+                ask.terms.is_one_of_several = item.one_or_many().len() > 1;
+                // One answer must serve them all, so it has to be a list with an entry for each player.
+                let is_list = (ask.claim.pattern)(&super::Blank { players: 1, terms: &ask.terms }).starts_with('[');
+                if ask.terms.is_one_of_several && !(is_list && ask.terms.player.is_some()) {
+                    return Err(Error::input(format!("`{}` can be asked for only once in a problem", key.as_str()))
+                        .at(&item.span));
+                }
+                asks.push(ask);
+            }
+        }
+        Ok(asks)
     }
 
     /// `item` is the points, or a table of the points and the terms.
@@ -170,6 +285,11 @@ fn setting(key: &Text, item: &Item) -> Result<Text> {
         }
     }
     Ok(Text::rewritten(format!("{}={}", key.as_str(), formula(item)?), key.span().clone()))
+}
+
+/// The entries of a table that may be absent.
+fn entries<'t>(table: &'t Table, key: &str) -> Result<&'t [(Text, Item)]> {
+    Ok(table.get(key).map(Item::as_table).transpose()?.map_or(&[], Table::entries))
 }
 
 fn optional_text(table: &Table, key: &str) -> Result<Option<String>> {

@@ -106,15 +106,22 @@ fn read_count(item: &Item, budget: &Budget) -> Result<usize> {
     count.ok_or_else(|| Error::input("`count` is from 1 to 100000").at(&item.span))
 }
 
-/// Fails unless the manual shows each claim of a table, and names each term.
 #[cfg(test)]
-pub fn assert_documented<T>(table: &[(T, Claim)]) {
-    let sheets = include_str!("../../docs/answer-sheets.md");
-    let teachers = include_str!("../../docs/teachers.md");
-    for (_, claim) in table {
-        assert!(sheets.contains(&format!("`{} = ", claim.name)), "docs/answer-sheets.md lacks `{}`", claim.name);
-        for term in claim.terms {
-            assert!(teachers.contains(&format!("`{}", term.key)), "docs/teachers.md lacks `{}`", term.key);
+pub use tests::assert_documented;
+
+#[cfg(test)]
+mod tests {
+    use super::Claim;
+
+    /// Fails unless the manual shows each claim of a table, and names each term.
+    pub fn assert_documented<T>(table: &[(T, Claim)]) {
+        let pages = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap();
+        let manual: String = pages.filter_map(|page| std::fs::read_to_string(page.unwrap().path()).ok()).collect();
+        for (_, claim) in table {
+            assert!(manual.contains(&format!("`{} = ", claim.name)), "docs/ lacks `{}`", claim.name);
+            for term in claim.terms {
+                assert!(manual.contains(&format!("`{}", term.key)), "docs/ lacks `{}`", term.key);
+            }
         }
     }
 }

@@ -1,32 +1,21 @@
 //! Marks for a class.
 
+use std::sync::Arc;
+
+use itertools::Itertools;
 use num_traits::Zero;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::assignment::{Ask, Problem};
-use super::sheet::{HEADER_KEYS, SHEET_QUOTA, clipped, judge_claim, student};
-use super::{Assignment, Judge, Judged, Marking, Sheet, Verdict, error_line};
-use crate::diagnostic::{Result, closest};
-use crate::formula::Text;
+use super::assignment::Ask;
+use super::sheet::{SHEET_QUOTA, judge_claim};
+use super::submission::{Identity, Submission};
+use super::{Assignment, Judge, Judged, Marking, Sheet, Subject, Verdict, error_line, form};
+use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::input::toml::Item;
 use crate::limits::{Budget, Stop};
 use crate::num::{self, Rational};
 
-/// The most stray keys reported on one sheet.
-const MAX_NOTES: usize = 10;
-
-/// An assignment with a judge for each problem, so that each game is solved once for the whole class.
-pub struct Grader<'a> {
-    pub(super) assignment: &'a Assignment,
-    pub(super) panels: Vec<Panel<'a>>,
-}
-
-pub(super) struct Panel<'a> {
-    pub problem: &'a Problem,
-    pub judge: Box<dyn Judge + 'a>,
-}
-
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Gradebook {
     pub title: Option<String>,
     /// Each problem's name and points.
@@ -34,14 +23,19 @@ pub struct Gradebook {
     pub sheets: Vec<GradedSheet>,
     /// The files that have no marks, each with the reason.
     pub ungraded: Vec<(String, String)>,
+    /// Remarks that are about no one sheet.
+    pub notes: Vec<String>,
     /// Why the work ended before the last sheet.
     pub stop: Option<Stop>,
+    /// Some work went unmarked for a reason other than its answers, such as its size.
+    pub has_gaps: bool,
 }
 
 #[derive(Debug, Clone)]
 pub struct GradedSheet {
     pub file: String,
-    pub student: Option<String>,
+    stem: String,
+    pub identity: Identity,
     /// Why the sheet could not be read at all.
     pub error: Option<String>,
     /// What was ignored, or needs a teacher's eye.
@@ -60,108 +54,141 @@ pub struct Mark {
 
 #[derive(Debug, Clone)]
 pub enum Attempt {
-    Judged(Judged),
+    Judged(Box<Judged>),
     Missing,
     Malformed(String),
 }
 
-impl<'a> Grader<'a> {
-    /// Refuses an assignment that asks what does not apply to its game, so that no student is blamed for that.
-    pub fn new(assignment: &'a Assignment, budget: &Budget) -> Result<Grader<'a>> {
-        let panel = |problem: &'a Problem| {
-            let judge = problem.game.judge(budget)?;
-            for ask in &problem.asks {
-                judge.vet(ask.key.as_str(), &ask.terms, budget).map_err(|error| error.at(ask.key.span()))?;
-            }
-            Ok(Panel { problem, judge })
-        };
-        Ok(Grader { assignment, panels: assignment.problems.iter().map(panel).collect::<Result<_>>()? })
-    }
+/// The place of a problem, and the places of the values that a student has in it.
+type Version = (usize, Vec<usize>);
 
-    /// Nothing on one sheet affects another's marks.
-    pub fn grade(&self, sheets: &[Sheet], marking: Marking, budget: &Budget) -> Gradebook {
-        let marking = Marking { exact: marking.exact || self.assignment.exact, ..marking };
-        let mut graded = Vec::new();
-        let mut ungraded = Vec::new();
-        let mut stop = None;
-        for (done, sheet) in (0..).zip(sheets) {
-            budget.report("sheets", done, Some(sheets.len() as u64));
-            let marked = stop.is_none().then(|| self.grade_sheet(sheet, marking, &budget.with_quota(SHEET_QUOTA)));
-            stop = budget.spend(0).err();
-            // The clock says nothing about a sheet, so one that it cuts short gets no marks at all.
-            match stop {
-                Some(stop) => ungraded.push((sheet.file.clone(), stop.to_string())),
-                None => graded.extend(marked),
-            }
+impl Assignment {
+    /// Solves each version of a game once. Nothing on one sheet affects another's marks.
+    ///
+    /// Fails only if the assignment asks what does not apply to its game, so that no student is blamed for that.
+    pub fn grade(&self, sheets: &[Sheet], marking: Marking, budget: &Budget) -> Result<Gradebook> {
+        let marking = Marking { exact: marking.exact || self.exact, ..marking };
+        let problems = self.problems.iter().map(|problem| (problem.name.clone(), problem.points())).collect();
+        let mut book = Gradebook { title: self.title.clone(), problems, ..Gradebook::default() };
+        let submissions = self.submissions(sheets, &mut book, budget);
+        let fixed = self.versions(None);
+        let mut games: FxHashMap<Version, Result<Arc<dyn Subject>>> = FxHashMap::default();
+        for version in submissions.iter().flat_map(|it| self.versions(it.identity.id.as_deref())).chain(fixed.clone()) {
+            games.entry(version).or_insert_with_key(|(place, choices)| self.problems[*place].game(choices, budget));
         }
-        note_namesakes(&mut graded);
-        let problems =
-            self.assignment.problems.iter().map(|problem| (problem.name.clone(), problem.points())).collect();
-        Gradebook { title: self.assignment.title.clone(), problems, sheets: graded, ungraded, stop }
-    }
-
-    fn grade_sheet(&self, sheet: &Sheet, marking: Marking, budget: &Budget) -> GradedSheet {
-        let (entries, error) = match sheet.entries() {
-            Ok(entries) => (entries, None),
-            Err(error) => (Vec::new(), Some(error_line(&error))),
+        let appoint = |version: &Version| {
+            let game = games[version].as_ref().map_err(Error::clone)?;
+            self.problems[version.0].judge(&**game, &version.1, budget)
         };
-        let names: Vec<&str> = self.assignment.problems.iter().map(|problem| problem.name.as_str()).collect();
-        let entries = respelled(entries, &names);
-        let mut notes: Vec<String> = strays(&entries, &[&names[..], &HEADER_KEYS].concat(), "a problem").collect();
-        let mut mark_problem = |panel: &Panel| {
-            let given =
-                entries.iter().find(|(key, _)| key.as_str() == panel.problem.name).map(|(_, item)| item.as_table());
-            let answers = match given {
-                Some(Ok(table)) => table.entries(),
-                Some(Err(error)) => {
-                    notes.push(error_line(
-                        &error.with_help(format!("put the answers below {}", panel.problem.header())),
-                    ));
-                    &[]
+        let mut judges = FxHashMap::default();
+        for version in fixed {
+            let judge = appoint(&version)?;
+            judges.insert(version, Ok(judge));
+        }
+        for (done, submission) in (0..).zip(&submissions) {
+            budget.report("sheets", done, Some(submissions.len() as u64));
+            let graded = match budget.stopped() {
+                Some(stop) => Err(stop.into()),
+                None => {
+                    let versions = self.versions(submission.identity.id.as_deref());
+                    versions.iter().for_each(|it| _ = judges.entry(it.clone()).or_insert_with(|| appoint(it)));
+                    let own = versions.iter().map(|it| Ok((it.0, &**judges[it].as_ref().map_err(Error::clone)?)));
+                    let own = own.collect::<Result<FxHashMap<_, _>>>();
+                    own.map(|own| self.grade_sheet(submission, &own, marking, &budget.with_quota(SHEET_QUOTA)))
                 }
-                None => &[],
             };
-            let asked: Vec<&str> = panel.problem.asks.iter().map(|ask| ask.key.as_str()).collect();
-            notes.extend(strays(answers, &asked, &format!("asked for in {}", panel.problem.header())));
-            let answer =
-                |ask: &Ask| answers.iter().find(|(key, _)| key.as_str() == ask.key.as_str()).map(|(_, item)| item);
-            panel.problem.asks.iter().map(|ask| self.mark(&*panel.judge, ask, answer(ask), marking, budget)).collect()
-        };
-        let marks = self.panels.iter().map(&mut mark_problem).collect();
-        notes.truncate(MAX_NOTES);
-        GradedSheet { file: sheet.file.clone(), student: student(&entries), error, notes, marks }
-    }
-
-    fn mark(&self, judge: &dyn Judge, ask: &Ask, answer: Option<&Item>, marking: Marking, budget: &Budget) -> Mark {
-        let outcome = match answer.map(|item| judge_claim(judge, ask.key.as_str(), item, &ask.terms, marking, budget)) {
-            Some(Ok(judged)) => Attempt::Judged(judged),
-            Some(Err(error)) => Attempt::Malformed(error_line(&error)),
-            None => Attempt::Missing,
-        };
-        let score = match &outcome {
-            Attempt::Judged(judged) if judged.passes => ask.points.clone(),
-            Attempt::Judged(judged)
-                if judged.finding.verdict == Verdict::Incomplete && answer.is_some_and(has_content) =>
-            {
-                &ask.points * &self.assignment.partial
+            // The clock says nothing about a sheet, so one that it cuts short gets no marks at all.
+            book.stop = budget.spend(0).err();
+            match (book.stop, graded) {
+                (Some(stop), _) => book.ungraded.push((submission.file.clone(), stop.to_string())),
+                (None, Ok(graded)) => book.sheets.push(graded),
+                (None, Err(error)) => {
+                    book.ungraded.push((submission.file.clone(), error_line(&error)));
+                    book.has_gaps = true;
+                }
             }
-            _ => Rational::zero(),
-        };
-        Mark { claim: ask.key.as_str().into(), outcome, score, points: ask.points.clone() }
+        }
+        note_namesakes(&mut book.sheets);
+        Ok(book)
     }
-}
 
-/// Takes a key such as `Take_Away` for the problem `take-away`, unless that could be a mistake.
-fn respelled(mut entries: Vec<(Text, Item)>, names: &[&str]) -> Vec<(Text, Item)> {
-    let loose = |name: &str| name.to_lowercase().replace(['_', ' '], "-");
-    for name in names.iter().filter(|name| names.iter().filter(|other| loose(other) == loose(name)).count() == 1) {
-        let is_alike = |key: &Text| !HEADER_KEYS.contains(&key.as_str()) && loose(key.as_str()) == loose(name);
-        let mut alike = entries.iter_mut().filter(|(key, _)| is_alike(key));
-        if let (Some((key, _)), None) = (alike.next(), alike.next()) {
-            *key = Text::rewritten((*name).to_owned(), key.span().clone());
+    fn submissions(&self, sheets: &[Sheet], book: &mut Gradebook, budget: &Budget) -> Vec<Submission> {
+        let mut submissions = Vec::new();
+        for sheet in sheets {
+            let read = match &sheet.sources {
+                _ if budget.stopped().is_some() => {
+                    Ok(vec![Submission { file: sheet.file.clone(), ..Submission::default() }])
+                }
+                Ok(sources) if sheet.is_form() => sources
+                    .iter()
+                    .map(|source| form::read(&sheet.file, source, self, &mut book.notes))
+                    .flatten_ok()
+                    .collect(),
+                _ => Ok(vec![Submission::read(sheet, self)]),
+            };
+            match read {
+                Ok(more) => submissions.extend(more),
+                Err(error) => {
+                    book.ungraded.push((sheet.file.clone(), error_line(&error)));
+                    book.has_gaps = true;
+                }
+            }
+        }
+        book.has_gaps |= submissions.iter().flat_map(|it| &it.error).any(|error| error.kind() == ErrorKind::Limit);
+        submissions
+    }
+
+    /// The version of each problem for a student. Without an id, the problems that vary are left out.
+    fn versions(&self, id: Option<&str>) -> Vec<Version> {
+        self.problems.iter().enumerate().filter_map(|(place, problem)| Some((place, problem.choices(id)?))).collect()
+    }
+
+    fn grade_sheet(
+        &self,
+        submission: &Submission,
+        judges: &FxHashMap<usize, &dyn Judge>,
+        marking: Marking,
+        budget: &Budget,
+    ) -> GradedSheet {
+        let mark = |place: usize, ask: &Ask| {
+            let name = ask.claim.name;
+            let answer = submission.answer(place, name, ask.terms.player.is_some());
+            let judged = answer.map(|item| {
+                let item = item?;
+                let no_id =
+                    || Error::input("this problem's numbers depend on the `id`, and none is given").at(&item.span);
+                let judge = judges.get(&place).ok_or_else(no_id)?;
+                Ok((judge_claim(*judge, name, &item, &ask.terms, marking, budget)?, has_content(&item)))
+            });
+            let (score, outcome) = match judged {
+                Some(Ok((judged, has_content))) => {
+                    (&ask.points * self.share(&judged, has_content), Attempt::Judged(judged.into()))
+                }
+                Some(Err(error)) => (Rational::zero(), Attempt::Malformed(error_line(&error))),
+                None => (Rational::zero(), Attempt::Missing),
+            };
+            Mark { claim: name.into(), outcome, score, points: ask.points.clone() }
+        };
+        let problems = self.problems.iter().enumerate();
+        GradedSheet {
+            file: submission.file.clone(),
+            stem: submission.stem.clone(),
+            identity: submission.identity.clone(),
+            error: submission.error.as_ref().map(error_line),
+            notes: submission.notes.clone(),
+            marks: problems.map(|(place, problem)| problem.asks.iter().map(|ask| mark(place, ask)).collect()).collect(),
         }
     }
-    entries
+
+    /// The share of its points that an answer earns.
+    fn share(&self, judged: &Judged, has_content: bool) -> Rational {
+        match &judged.finding.credit {
+            _ if judged.passes => num::integer(1),
+            Some(credit) => credit.clone(),
+            None if judged.finding.verdict == Verdict::Incomplete && has_content => self.partial.clone(),
+            None => Rational::zero(),
+        }
+    }
 }
 
 /// An empty list is incomplete without being any part of an answer.
@@ -169,21 +196,16 @@ fn has_content(item: &Item) -> bool {
     item.as_array().map_or(true, |items| items.iter().any(has_content))
 }
 
-fn strays<'a>(entries: &'a [(Text, Item)], known: &'a [&str], what: &'a str) -> impl Iterator<Item = String> + 'a {
-    let note = move |(key, _): &(Text, Item)| {
-        let advice =
-            closest(key.as_str(), known.iter().copied()).map_or(String::new(), |k| format!("; did you mean `{k}`?"));
-        format!("{:?}: `{}` is not {what}, so it was ignored{advice}", key.span(), clipped(key.as_str(), 60))
-    };
-    entries.iter().filter(|(key, _)| !known.contains(&key.as_str())).take(MAX_NOTES).map(note)
-}
-
 fn note_namesakes(sheets: &mut [GradedSheet]) {
-    let mut counts: FxHashMap<String, usize> = FxHashMap::default();
-    sheets.iter().filter_map(|sheet| sheet.student.clone()).for_each(|name| *counts.entry(name).or_default() += 1);
+    // Two students may share a name, but not an id.
+    let key = |sheet: &GradedSheet| match &sheet.identity {
+        Identity { id: Some(id), .. } => Some(("id", id.to_lowercase())),
+        Identity { student, .. } => Some(("name", student.clone()?)),
+    };
+    let counts = sheets.iter().filter_map(key).counts();
     for sheet in sheets {
-        if let Some(count) = sheet.student.as_ref().map(|name| counts[name]).filter(|&count| count > 1) {
-            sheet.notes.push(format!("{}: {count} sheets give this student's name", sheet.file));
+        if let Some((what, count)) = key(sheet).map(|key| (key.0, counts[&key])).filter(|&(_, count)| count > 1) {
+            sheet.notes.push(format!("{}: {count} sheets give this student's {what}", sheet.file));
         }
     }
 }
@@ -193,19 +215,14 @@ impl Gradebook {
         self.problems.iter().map(|(_, points)| points).sum()
     }
 
-    /// A distinct name for each sheet's feedback file. It comes from the sheet's own file, never from its text.
+    /// A distinct and harmless name for each sheet's feedback file.
     pub fn file_stems(&self) -> Vec<String> {
         let mut taken = FxHashSet::default();
         let stem = |sheet: &GradedSheet| {
-            let name = sheet.file.rsplit(['/', '\\']).next().unwrap_or_default();
-            let name = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-            let safe: String =
-                name.chars().take(60).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect();
-            let candidates = (1..).map(|k| if k == 1 { safe.clone() } else { format!("{safe}-{k}") });
-            candidates
-                .into_iter()
-                .find(|name| !name.is_empty() && taken.insert(name.to_lowercase()))
-                .unwrap_or_default()
+            let harmless = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
+            let safe: String = sheet.stem.chars().take(60).map(harmless).collect();
+            let mut candidates = (1..).map(|k| if k == 1 { safe.clone() } else { format!("{safe}-{k}") });
+            candidates.find(|name| !name.is_empty() && taken.insert(name.to_lowercase())).unwrap_or_default()
         };
         self.sheets.iter().map(stem).collect()
     }
@@ -216,10 +233,13 @@ impl GradedSheet {
         self.marks.iter().map(|marks| marks.iter().map(|mark| &mark.score).sum())
     }
 
-    pub fn undecided(&self) -> impl Iterator<Item = (usize, &Mark)> {
+    /// The verdicts, each with the place of its problem.
+    pub fn judged(&self) -> impl Iterator<Item = (usize, &Judged)> {
         let marks =
-            self.marks.iter().enumerate().flat_map(|(problem, marks)| marks.iter().map(move |mark| (problem, mark)));
-        marks.filter(|(_, mark)| matches!(&mark.outcome, Attempt::Judged(j) if j.finding.verdict == Verdict::Undecided))
+            self.marks.iter().enumerate().flat_map(|(place, marks)| marks.iter().map(move |mark| (place, mark)));
+        marks.filter_map(
+            |(place, mark)| if let Attempt::Judged(it) = &mark.outcome { Some((place, &**it)) } else { None },
+        )
     }
 }
 

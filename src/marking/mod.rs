@@ -3,6 +3,7 @@
 mod assignment;
 mod claim;
 mod finding;
+mod form;
 mod formulas;
 mod grade;
 mod handouts;
@@ -11,15 +12,18 @@ pub mod paper;
 mod render;
 mod sentence;
 mod sheet;
+mod submission;
+mod vary;
 mod written;
 
-pub use assignment::{Assignment, Games, read_share};
+pub use assignment::{Assignment, read_share};
 #[cfg(test)]
 pub use claim::assert_documented;
 pub use claim::{Blank, Claim, Presence, Term, Terms};
 pub use finding::{Deviation, Finding, Verdict, plain_text};
 pub use formulas::{condition, not_a_condition, number};
-pub use grade::{Attempt, Gradebook, GradedSheet, Grader, Mark, points_text};
+pub use grade::{Attempt, Gradebook, GradedSheet, Mark, points_text};
+pub use handouts::Handout;
 pub use judge::{Examiner, Judge, Subject, once};
 pub use paper::opened;
 pub(crate) use sentence::sentence;

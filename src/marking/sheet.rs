@@ -2,22 +2,23 @@
 
 use serde::Serialize;
 
+use super::paper::{self, Entry, HEADER_KEYS, Vocabulary, pick};
+use super::submission::Identity;
 use super::{Finding, Judge, Presence, Terms, Verdict};
 use crate::diagnostic::{Error, ErrorKind, Result, Span, closest};
 use crate::formula::Text;
-use crate::input;
-use crate::input::toml::{self, Item};
+
+use crate::input::toml::Item;
 use crate::limits::{Budget, Stop};
 
 /// The work allowed for one claim and for one sheet, apart from solving the game.
 const CLAIM_QUOTA: u64 = 5 * Budget::SECOND;
 pub(super) const SHEET_QUOTA: u64 = 15 * Budget::SECOND;
 const MAX_SHEET_BYTES: usize = 4 << 20;
+/// The most errors reported on one sheet.
+const MAX_ERRORS: usize = 10;
 /// Sheets can make a message as long as they like.
 const MAX_MESSAGE_CHARS: usize = 2_000;
-
-/// The keys of a sheet that are not claims.
-pub(super) const HEADER_KEYS: [&str; 4] = ["student", "title", "description", "format"];
 
 /// Sheets of format 1 may set these terms even where no claim about the game takes them.
 const IDLE_TERMS: [&str; 1] = ["dominance"];
@@ -36,6 +37,8 @@ pub struct Marking {
     pub hint: bool,
     /// Rounded answers do not pass.
     pub exact: bool,
+    /// Show how each answer was read.
+    pub as_read: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -46,8 +49,8 @@ pub struct Checked {
 #[derive(Debug, Clone, Serialize)]
 pub struct CheckedSheet {
     pub file: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub student: Option<String>,
+    #[serde(flatten)]
+    pub identity: Identity,
     /// What could not be read. The sheet's other claims are still judged.
     #[serde(rename = "error", skip_serializing_if = "Vec::is_empty", serialize_with = "serialize_errors")]
     pub errors: Vec<Error>,
@@ -60,6 +63,9 @@ pub struct Judged {
     #[serde(flatten)]
     pub finding: Finding,
     pub passes: bool,
+    /// How the answer was read, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub read_as: Option<String>,
 }
 
 impl Checked {
@@ -84,8 +90,12 @@ impl Checked {
 pub fn check(judge: &dyn Judge, sheets: &[Sheet], marking: Marking, budget: &Budget) -> Checked {
     let check = |(done, sheet): (u64, &Sheet)| {
         budget.report("sheets", done, Some(sheets.len() as u64));
-        let mut checked =
-            CheckedSheet { file: sheet.file.clone(), student: None, errors: Vec::new(), claims: Vec::new() };
+        let mut checked = CheckedSheet {
+            file: sheet.file.clone(),
+            identity: Identity::default(),
+            errors: Vec::new(),
+            claims: Vec::new(),
+        };
         if let Err(error) = checked.fill(judge, sheet, marking, &budget.with_quota(SHEET_QUOTA)) {
             checked.errors.push(error);
         }
@@ -100,22 +110,26 @@ impl CheckedSheet {
     }
 
     fn fill(&mut self, judge: &dyn Judge, sheet: &Sheet, marking: Marking, budget: &Budget) -> Result<()> {
+        let known = judge.claims();
+        let vocabulary = Vocabulary { problems: Vec::new(), claims: [&known[..], &IDLE_TERMS].concat() };
         let mut entries = Vec::new();
-        for source in sheet.sources.as_ref().map_err(Error::clone)? {
-            match sheet.read(source) {
-                Ok(more) => entries.extend(more),
+        for source in sheet.sources() {
+            match source.and_then(|source| vocabulary.read(source)) {
+                Ok(contents) => {
+                    entries.extend(contents.entries);
+                    self.errors.extend(contents.strays.into_iter().take(MAX_ERRORS));
+                }
                 Err(error) => self.errors.push(error),
             }
         }
-        self.student = student(&entries);
+        entries.retain(|entry| !self.identity.absorb(entry.key.as_str(), &entry.value));
         let terms = sheet_terms(judge, &entries, budget)?;
-        let known = judge.claims();
         let is_term = |key: &str| IDLE_TERMS.contains(&key) || terms.given.iter().any(|(term, _)| *term == key);
-        let is_claim = |key: &str| !is_term(key) && !HEADER_KEYS.contains(&key);
-        for (key, item) in entries.iter().filter(|(key, _)| is_claim(key.as_str())) {
-            match known_claim(key, &known).and_then(|claim| judge_claim(judge, claim, item, &terms, marking, budget)) {
+        for Entry { section, key, value } in entries.into_iter().filter(|entry| !is_term(entry.key.as_str())) {
+            let claim = known_claim(section.as_ref().unwrap_or(&key), &known);
+            match claim.and_then(|claim| judge_claim(judge, claim, &value?, &terms, marking, budget)) {
                 Ok(judged) => self.claims.push(judged),
-                Err(error) if self.errors.len() < 10 => self.errors.push(error),
+                Err(error) if self.errors.len() < MAX_ERRORS => self.errors.push(error),
                 Err(_) => {}
             }
         }
@@ -127,31 +141,27 @@ impl CheckedSheet {
 }
 
 impl Sheet {
-    pub(super) fn entries(&self) -> Result<Vec<(Text, Item)>> {
-        let sources = self.sources.as_ref().map_err(Error::clone)?;
-        Ok(sources.iter().map(|source| self.read(source)).collect::<Result<Vec<_>>>()?.concat())
+    /// Whether it is a form's export, with a row for each student.
+    pub(super) fn is_form(&self) -> bool {
+        [".csv", ".tsv"].iter().any(|extension| self.file.to_lowercase().ends_with(extension))
     }
 
-    fn read(&self, source: &Span) -> Result<Vec<(Text, Item)>> {
-        if source.text().len() > MAX_SHEET_BYTES {
-            let message = format!("{} is past the limit of {} MiB for a sheet", self.file, MAX_SHEET_BYTES >> 20);
-            return Err(Error::limit(message));
+    /// Each source, or why it cannot be read.
+    pub(super) fn sources(&self) -> Vec<Result<&Span>> {
+        let too_large =
+            || Error::limit(format!("{} is past the limit of {} MiB for a sheet", self.file, MAX_SHEET_BYTES >> 20));
+        match &self.sources {
+            Ok(sources) => sources
+                .iter()
+                .map(|it| (it.range.len() <= MAX_SHEET_BYTES).then_some(it).ok_or_else(too_large))
+                .collect(),
+            Err(error) => vec![Err(error.clone())],
         }
-        let table = toml::parse(source)?;
-        input::check_format(&table)?;
-        Ok(table.entries().to_vec())
     }
-}
-
-/// The student's name or number.
-pub(super) fn student(entries: &[(Text, Item)]) -> Option<String> {
-    let (_, item) = entries.iter().find(|(key, _)| key.as_str() == "student")?;
-    let name = item.as_text().map_or(item.span.text(), Text::as_str).trim();
-    (!name.is_empty()).then(|| clipped(name, 100))
 }
 
 pub(super) fn known_claim(key: &Text, known: &[&'static str]) -> Result<&'static str> {
-    known.iter().copied().find(|&claim| claim == key.as_str()).ok_or_else(|| {
+    pick(key.as_str(), known).map(|place| known[place]).ok_or_else(|| {
         let error = Error::input(format!("`{}` is not a claim about this game", key.as_str())).at(key.span());
         match closest(key.as_str(), known.iter().copied().chain(HEADER_KEYS)) {
             Some(likely) => error.with_help(format!("did you mean `{likely}`?")),
@@ -165,12 +175,12 @@ fn applicable(known: &[&str]) -> String {
 }
 
 /// The terms that a sheet sets for its own claims.
-fn sheet_terms(judge: &dyn Judge, entries: &[(Text, Item)], budget: &Budget) -> Result<Terms> {
+fn sheet_terms(judge: &dyn Judge, entries: &[Entry], budget: &Budget) -> Result<Terms> {
     let mut terms = Terms::default();
     for name in judge.claims() {
         for term in judge.claim(name)?.terms.iter().filter(|term| term.presence == Presence::OnSheets) {
-            if let Some((_, item)) = entries.iter().find(|(key, _)| key.as_str() == term.key) {
-                terms.set(term, item, judge, budget)?;
+            if let Some(entry) = entries.iter().find(|entry| entry.key.as_str() == term.key) {
+                terms.set(term, &entry.value.clone()?, judge, budget)?;
             }
         }
     }
@@ -199,7 +209,9 @@ pub(super) fn judge_claim(
     if reason.chars().count() > MAX_MESSAGE_CHARS {
         finding.reason = clipped(&reason, MAX_MESSAGE_CHARS).into();
     }
-    Ok(Judged { claim: claim.into(), passes: finding.verdict.passes(marking.exact), finding })
+    let reading = finding.reading.take();
+    let read_as = marking.as_read.then(|| clipped(&reading.unwrap_or_else(|| paper::to_toml(item)), MAX_MESSAGE_CHARS));
+    Ok(Judged { claim: claim.into(), read_as, passes: finding.verdict.passes(marking.exact), finding })
 }
 
 pub fn clipped(text: &str, most: usize) -> String {

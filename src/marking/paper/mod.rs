@@ -1,7 +1,9 @@
 //! The grammar of answers as students write them, of which TOML values are a part.
 
+mod lines;
 mod scan;
 mod value;
 
+pub use lines::{Contents, Entry, HEADER_KEYS, Vocabulary, pick};
 pub use scan::{enclosed, part, split, split_once, through};
-pub use value::{leaf, opened, pair, read, sequence, source, to_toml};
+pub use value::{leaf, opened, pair, read, source, to_toml};

@@ -10,9 +10,14 @@ use crate::marking::{quoted, toml_key};
 use crate::num;
 
 const MAX_DEPTH: usize = 24;
+/// Reading takes a pass for each level of brackets, so a longer answer must be TOML.
+const MAX_BYTES: usize = 1 << 18;
 
 /// Reads a whole answer.
 pub fn read(span: &Span) -> Result<Item> {
+    if span.range.len() > MAX_BYTES {
+        return Err(Error::limit(format!("an answer of over {} KiB must be TOML", MAX_BYTES >> 10)).at(span));
+    }
     let mut span = trimmed(span);
     let text = span.text();
     if text.ends_with(['.', ';', ',']) && !text.ends_with("..") {
@@ -80,7 +85,7 @@ fn value(span: &Span, depth: usize) -> Result<Item> {
 }
 
 /// The items of a list. Semicolons part them before commas do, and commas before line breaks.
-pub fn sequence(span: &Span) -> Vec<Span> {
+fn sequence(span: &Span) -> Vec<Span> {
     for separator in [";", ",", "\n"] {
         let mut parts = split(span, &[separator]);
         parts.retain(|part| !part.text().is_empty());

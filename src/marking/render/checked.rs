@@ -10,12 +10,14 @@ impl Render for Checked {
         let mut document = Document::default();
         for sheet in &self.sheets {
             let source = if sheet.is_from_command_line() { "Claims on the command line" } else { &sheet.file };
-            match &sheet.student {
+            match &sheet.identity.student {
                 Some(student) => document.heading(format!("{source} ({student})")),
                 None if sheet.is_from_command_line() && self.sheets.len() == 1 => {}
                 None => document.heading(source),
             }
-            let errors = sheet.errors.iter().map(|error| prose![Inline::Bad("error".into()), ": ", error_line(error)]);
+            // The program prints these itself, with the claim underlined.
+            let errors = sheet.errors.iter().filter(|_| !sheet.is_from_command_line());
+            let errors = errors.map(|error| prose![Inline::Bad("error".into()), ": ", error_line(error)]);
             document.bullets(sheet.claims.iter().map(verdict).chain(errors));
             if sheet.claims.len() > 1 {
                 let passed = sheet.claims.iter().filter(|claim| claim.passes).count();
@@ -38,8 +40,8 @@ impl Render for Checked {
     fn write_csv(&self, csv: &mut Csv) -> io::Result<()> {
         csv.row(["file", "student", "claim", "verdict", "passes", "reason"])?;
         for sheet in &self.sheets {
-            let (file, student) = (sheet.file.as_str(), sheet.student.as_deref().unwrap_or(""));
-            for Judged { claim, finding, passes } in &sheet.claims {
+            let (file, student) = (sheet.file.as_str(), sheet.identity.student.as_deref().unwrap_or(""));
+            for Judged { claim, finding, passes, .. } in &sheet.claims {
                 let verdict = finding.verdict.to_string();
                 csv.row([file, student, claim, &verdict, &passes.to_string(), &finding.reason_text()])?;
             }
@@ -60,5 +62,9 @@ impl Render for Checked {
 pub(super) fn verdict(judged: &Judged) -> Line {
     let word = judged.finding.verdict.to_string();
     let word = if judged.passes { Inline::Good(word) } else { Inline::Bad(word) };
-    prose![code(&judged.claim), ": ", word, ". ", judged.finding.reason.clone()]
+    let line = prose![code(&judged.claim), ": ", word, ". ", judged.finding.reason.clone()];
+    match &judged.read_as {
+        Some(reading) => prose![line, " It was read as ", code(reading), "."],
+        None => line,
+    }
 }

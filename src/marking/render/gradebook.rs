@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::checked::verdict;
 use crate::document::{Align, Csv, Document, Inline, Line, Render, Table, code, prose, strong, write_json};
-use crate::marking::{Attempt, Gradebook, GradedSheet, Mark, points_text};
+use crate::marking::{Attempt, Gradebook, GradedSheet, Mark, Verdict, points_text};
 use crate::num::{self, Rational};
 
 impl Render for Gradebook {
@@ -33,7 +33,8 @@ impl Render for Gradebook {
             document.paragraph(prose![strong("Incomplete:"), format!(" {stop}, so some sheets were not graded.")]);
         }
         let ungraded = self.ungraded.iter().map(|(file, reason)| format!("{file} was not graded: {reason}"));
-        let flags: Vec<String> = self.sheets.iter().flat_map(|sheet| self.flags(sheet)).chain(ungraded).collect();
+        let flags = self.sheets.iter().flat_map(|sheet| self.flags(sheet));
+        let flags: Vec<String> = self.notes.iter().cloned().chain(flags).chain(ungraded).collect();
         if !flags.is_empty() {
             document.heading("To look at");
             document.bullets(flags);
@@ -43,34 +44,55 @@ impl Render for Gradebook {
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let problem = |(name, points): &(String, Rational)| json!({"name": name, "points": points.to_string()});
-        let json = json!({
-            "title": self.title,
+        let mut json = json!({ "title": self.title,
             "complete": self.is_complete(),
             "points": self.points().to_string(),
             "problems": self.problems.iter().map(problem).collect::<Json>(),
             "sheets": self.sheets.iter().map(|sheet| self.sheet_json(sheet)).collect::<Json>(),
             "ungraded": self.ungraded.iter().map(|(file, reason)| json!({"file": file, "reason": reason})).collect::<Json>(),
         });
+        if !self.notes.is_empty() {
+            json["notes"] = self.notes.as_slice().into();
+        }
         write_json(out, &json)
     }
 
     fn write_csv(&self, csv: &mut Csv) -> io::Result<()> {
         let names = self.problems.iter().map(|(name, _)| name.as_str());
-        csv.row(["student", "file"].into_iter().chain(names).chain(["total", "out of", "notes"]))?;
+        // These come last, and only when some sheet has them, so that the other columns keep their places.
+        let has_ids = self.sheets.iter().any(|sheet| sheet.identity.id.is_some() || sheet.identity.email.is_some());
+        let extra = if has_ids { 2 } else { 0 };
+        csv.row(
+            ["student", "file"]
+                .into_iter()
+                .chain(names)
+                .chain(["total", "out of", "notes", "id", "email"].into_iter().take(3 + extra)),
+        )?;
         for sheet in &self.sheets {
             let scores = sheet.scores().chain([sheet.scores().sum(), self.points()]).map(|score| points_text(&score));
-            let opening = [sheet.student.clone().unwrap_or_default(), sheet.file.clone()];
-            csv.row(opening.into_iter().chain(scores).chain([self.flags(sheet).join(" | ")]))?;
+            let identity = &sheet.identity;
+            let [student, id, email] =
+                [&identity.student, &identity.id, &identity.email].map(|it| it.clone().unwrap_or_default());
+            let closing = [self.flags(sheet).join(" | "), id, email].into_iter().take(1 + extra);
+            csv.row([student, sheet.file.clone()].into_iter().chain(scores).chain(closing))?;
         }
         for (file, reason) in &self.ungraded {
-            let blanks = std::iter::repeat_n("", self.problems.len() + 2);
-            csv.row(["", file].into_iter().chain(blanks).chain([format!("not graded: {reason}").as_str()]))?;
+            let blanks = |count| std::iter::repeat_n("", count);
+            let note = format!("not graded: {reason}");
+            csv.row(
+                ["", file]
+                    .into_iter()
+                    .chain(blanks(self.problems.len() + 2))
+                    .chain([note.as_str()])
+                    .chain(blanks(extra)),
+            )?;
         }
         Ok(())
     }
 
     fn is_complete(&self) -> bool {
-        self.stop.is_none() && self.sheets.iter().all(|sheet| sheet.undecided().next().is_none())
+        let mut judged = self.sheets.iter().flat_map(GradedSheet::judged);
+        self.stop.is_none() && !self.has_gaps && judged.all(|(_, judged)| judged.finding.verdict != Verdict::Undecided)
     }
 }
 
@@ -93,15 +115,22 @@ impl Gradebook {
     }
 
     /// What on a sheet needs a teacher's eye.
-    fn flags(&self, sheet: &GradedSheet) -> Vec<String> {
+    pub(super) fn flags(&self, sheet: &GradedSheet) -> Vec<String> {
         let malformed = sheet.marks.iter().flatten().filter_map(|mark| match &mark.outcome {
             Attempt::Malformed(error) => Some(error.clone()),
             _ => None,
         });
-        let undecided = sheet.undecided().map(|(problem, mark)| {
-            format!("{}: `{}` in {} is undecided, and scores nothing", sheet.file, mark.claim, self.problems[problem].0)
+        let doubtful = sheet.judged().filter_map(|(problem, judged)| {
+            let place = format!("{}: `{}` in {}", sheet.file, judged.claim, self.problems[problem].0);
+            match judged.finding.verdict {
+                Verdict::Undecided => Some(format!("{place} is undecided, and scores nothing")),
+                _ if judged.finding.is_unclear => {
+                    Some(format!("{place} may have been misunderstood: {}", judged.finding.reason_text()))
+                }
+                _ => None,
+            }
         });
-        sheet.error.iter().chain(&sheet.notes).cloned().chain(malformed).chain(undecided).collect()
+        sheet.error.iter().chain(&sheet.notes).cloned().chain(malformed).chain(doubtful).collect()
     }
 
     fn sheet_json(&self, sheet: &GradedSheet) -> Json {
@@ -109,11 +138,13 @@ impl Gradebook {
             json!({"name": name, "score": score.to_string(), "claims": marks.iter().map(mark_json).collect::<Json>()})
         });
         let score = sheet.scores().sum::<Rational>().to_string();
-        let mut json = json!({"file": sheet.file, "student": sheet.student, "score": score});
+        let identity = &sheet.identity;
+        let mut json = json!({"file": sheet.file, "student": identity.student, "id": identity.id, "email": identity.email, "score": score});
         if let Some(error) = &sheet.error {
             json["error"] = error.as_str().into();
         }
         json["notes"] = sheet.notes.as_slice().into();
+        json["to_look_at"] = self.flags(sheet).into();
         json["problems"] = problems.collect();
         json
     }
@@ -132,7 +163,7 @@ fn mark_json(mark: &Mark) -> Json {
     json
 }
 
-fn comment(mark: &Mark) -> Line {
+pub(super) fn comment(mark: &Mark) -> Line {
     let unjudged = |word: &str, reason: &str| prose![code(&mark.claim), ": ", Inline::Bad(word.into()), ". ", reason];
     let line = match &mark.outcome {
         Attempt::Judged(judged) => verdict(judged),
@@ -143,7 +174,8 @@ fn comment(mark: &Mark) -> Line {
 }
 
 fn who(sheet: &GradedSheet) -> &str {
-    sheet.student.as_deref().unwrap_or(&sheet.file)
+    let identity = &sheet.identity;
+    [&identity.student, &identity.id, &identity.email].into_iter().flatten().next().unwrap_or(&sheet.file)
 }
 
 fn out_of(score: &Rational, points: &Rational) -> String {

@@ -2,3 +2,5 @@
 
 mod checked;
 mod gradebook;
+mod gradescope;
+mod handout;

@@ -39,6 +39,10 @@ pub fn examine(
     if let Some(shortfall) = shortfall(&statement, terms, cast)?.filter(|it| it.verdict > finding.verdict) {
         finding = shortfall;
     }
+    if matches!(&statement, Statement::Equilibria(_, regimes) if regimes.iter().all(|it| it.profiles.is_empty())) {
+        // Saying that there is none is no part of a list that has some.
+        finding.credit = Some(crate::num::integer(0));
+    }
     finding.reading = finding.reading.or_else(|| statement.reading());
     Ok(finding)
 }
