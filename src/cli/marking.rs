@@ -89,7 +89,9 @@ impl Session {
         let options = args.marking.options();
         let marked = self.ask(&args.game, |game| Ok(game.checker(&self.budget)?.check(&sheets, &options)))?;
         let malformed: Vec<_> = marked.errors().cloned().collect();
-        let status = self.show(marked.report)?;
+        let has_verdicts = !args.sheets.is_empty() || marked.sheets.iter().any(|sheet| !sheet.claims.is_empty());
+        let is_text = Format::from(self.common.format) == Format::Text;
+        let status = if has_verdicts || !is_text { self.show(marked.report)? } else { Status::Done };
         malformed.iter().for_each(errors::print);
         Ok(match status {
             _ if malformed.iter().any(|error| error.kind() == ErrorKind::Input) => Status::BadInput,

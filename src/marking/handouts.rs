@@ -118,6 +118,9 @@ fn joined(mut answers: Vec<String>) -> String {
         return answers.remove(0);
     }
     let mut items = answers.iter().map(|list| list[1..list.len() - 1].trim_matches([' ', '\n', ',']));
-    let items = items.join(", ");
-    if items.contains('\n') { format!("[\n  {items},\n]") } else { format!("[{items}]") }
+    // A pattern stands behind a single `#`, so only what has several lines already may get more.
+    match answers.iter().any(|list| list.contains('\n')) {
+        true => format!("[\n  {},\n]", items.join(",\n  ")),
+        false => format!("[{}]", items.join(", ")),
+    }
 }

@@ -1,5 +1,9 @@
 //! Checking sheets and grading a class.
 
+mod class;
+mod paper;
+mod printed;
+
 use std::fs;
 
 use crate::harness::{run, run_in};
@@ -77,7 +81,7 @@ fn five_hundred_sheets_are_graded_each_on_its_own() {
 fn bad_sheets_are_reported_and_harm_nobody_else() {
     let huge = RIGHT.replace("[[5, 5], [6, 6],", "[[\"10^10^10\", 5],");
     let empty_list = "student = '=1+1'\n[coins]\npure_equilibria = []\n[coin]";
-    let sheets = ["student = = 3", &huge, empty_list, RIGHT];
+    let sheets = ["no answers here", &huge, empty_list, RIGHT];
     assert_eq!(scores(&sheets), ["0", "16", "0", "20"]);
     let csv = grade(&sheets, &["--format", "csv"]).0.stdout;
     assert!(csv.contains("0.toml:1") && csv.contains("\n'=1+1,") && csv.contains("did you mean `coins`?"), "{csv}");
@@ -117,18 +121,19 @@ fn a_time_limit_leaves_sheets_ungraded_and_not_at_zero() {
 #[test]
 fn a_folder_hides_no_sheet_and_feedback_replaces_none() {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["a.toml", "b.toml.txt", "c.txt"] {
+    for name in ["a.toml", "b.toml.txt", "c.txt", "d.pdf"] {
         fs::write(folder.path().join(name), RIGHT).unwrap();
     }
     let book = run_in(folder.path(), &["grade", HOMEWORK, ".", "--format", "json"], b"").json();
-    assert!(book["sheets"][1]["score"] == "20" && book["ungraded"][0]["file"].as_str().unwrap().ends_with("c.txt"));
+    assert!(book["sheets"][1]["score"] == "20" && book["ungraded"][0]["file"].as_str().unwrap().ends_with("d.pdf"));
     assert_eq!(run_in(folder.path(), &["grade", HOMEWORK, "c.txt", "--feedback", "."], b"").code, 2);
     assert_eq!(fs::read_to_string(folder.path().join("c.txt")).unwrap(), RIGHT);
 }
 
 #[test]
-fn a_claim_that_is_not_toml_leaves_the_others_judged() {
-    let outcome = run(&["check", "games/nim.toml", "--claim", "grundy=3", "--claim", "winner=first"], "");
+fn a_malformed_claim_is_reported_once_and_leaves_the_others_judged() {
+    let outcome = run(&["check", "games/nim.toml", "--claim", "grundy=3", "--claim", "winner=(first"], "");
+assert_eq!([&outcome.stdout, &outcome.stderr].map(|text| text.matches("never closed").count()), [0, 1]);
     assert!(outcome.code == 2 && outcome.stdout.contains("grundy: correct"), "{outcome:?}");
 }
 
@@ -150,6 +155,9 @@ fn a_faulty_assignment_is_refused_with_its_line() {
         ("best_response = 1", "needs a `player`"),
         ("best_response = { points = 1, player = 1, against = [11] }", "no action 11"),
         ("value = 1", "no value"),
+("values = 1", "no [let] values"),
+("equilibrium = [1, 2]", "only once"),
+("best_response = { points = 1, player = 1, mixed = true }", "2 x 2"),
         ("equilibrium = -1", "0 or more"),
     ] {
         let folder = tempfile::tempdir().unwrap();

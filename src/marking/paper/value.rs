@@ -156,6 +156,11 @@ pub fn unquoted(span: &Span) -> Text {
 }
 
 fn atom(span: &Span) -> Result<Item> {
+    if let Some(amount) = span.text().strip_prefix(['$', '€', '£'])
+        && amount.parse::<f64>().is_ok()
+    {
+        return atom(&part(span, span.range.len() - amount.len()..span.range.len()));
+    }
     let text: String = span.text().chars().map(plain).collect();
     let digits = text.strip_prefix(['+', '-']).unwrap_or(&text);
     let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');

@@ -1,6 +1,7 @@
 //! What sheets say about strategic games, whether the payoffs are numbers or symbols and the actions few or real.
 
 mod cast;
+mod conditions;
 pub mod handout;
 pub mod phrases;
 mod profile;

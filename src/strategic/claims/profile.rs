@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Cast;
-use super::statement::{condition_text, resolve_otherwise, when};
+use super::conditions::{by_cases, resolve_otherwise, when};
 use crate::diagnostic::{Error, Result, Span};
 use crate::formula::Text;
 use crate::input::toml::{Data, Item, Table};
@@ -72,14 +72,15 @@ impl Profile {
     }
 }
 
-/// The players that a name stands for.
+/// The players that a name stands for: none, if it is a `[let]` value that is given in passing.
 type Owners<'a> = &'a dyn Fn(&str) -> Option<Vec<usize>>;
 
 fn strategy_owners(name: &str, cast: &Cast) -> Option<Vec<usize>> {
     // Where the actions are numbers, `p = 1` would be taken for an action.
     let by_probability = || cast.by_probability(name).filter(|&player| cast.labelled[player].is_some());
+    let aside = || cast.lets.contains(&super::cast::bare(name)).then(Vec::new);
     let everyone = || cast.is_stem(name).then(|| Vec::from_iter(0..cast.names.len()));
-    cast.player(name).or_else(by_probability).map(|player| vec![player]).or_else(everyone)
+    cast.player(name).or_else(by_probability).map(|player| vec![player]).or_else(everyone).or_else(aside)
 }
 
 fn placed(item: &Item, length: usize, owners: Owners) -> Result<Vec<Placed>> {
@@ -87,7 +88,11 @@ fn placed(item: &Item, length: usize, owners: Owners) -> Result<Vec<Placed>> {
     let listed = match &whole.data {
         Data::Table(table) => {
             let named = table.entries().iter().map(|(key, entry)| Some((owners(key.as_str())?, entry.clone())));
-            return Ok(named.collect::<Option<_>>().unwrap_or_else(|| vec![(Vec::new(), whole.clone())]));
+            let Some(mut named) = named.collect::<Option<Vec<Placed>>>() else {
+                return Ok(vec![(Vec::new(), whole.clone())]);
+            };
+            named.retain(|(players, _)| !players.is_empty());
+            return Ok(named);
         }
         Data::Array(items) => match &items[..] {
             [only] if length > 1 && only.as_array().is_ok() => return placed(only, length, owners),
@@ -97,11 +102,22 @@ fn placed(item: &Item, length: usize, owners: Owners) -> Result<Vec<Placed>> {
     };
     let mut entries = Vec::new();
     for entry in &listed {
-        entries.extend(named(entry, owners)?.unwrap_or_else(|| vec![(Vec::new(), entry.clone())]));
+        let room = length.saturating_sub(entries.len());
+        entries.extend(named(entry, owners)?.unwrap_or_else(|| repeated(entry, room)));
     }
     // A lone strategy needs no brackets, though it may be a list itself.
     let is_lone = length == 1 && entries.len() != 1 && entries.iter().all(|(named, _)| named.is_empty());
     Ok(if is_lone { vec![(Vec::new(), item.clone())] } else { entries })
+}
+
+/// An entry in its place, or `Wait for 49 players` in as many.
+fn repeated(entry: &Item, room: usize) -> Vec<Placed> {
+    let counted = || {
+        let [strategy, count] = &paper::split(&paper::source(entry), &["for"])[..] else { return None };
+        let count = count.text().strip_suffix(" players")?.parse().ok().filter(|&count| count <= room)?;
+        Some(vec![(Vec::new(), paper::read(strategy).ok()?); count])
+    };
+    counted().unwrap_or_else(|| vec![(Vec::new(), entry.clone())])
 }
 
 /// Reads `q1 = 2`, `q1 = q2 = 2`, `q1 = 2 and q2 = 4`, `(q1, q2) = (2, 4)` or `Firm 1: 2`.
@@ -111,18 +127,23 @@ fn named(entry: &Item, owners: Owners) -> Result<Option<Vec<Placed>>> {
     }
     let mut entries = Vec::new();
     for clause in paper::split(&paper::source(entry), &["and"]) {
-        let mut sides = paper::split(&clause, &["=", ":"]);
+        let mut sides = paper::split(&clause, &["=", ":", "plays", "chooses"]);
         let names_count = sides.iter().take_while(|side| side_owners(side, owners).is_some()).count();
         let values = sides.split_off(names_count.min(sides.len() - 1));
         if sides.is_empty() {
             return Ok(None);
         }
-        let value = paper::read(&paper::through(&values[0], &values[values.len() - 1]))?;
+        let last = &values[values.len() - 1];
+        let whole = paper::through(&values[0], last);
+        // In `q1 = (12 - 6)/3 = 2`, all but the last is working.
+        let is_working = paper::split_once(&whole, &["if", "or", ":", "<", ">"]).is_none();
+        let value = paper::read(if is_working { last } else { &whole })?;
         let players = sides.iter().flat_map(|side| side_owners(side, owners)).concat();
         match value.as_array() {
             Ok(items) if sides.len() == 1 && players.len() > 1 && items.len() == players.len() => {
                 entries.extend(players.into_iter().map(|player| vec![player]).zip(items.iter().cloned()));
             }
+            _ if players.is_empty() => {}
             _ => entries.push((players, value)),
         }
     }
@@ -224,41 +245,6 @@ fn cases(span: &Span, cast: &Cast, may_mix: bool) -> Result<Option<Vec<Regime>>>
         regimes.push(Regime { when: Some(condition), profiles });
     }
     Ok(Some(regimes))
-}
-
-/// The answers and their conditions, if the text is of the form `A if C, B otherwise` or `if C: A; else: B`.
-pub fn by_cases(span: &Span) -> Option<Vec<(Span, Text)>> {
-    let span = paper::enclosed(span).map_or(span.clone(), |(_, inner)| inner);
-    if paper::split_once(&span, &["then"]).is_some() {
-        return None;
-    }
-    let mut cases = Vec::new();
-    let mut start: Option<Span> = None;
-    let lines = paper::split(&span, &[";", "\n"]);
-    for line in lines.iter().filter(|line| !line.text().is_empty()) {
-        if let Some((head, answer)) = paper::split_once(line, &[":"]) {
-            let (_, condition) = case(&head).filter(|(before, _)| before.text().is_empty())?;
-            cases.push((answer, condition));
-            continue;
-        }
-        for piece in paper::split(line, &[","]).into_iter().filter(|piece| !piece.text().is_empty()) {
-            let first = start.take().unwrap_or_else(|| piece.clone());
-            match case(&piece) {
-                Some((answer, condition)) => cases.push((paper::through(&first, &answer), condition)),
-                None => start = Some(first),
-            }
-        }
-    }
-    (start.is_none() && !cases.is_empty()).then_some(cases)
-}
-
-fn case(piece: &Span) -> Option<(Span, Text)> {
-    let piece = paper::part(piece, 0..piece.text().trim_end_matches('.').len());
-    if let Some((answer, rest)) = paper::split_once(&piece, &["otherwise", "else"]) {
-        return rest.text().is_empty().then(|| (answer, Text::rewritten("otherwise".into(), piece.clone())));
-    }
-    let (answer, condition) = paper::split_once(&piece, &["if", "when"])?;
-    Some((answer, condition_text(&paper::leaf(&condition)).ok()?))
 }
 
 /// The entries of an array, of a string such as `"(T, L)"`, or else the item alone.

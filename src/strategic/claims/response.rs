@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::cast::PROBABILITIES;
-use super::profile::by_cases;
-use super::statement::{condition_text, resolve_otherwise, when};
+
+use super::conditions::{by_cases, condition_text, resolve_otherwise, when};
 use super::{Cast, Profile};
 use crate::diagnostic::{Error, Result, Span};
 use crate::formula::{Formula, Scope, Text, Type};
@@ -129,7 +129,10 @@ impl Reader<'_> {
                 Some((last, all)) if head.against.is_none() && head.player.is_none_or(|it| last.player == Some(it)) => {
                     *all = paper::through(all, piece);
                 }
-                _ => groups.push((head, body)),
+                earlier => {
+                    let player = head.player.or(earlier.and_then(|(last, _)| last.player));
+                    groups.push((Head { player, ..head }, body));
+                }
             }
         }
         let response = |(head, body): (Head, Span)| {

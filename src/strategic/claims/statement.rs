@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::cast::bare;
+use super::conditions::{condition_text, when};
 use super::writing::{self, list};
 use super::{Cast, Form, Profile, Regime, Response, Topic, table};
 use crate::diagnostic::{Error, Result};
@@ -215,37 +216,4 @@ pub fn let_named(key: &Text, cast: &Cast) -> Result<String> {
         let error = Error::input(format!("the game has no [let] value `{}`", key.as_str())).at(key.span());
         if cast.lets.is_empty() { error } else { error.with_help(format!("it has {}", cast.lets.join(", "))) }
     })
-}
-
-pub fn when(table: &Table) -> Result<Option<Text>> {
-    table.get("when").map(condition_text).transpose()
-}
-
-/// A condition, in which commas stand for `and`.
-pub fn condition_text(item: &Item) -> Result<Text> {
-    let source = paper::source(item);
-    let inner = paper::enclosed(&source).filter(|(pair, _)| pair[0] == '{').map_or(source.clone(), |(_, inner)| inner);
-    let clauses = paper::split(&inner, &[","]);
-    let compares = |clause: &crate::diagnostic::Span| clause.text().contains(['=', '<', '>', '≤', '≥', '≠']);
-    // With `or` among them, the commas could bind either way.
-    let is_plain = paper::split_once(&inner, &["or"]).is_none() && clauses.iter().all(compares);
-    if !is_plain
-        || clauses.len() == 1 && inner.range == source.range
-        || item.as_array().is_ok() && inner.text().starts_with('[')
-    {
-        return item.as_formula();
-    }
-    Ok(Text::rewritten(clauses.iter().map(|clause| format!("({})", clause.text())).join(" and "), item.span.clone()))
-}
-
-/// Replaces each `otherwise` by the condition that none of the others holds.
-pub fn resolve_otherwise(conditions: Vec<&mut Option<Text>>) {
-    let is_rest = |text: &Text| matches!(text.as_str().trim().to_lowercase().as_str(), "otherwise" | "else");
-    let (rest, given): (Vec<&mut Text>, Vec<&mut Text>) =
-        conditions.into_iter().flatten().partition(|text| is_rest(text));
-    let any = writing::any_of(given.iter().map(|text| format!("({})", text.as_str())));
-    // Repeating the word must not multiply the text.
-    for text in rest.into_iter().take(20) {
-        *text = Text::rewritten(format!("not ({any})"), text.span().clone());
-    }
 }

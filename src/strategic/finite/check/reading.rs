@@ -1,5 +1,6 @@
 //! Actions, strategies and profiles as students write them.
 
+use itertools::Itertools;
 use num_traits::Signed;
 
 use super::{FiniteJudge, Spelling, Step};
@@ -152,7 +153,7 @@ impl FiniteJudge<'_> {
         self.find_action(player, item, budget)?.ok_or_else(|| self.no_such_action(player, text).into())
     }
 
-    /// By its label, by its label in another case or spacing if only one fits, or by its value.
+    /// By its label or its value, or if only one fits, by its label in another case or spacing or cut short.
     pub(super) fn find_action(&self, player: usize, item: &Item, budget: &Budget) -> Step<Option<usize>> {
         budget.spend(20)?;
         if let Data::Table(_) = item.data {
@@ -168,8 +169,13 @@ impl FiniteJudge<'_> {
         let labels = &self.roster.labels[player];
         budget.spend(10 * labels.len() as u64 + text.len() as u64)?;
         let wanted = folded(text);
-        let mut alike = (0..labels.len()).filter(|&action| folded(&labels[action]) == wanted);
-        Ok(alike.next().filter(|_| alike.next().is_none()))
+        let alike = (0..labels.len()).filter(|&action| folded(&labels[action]) == wanted).exactly_one().ok();
+        // A name of the game's own, such as a symbol `c`, is no short form of `Cooperate`.
+        let may_be_short = !wanted.is_empty()
+            && wanted.chars().all(char::is_alphabetic)
+            && self.game.scope.definition_of(text).is_none();
+        let begins = |action: &usize| may_be_short && folded(&labels[*action]).starts_with(&wanted);
+        Ok(alike.or_else(|| (0..labels.len()).filter(begins).exactly_one().ok()))
     }
 
     /// `None` if the item is not a valid formula, as most labels are not.

@@ -43,8 +43,13 @@ impl FiniteJudge<'_> {
             }
             Data::Array(items) => self.listed_chances(player, &opened, items, budget)?,
             _ => match self.weighted(player, &paper::split(&paper::source(&opened), &["+", "and"]), budget)? {
-                Some(chances) => chances,
-                None => self.lone_chance(player, &opened, budget)?,
+                Some(chances) => match &chances[..] {
+                    [(action, chance)] if self.cast.labelled[player] == Some(2) => {
+                        self.lone_chance(player, *action, chance, budget)?
+                    }
+                    _ => chances,
+                },
+                None => self.lone_chance(player, 0, &opened, budget)?,
             },
         };
         chances.order_by_key(|(action, _)| *action);
@@ -107,8 +112,8 @@ impl FiniteJudge<'_> {
         Ok(None)
     }
 
-    /// Of two labelled actions, a lone number is the probability of the first.
-    fn lone_chance(&self, player: usize, item: &Item, budget: &Budget) -> Step<Vec<(usize, Item)>> {
+    /// Of two labelled actions, the probability of one gives that of the other.
+    fn lone_chance(&self, player: usize, action: usize, item: &Item, budget: &Budget) -> Step<Vec<(usize, Item)>> {
         let scope = self.game.scope.with_inputs(&[""; 0]).with_budget(budget);
         let text = item.as_formula()?;
         let unknown = || self.no_such_action(player, paper::source(item).text()).into();
@@ -127,6 +132,6 @@ impl FiniteJudge<'_> {
             (Some(p), Some(places)) => num::to_decimal(&(num::integer(1) - p), places),
             _ => format!("1 - ({})", text.as_str()),
         };
-        Ok(vec![(0, item.clone()), (1, string(Text::rewritten(rest, item.span.clone())))])
+        Ok(vec![(action, item.clone()), (1 - action, string(Text::rewritten(rest, item.span.clone())))])
     }
 }
