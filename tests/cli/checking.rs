@@ -133,7 +133,7 @@ fn a_folder_hides_no_sheet_and_feedback_replaces_none() {
 #[test]
 fn a_malformed_claim_is_reported_once_and_leaves_the_others_judged() {
     let outcome = run(&["check", "games/nim.toml", "--claim", "grundy=3", "--claim", "winner=(first"], "");
-assert_eq!([&outcome.stdout, &outcome.stderr].map(|text| text.matches("never closed").count()), [0, 1]);
+    assert_eq!([&outcome.stdout, &outcome.stderr].map(|text| text.matches("never closed").count()), [0, 1]);
     assert!(outcome.code == 2 && outcome.stdout.contains("grundy: correct"), "{outcome:?}");
 }
 
@@ -155,9 +155,9 @@ fn a_faulty_assignment_is_refused_with_its_line() {
         ("best_response = 1", "needs a `player`"),
         ("best_response = { points = 1, player = 1, against = [11] }", "no action 11"),
         ("value = 1", "no value"),
-("values = 1", "no [let] values"),
-("equilibrium = [1, 2]", "only once"),
-("best_response = { points = 1, player = 1, mixed = true }", "2 x 2"),
+        ("values = 1", "no [let] values"),
+        ("equilibrium = [1, 2]", "only once"),
+        ("best_response = { points = 1, player = 1, mixed = true }", "2 x 2"),
         ("equilibrium = -1", "0 or more"),
     ] {
         let folder = tempfile::tempdir().unwrap();

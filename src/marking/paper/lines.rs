@@ -58,7 +58,9 @@ impl Vocabulary<'_> {
     pub fn read(&self, source: &Span) -> Result<Contents> {
         let root = match toml::parse(source) {
             Ok(root) => root,
-            Err(error) if source.text().lines().count() > MAX_LINES => return Err(error),
+            Err(error) if source.text().lines().count() > MAX_LINES => {
+return Err(Error::limit(format!("a sheet of over {MAX_LINES} lines must be TOML")).with_help(error));
+}
             Err(_) => return Ok(Lines::new(self, source).read()),
         };
         crate::input::check_format(&root)?;
