@@ -59,8 +59,8 @@ impl Vocabulary<'_> {
         let root = match toml::parse(source) {
             Ok(root) => root,
             Err(error) if source.text().lines().count() > MAX_LINES => {
-return Err(Error::limit(format!("a sheet of over {MAX_LINES} lines must be TOML")).with_help(error));
-}
+                return Err(Error::limit(format!("a sheet of over {MAX_LINES} lines must be TOML")).with_help(error));
+            }
             Err(_) => return Ok(Lines::new(self, source).read()),
         };
         crate::input::check_format(&root)?;

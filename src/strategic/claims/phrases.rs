@@ -38,7 +38,7 @@ pub fn with_symbols(space: &Space, point: &[Real], rest: impl Into<Line>) -> Lin
         return capitalised(rest);
     }
     let symbols = space.names().iter().zip(point).take(space.symbol_count());
-    let values = Line::series(symbols.map(|(name, value)| typed(format!("{name} = {value}"))), "and");
+    let values = Line::series(symbols.map(|(name, value)| typed(format!("{name} = {}", space.show(value)))), "and");
     sentence!("With {values}, {rest}", values, rest)
 }
 

@@ -35,7 +35,8 @@ pub fn compare(
         return Ok(all_right());
     };
     let point = sample(space, &region)?;
-    let value = truth.and_then(|truth| space.value_at(&truth, &point));
+    let exact = truth.map(|truth| space.exactly_at(&truth, &point)).transpose()?.flatten();
+    let value = exact.and_then(|exact| space.standing_for(&exact)).map(|value| space.show(&value));
     if let Some(value) = value.as_ref().filter(|_| Written::places(item).is_some()) {
         let tolerance = Written::read(item, &scope, space.budget())?.tolerance();
         if mismatch(space, &claimed, truths, Some(tolerance))?.is_none() {
@@ -43,7 +44,7 @@ pub fn compare(
         }
     }
     let profile = equilibrium(place, &point);
-    Ok(Finding::wrong(with_symbols(space, &point, differs(name, value.as_ref(), profile)), hint(name)))
+    Ok(Finding::wrong(with_symbols(space, &point, differs(name, value, profile)), hint(name)))
 }
 
 fn mismatch(space: &Space, claimed: &Formula, truths: &[Truth], tolerance: Option<Rational>) -> Result<Option<Truth>> {
@@ -67,9 +68,11 @@ fn mismatch(space: &Space, claimed: &Formula, truths: &[Truth], tolerance: Optio
 }
 
 /// The end of a sentence that refutes a claimed value.
-pub fn differs(name: &str, value: Option<&Real>, profile: Line) -> Line {
+pub fn differs(name: &str, value: Option<String>, profile: Line) -> Line {
     match value {
-        Some(value) => sentence!("in the equilibrium {profile}, {name} is {value}.", profile, name, value),
+        Some(value) => {
+            sentence!("in the equilibrium {profile}, {name} is {value}.", profile, name, value = typed(value))
+        }
         None => sentence!("in the equilibrium {profile}, {name} is no number.", profile, name),
     }
 }

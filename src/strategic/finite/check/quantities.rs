@@ -51,7 +51,8 @@ impl FiniteJudge<'_> {
 
     fn other_value(&self, quantity: &Quantity, value: Option<Real>, profile: &[Mix]) -> Finding {
         let name = quantity.name(&self.cast);
-        let reason = capitalised(quantities::differs(&name, value.as_ref(), self.profile_text(profile)));
+        let reason =
+            capitalised(quantities::differs(&name, value.map(|value| value.to_string()), self.profile_text(profile)));
         let finding = Finding::wrong(reason, quantities::hint(&name));
         let is_random = matches!(quantity, Quantity::Named(_)) && profile.iter().any(|mix| mix.len() > 1);
         if is_random { finding.noting("That is its value for some of the actions in play.") } else { finding }
