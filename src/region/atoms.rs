@@ -332,7 +332,7 @@ fn small(number: &Rational) -> Option<i64> {
     num::words(number).filter(|&(top, bottom)| bottom == 1 && top.unsigned_abs() <= MAX_SHIFT as u64).map(|it| it.0)
 }
 
-fn whole_power(base: &RatFn, exponent: i64) -> RatFn {
+pub(super) fn whole_power(base: &RatFn, exponent: i64) -> RatFn {
     let power = base.pow(exponent.unsigned_abs() as u32);
     if exponent < 0 { RatFn::one().checked_div(&power).unwrap_or(power) } else { power }
 }

@@ -1,11 +1,13 @@
 //! Sets cut out by polynomial conditions: deciding them, splitting them into cases, and writing them simply.
 
 mod atoms;
+mod clauses;
 mod decide;
 mod eliminate;
 mod evaluate;
 mod functions;
 mod path;
+mod powers;
 mod print;
 mod regimes;
 mod space;
@@ -20,9 +22,9 @@ use std::cmp::Ordering;
 use crate::algebra::{Condition, Poly, RatFn, Real, Relation, Var};
 
 pub use atoms::Function;
+pub use clauses::{Clause, chained};
 pub use evaluate::{Domain, Evaluation, Inspector};
 pub use path::Path;
-pub use print::{Clause, chained};
 pub use space::Space;
 
 /// A value for each named unknown of a [`Space`].

@@ -1,12 +1,10 @@
-//! Formulas and conditions as a textbook writes them, in ASCII that parses back.
+//! Formulas as a textbook writes them, in ASCII that parses back.
 
 use std::cmp::{Ordering, Reverse};
-use std::sync::Arc;
 
 use num_traits::{One, Signed};
 
-use super::atoms::Atom;
-use super::{Case, Function, Region, Space, compare, zero_of};
+use super::{Case, Function, Region, Space, chained, compare};
 use crate::algebra::{Condition, Monomial, Poly, RatFn, Real, Relation, Var};
 use crate::limits::{Budget, Stop};
 use crate::num::Rational;
@@ -14,56 +12,6 @@ use crate::sort::Sort;
 
 /// The most terms in a sum that is searched for a shorter grouping.
 const MAX_REGROUPED: usize = 30;
-
-/// The highest power that is moved inside a logarithm.
-const MAX_LOG_POWER: u32 = 8;
-
-/// A condition solved for one name, or for a sum of actions.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Clause {
-    pub subject: String,
-    pub relation: Relation,
-    pub bound: String,
-}
-
-impl std::fmt::Display for Clause {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} {} {}", self.subject, self.relation.symbol(), self.bound)
-    }
-}
-
-impl Clause {
-    /// The same with its sides swapped.
-    fn reversed(&self) -> Clause {
-        Clause { subject: self.bound.clone(), relation: self.relation.flip(), bound: self.subject.clone() }
-    }
-
-    /// This and a bound on the other side of the same subject, as one chain.
-    fn chain(&self, other: &Clause) -> Option<String> {
-        let is_lower = |clause: &Clause| matches!(clause.relation, Relation::Ge | Relation::Gt);
-        let is_upper = |clause: &Clause| matches!(clause.relation, Relation::Le | Relation::Lt);
-        let (low, high) = if is_lower(self) { (self, other) } else { (other, self) };
-        (low.subject == high.subject && is_lower(low) && is_upper(high))
-            .then(|| format!("{} {} {high}", low.bound, low.relation.flip().symbol()))
-    }
-}
-
-/// The clauses, with a lower and an upper bound on one subject joined: `0 <= x < 1`.
-pub fn chained(clauses: &[Clause]) -> Vec<String> {
-    if let [first, second] = clauses
-        && let Some(chain) = first.chain(&second.reversed()).or_else(|| first.reversed().chain(second))
-    {
-        return vec![chain];
-    }
-    let mut rest: Vec<&Clause> = clauses.iter().collect();
-    let mut written = Vec::new();
-    while !rest.is_empty() {
-        let clause = rest.remove(0);
-        let partner = rest.iter().position(|other| clause.chain(other).is_some());
-        written.push(partner.and_then(|place| clause.chain(rest.remove(place))).unwrap_or_else(|| clause.to_string()));
-    }
-    written
-}
 
 impl Space {
     /// A formula, factored where that makes it shorter.
@@ -76,38 +24,10 @@ impl Space {
         self.read_on(region).formula(value)
     }
 
-    fn read_on(&self, region: &Region) -> Space {
+    pub(super) fn read_on(&self, region: &Region) -> Space {
         let mut space = self.clone();
         space.reading = self.reading.intersect(region);
         space
-    }
-
-    /// The conditions of a region: those on the symbols first.
-    pub fn clauses(&self, region: &Region) -> Vec<Clause> {
-        let space = self.read_on(region).unhurried();
-        let solved = space.with_thresholds(region).ok().flatten();
-        let region = solved.as_ref().unwrap_or(region);
-        // Dividing by a slope relies on its sign, which must follow from conditions that are written as they are.
-        let plain = region.filter(|condition| self.is_flat(&condition.poly));
-        let write = |condition: &Condition| {
-            let (place, clause) = space.clause(condition, &plain);
-            (
-                (
-                    self.has_actions(&condition.poly),
-                    !self.has_actions(&condition.poly) && !self.is_flat(&condition.poly),
-                    place,
-                ),
-                clause,
-            )
-        };
-        let mut clauses: Vec<_> = region.conditions().iter().map(write).collect();
-        clauses.order_by_key(|(order, clause)| (*order, clause.relation.holds(Ordering::Less)));
-        clauses.into_iter().map(|(_, clause)| clause).collect()
-    }
-
-    /// A region as a list of conditions, as in the `when` of JSON.
-    pub fn when(&self, region: &Region) -> Vec<String> {
-        self.clauses(region).iter().map(Clause::to_string).collect()
     }
 
     /// One formula for a function given by cases, which together cover the context.
@@ -152,22 +72,16 @@ impl Space {
     }
 
     /// Printing must finish even after the work was stopped, so it has a small budget of its own.
-    fn unhurried(&self) -> Space {
+    pub(super) fn unhurried(&self) -> Space {
         self.with_budget(&Budget::default().with_quota(Budget::SECOND / 4))
     }
 
+    pub(super) fn write(&self, value: &RatFn) -> String {
+        self.gathered(value).unwrap_or_else(|| self.plainly(value))
+    }
+
     /// One fraction, or the sum of two where that is plainly shorter: `(a - c)^2/9 - f`.
-    fn write(&self, value: &RatFn) -> String {
-        let has_number =
-            |poly: &Poly| self.atoms_in(poly).iter().any(|it| matches!(it.1.function, Function::Number(_)));
-        if (has_number(value.numer()) || has_number(value.denom()))
-            && let Some(number) = self.number(value)
-        {
-            return number.to_string();
-        }
-        if let Some(text) = value.as_poly().and_then(|poly| self.with_one_logarithm(poly)) {
-            return text;
-        }
+    pub(super) fn plainly(&self, value: &RatFn) -> String {
         let value = self.rationalized(value);
         let top = value.numer();
         let mut best = self.fraction(&value, true);
@@ -184,29 +98,6 @@ impl Space {
             }
         }
         best
-    }
-
-    /// Writes `2*log(y) - log(2)` as `log(y^2/2)`.
-    fn with_one_logarithm(&self, poly: &Poly) -> Option<String> {
-        let logarithm = |(var, atom): (Var, Arc<Atom>)| match &atom.function {
-            Function::Log(argument) if poly.degree_in(var) == 1 => {
-                Some((var, argument.clone(), poly.leading_in(var).as_constant()?))
-            }
-            _ => None,
-        };
-        let logs: Vec<_> = self.atoms_in(poly).into_iter().filter_map(logarithm).collect();
-        let rest = logs.iter().fold(poly.clone(), |rest, (var, ..)| rest.substitute(*var, &Poly::zero()));
-        let scale = (poly - &rest).content().abs();
-        let mut sides = [Poly::one(), Poly::one()];
-        for (_, argument, weight) in logs.get(1).map(|_| &logs)? {
-            let power = u32::try_from((weight / &scale).numer().abs()).ok().filter(|&power| power <= MAX_LOG_POWER)?;
-            let side = &mut sides[usize::from(weight.is_negative())];
-            *side = &*side * &argument.pow(power);
-        }
-        let [top, bottom] = sides;
-        let call = format!("log({})", self.write(&RatFn::new(top, bottom)?));
-        let rest = (!rest.is_zero()).then(|| self.sum(&rest));
-        Some(joined([signed(&scale, vec![call])].into_iter().chain(rest)))
     }
 
     /// Standing alone, it hides a minus sign inside a factor. As a term of a sum it is simply subtracted.
@@ -251,7 +142,7 @@ impl Space {
     }
 
     /// The same value with no square of a root, and no root of a number in the denominator.
-    fn rationalized(&self, value: &RatFn) -> RatFn {
+    pub(super) fn rationalized(&self, value: &RatFn) -> RatFn {
         let collected = self.collected(value.numer()).checked_div(&self.collected(value.denom()));
         let size = |value: &RatFn| (value.numer().term_count() + value.denom().term_count(), value.variables().len());
         let value = collected.as_ref().filter(|collected| size(collected) <= size(value)).unwrap_or(value);
@@ -314,7 +205,7 @@ impl Space {
         terms
     }
 
-    fn sum(&self, poly: &Poly) -> String {
+    pub(super) fn sum(&self, poly: &Poly) -> String {
         joined(self.ordered_terms(poly).into_iter().map(|(monomial, coefficient)| {
             let powers = monomial.iter().enumerate().filter(|&(_, &power)| power > 0);
             let power = |(var, &power)| self.power_of(var, power);
@@ -322,17 +213,12 @@ impl Space {
         }))
     }
 
-    fn power_of(&self, var: Var, power: u32) -> String {
-        let times = |exponent: &RatFn| self.write(&exponent.scale(&crate::num::integer(power)));
-        let operand = |text: String| {
-            if text.chars().all(|c| c.is_alphanumeric() || c == '_') { text } else { format!("({text})") }
-        };
+    pub(super) fn power_of(&self, var: Var, power: u32) -> String {
+        let times = |exponent: &RatFn| exponent.scale(&crate::num::integer(power));
         let name = match self.function(var) {
             None => self.names()[var].clone(),
-            Some(Function::Exp(exponent)) => return format!("exp({})", times(&exponent)),
-            Some(Function::Power(base, exponent)) => {
-                return format!("{}^{}", operand(self.write(&base.into())), operand(times(&exponent)));
-            }
+            Some(Function::Exp(exponent)) => return format!("exp({})", self.write(&times(&exponent))),
+            Some(Function::Power(base, exponent)) => return self.raised(&base.into(), &times(&exponent)),
             Some(Function::Log(argument)) => format!("log({})", self.write(&argument.into())),
             Some(Function::Number(number)) => format!("({number})"),
             Some(Function::Sqrt(radicand)) => {
@@ -343,70 +229,6 @@ impl Space {
             }
         };
         if power > 1 { format!("{name}^{power}") } else { name }
-    }
-
-    /// A condition solved for one name, and its place in a list.
-    fn clause(&self, condition: &Condition, given: &Region) -> (Var, Clause) {
-        let Condition { poly, relation } = condition;
-        let oriented = |sign: Ordering| if sign.is_lt() { relation.flip() } else { *relation };
-        let actions = self.actions_in(poly);
-        let last = actions.last().copied().unwrap_or(0);
-        for var in self.subjects(condition) {
-            let slope = poly.leading_in(var);
-            let is_known = |relation| {
-                let claim = Condition::new(slope.clone(), relation);
-                claim.as_constant().unwrap_or_else(|| self.implies(given, &claim) == Ok(true))
-            };
-            let sign = if is_known(Relation::Gt) || (*relation == relation.flip() && is_known(Relation::Ne)) {
-                Ordering::Greater
-            } else if is_known(Relation::Lt) {
-                Ordering::Less
-            } else {
-                continue;
-            };
-            if let Some(bound) = zero_of(poly, var) {
-                let clause =
-                    Clause { subject: self.power_of(var, 1), relation: oriented(sign), bound: self.write(&bound) };
-                return (var, clause);
-            }
-        }
-        // Otherwise the actions go on the left, or failing that the positive terms.
-        let mut left = Poly::from_terms(poly.terms().iter().filter(|(m, _)| self.monomial_degree(m) > 0).cloned());
-        if left.is_zero() || self.action_degree(poly) > 1 || self.hides_actions(poly) {
-            left = Poly::from_terms(poly.terms().iter().filter(|(_, c)| c.is_positive()).cloned());
-        }
-        let scale = left.content();
-        let subject = left.scale(&scale.recip());
-        let bound = (&left - poly).scale(&scale.recip());
-        let relation = oriented(scale.cmp(&Rational::default()));
-        (
-            last + self.names().len() * usize::from(last > 0),
-            Clause { subject: self.write(&subject.into()), relation, bound: self.write(&bound.into()) },
-        )
-    }
-
-    /// The names for which a condition could be solved, best first. A sum of actions is better left as it is.
-    pub(super) fn subjects(&self, Condition { poly, relation }: &Condition) -> Vec<Var> {
-        let actions = self.actions_in(poly);
-        let named = poly.variables().into_iter().filter(|&var| var < self.names().len());
-        let mut vars: Vec<Var> = if actions.is_empty() { named.collect() } else { actions.clone() };
-        let is_rising = |var: Var| poly.leading_in(var).leading_coefficient().is_positive();
-        let allies = |var: Var, vars: &[Var]| vars.iter().filter(|&&other| is_rising(other) == is_rising(var)).count();
-        if actions.len() > 1 && allies(actions[0], &actions) == actions.len() && *relation != Relation::Eq {
-            return Vec::new();
-        }
-        let all = vars.clone();
-        vars.retain(|&var| {
-            poly.degree_in(var) == 1 && !self.hides(poly, var) && !self.has_actions(&poly.leading_in(var))
-        });
-        vars.order_by_key(|&var| {
-            let slope = poly.leading_in(var);
-            // The symbol with the largest coefficient is usually the one that the condition is about.
-            let (weight, place) =
-                if actions.is_empty() { (slope.content().abs(), var) } else { (Rational::one(), !var) };
-            (slope.term_count(), slope.total_degree(), Reverse(weight), allies(var, &all), place)
-        });
-        vars
     }
 }
 
@@ -427,7 +249,7 @@ fn pair_conjugates(factors: &mut Vec<(Poly, u32)>) {
 }
 
 /// A sum of signed terms, led by the first positive one.
-fn joined(terms: impl IntoIterator<Item = String>) -> String {
+pub(super) fn joined(terms: impl IntoIterator<Item = String>) -> String {
     let mut terms: Vec<String> = terms.into_iter().collect();
     if let Some(positive) = terms.iter().position(|term| !term.starts_with('-')) {
         terms[..=positive].rotate_right(1);
@@ -440,7 +262,7 @@ fn joined(terms: impl IntoIterator<Item = String>) -> String {
 }
 
 /// A number times some factors: `-2*a*b`.
-fn signed(scale: &Rational, mut factors: Vec<String>) -> String {
+pub(super) fn signed(scale: &Rational, mut factors: Vec<String>) -> String {
     if factors.is_empty() || !scale.abs().is_one() {
         factors.insert(0, scale.abs().to_string());
     }

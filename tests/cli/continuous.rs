@@ -139,26 +139,9 @@ fn the_working_finds_the_corner() {
 }
 
 #[test]
-fn a_term_outside_the_class_is_pointed_at() {
-    for (payoff, cause) in [
-        ("me - me^3", "degree"),
-        ("sqrt(me) - me", "square root"),
-        ("me/(x1 + x2)", "divides"),
-        ("x1*x2 > 1", "linear"),
-    ] {
-        let outcome = run(&["solve", "-"], &format!("interval = '[0, 2]'\npayoff = '{payoff}'"));
-        assert_eq!(outcome.code, 3, "{outcome:?}");
-        assert!(
-            [cause, "^^^", "actions = \"0..2 by 1/50\""].iter().all(|part| outcome.stderr.contains(part)),
-            "{outcome:?}"
-        );
-    }
-}
-
-#[test]
-fn a_term_that_cancels_is_inside_the_class() {
+fn a_share_that_cancels_leaves_only_its_gap() {
     let shares = "interval = '[0, 10]'\npayoff = 'me/(x1 + x2) * (x1 + x2)*(9 - x1 - x2)'";
-    assert!(run(&["solve", "-"], shares).stderr.contains("division by zero"));
+    assert_says(&piped("solve", shares), &["no value if x1 = 0 and x2 = 0", "x1 = 3"]);
     assert_eq!(equilibria("-", &shares.replace("'me/", "'if me = 0 then 0 else me/")), ["3, 3"]);
 }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
 use super::{alternatives, proviso, tuple, when};
-use crate::document::{Csv, Document, Line, Table, math, prose};
+use crate::document::{Csv, Document, Line, Table, code, math, prose};
 use crate::region::{Clause, chained};
 use crate::sort::Sort;
 use crate::strategic::real::report::{Preamble, Profile, Profiles};
@@ -20,11 +20,19 @@ pub struct Noun {
 impl Profiles {
     pub(super) fn write(&self, document: &mut Document, preamble: &Preamble, noun: &Noun) {
         if self.regimes.is_empty() {
-            return list(document, preamble, &self.all, noun, preamble.is_complete());
+            list(document, preamble, &self.all, noun, preamble.is_complete());
         }
         for (number, regime) in (1..).zip(&self.regimes) {
             document.heading(prose![format!("Case {number}: "), alternatives(&regime.when, ", or ")]);
             list(document, preamble, &regime.outcomes, noun, true);
+        }
+        let in_regimes = self.regimes.iter().flat_map(|regime| &regime.outcomes);
+        if in_regimes.chain(self.all.iter().filter(|_| self.regimes.is_empty())).any(|found| found.is_brief) {
+            document.paragraph(prose![
+                "Payoffs that vary by cases within a set are left out; ",
+                code("--all-cases"),
+                " shows them."
+            ]);
         }
     }
 
@@ -127,5 +135,6 @@ fn sentence(preamble: &Preamble, outcome: &Profile) -> Line {
         .iter()
         .map(|text| math(text).into())
         .chain(unrestricted.map(|player| prose!["any ", math(&player.variable)]));
-    prose![Line::series(parts, "and"), proviso(" if ", &on_symbols), ", giving ", results, "."]
+    let results = if outcome.is_brief { Line::default() } else { prose![", giving ", results] };
+    prose![Line::series(parts, "and"), proviso(" if ", &on_symbols), results, "."]
 }

@@ -131,6 +131,10 @@ impl Solution {
                 leader.name, follower.name
             ));
         }
+        if !leadership.restricted.all.is_empty() {
+            document.heading(format!("If {} keeps to actions that have a best response", leader.name));
+            leadership.restricted.write(document, &self.preamble, &OUTCOME);
+        }
         if leadership.ties_matter {
             document.paragraph(format!(
                 "Ties matter: {} has several best responses to an action that {} may choose. Each outcome listed arises from \

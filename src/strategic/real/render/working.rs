@@ -64,8 +64,8 @@ impl Step {
             Shape::General { concave: Some(curvature) } => prose![
                 " The first-order condition is ",
                 math(format!("{} = 0", self.slope)),
-                ". A solution in range is the maximum, since the second derivative is ",
-                math(format!("{curvature} < 0")),
+                ". A solution in range is a maximum, since the second derivative is ",
+                math(curvature),
                 "; without one, the best is at an end."
             ],
             Shape::General { concave: None } => prose![

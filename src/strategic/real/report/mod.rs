@@ -19,7 +19,7 @@ pub use working::{Check, Derivation, Interior, Shape, Standing, Step, Working};
 
 use crate::diagnostic::{ErrorKind, Result};
 use crate::limits::Budget;
-use crate::region::Clause;
+use crate::region::{Clause, Region};
 use crate::strategic::preamble;
 use crate::strategic::real::engine::{Game, Model, with_advice};
 
@@ -38,6 +38,15 @@ pub struct When<T> {
     pub value: T,
 }
 
+/// Lists of conditions for a region, given that every action is allowed: `x + y = 0` may become `x = 0 and y = 0`.
+fn within_intervals(model: &Model, region: &Region) -> Vec<Vec<Clause>> {
+    let feasible = model.game.feasible(None);
+    let space = model.space.with_budget(&Budget::default().with_quota(Budget::SECOND));
+    let parts = space.tidy(&region.intersect(&feasible)).unwrap_or_else(|_| vec![region.clone()]);
+    let shown = parts.iter().map(|part| part.filter(|condition| !feasible.conditions().contains(condition)));
+    shown.map(|part| space.within(&feasible).clauses(&part)).collect()
+}
+
 impl Preamble {
     fn of(game: &Game) -> Preamble {
         let players = game.players.iter().map(|p| Actor { name: p.name.clone(), variable: p.variable.clone() });
@@ -51,14 +60,7 @@ impl Preamble {
             Err(error) => return self.absorb(Err(error)),
         };
         self.note_implicit(&model.space, &model.implicit);
-        // With the intervals among its conditions, `x + y = 0` comes out as `x = 0 and y = 0`.
-        let feasible = game.feasible(None);
-        let space = model.space.with_budget(&Budget::default().with_quota(Budget::SECOND));
-        for region in &model.left_out {
-            let parts = space.tidy(&region.intersect(&feasible)).unwrap_or_else(|_| vec![region.clone()]);
-            let shown = parts.iter().map(|part| part.filter(|condition| !feasible.conditions().contains(condition)));
-            self.left_out.extend(shown.map(|part| space.within(&feasible).clauses(&part)));
-        }
+        self.left_out = model.left_out.iter().flat_map(|region| within_intervals(&model, region)).collect();
         match worked {
             Err(error) if error.kind() == ErrorKind::Unsupported => self.undecided = Some(with_advice(game, 0, error)),
             worked => self.absorb(worked)?,

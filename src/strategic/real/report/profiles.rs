@@ -21,6 +21,8 @@ pub struct Profile {
     pub values: Vec<(String, String)>,
     /// Whether it is one profile at each value of the symbols.
     pub is_point: bool,
+    /// Whether the text leaves out the payoffs.
+    pub is_brief: bool,
 }
 
 /// All the outcomes for some values of the symbols.
@@ -43,6 +45,13 @@ impl Profiles {
     /// Describes tidy regions.
     pub(super) fn list(setting: &Setting, regions: &[Region]) -> Result<Profiles> {
         Ok(Profiles { all: describe_all(setting, &setting.space, regions)?, regimes: Vec::new() })
+    }
+
+    /// Keeps out of the text those payoffs of a set of profiles that need cases of their own.
+    pub(super) fn abridge(&mut self) {
+        for found in self.all.iter_mut().chain(self.regimes.iter_mut().flat_map(|regime| &mut regime.outcomes)) {
+            found.is_brief = !found.is_point && found.payoffs.iter().any(|payoff| payoff.contains(" else "));
+        }
     }
 
     /// Adds the regimes of the same regions.
@@ -116,7 +125,14 @@ pub(super) fn describe(setting: &Setting, space: &Space, piece: &Piece) -> Resul
     }
     let profile =
         piece.profile.iter().map(|entry| inside.formula(&inside.restricted(entry, inside.context()))).collect();
-    Ok(Profile { profile, when: space.clauses(&piece.when), payoffs, values, is_point: piece.is_point(space) })
+    Ok(Profile {
+        profile,
+        when: space.clauses(&piece.when),
+        payoffs,
+        values,
+        is_point: piece.is_point(space),
+        is_brief: false,
+    })
 }
 
 /// A formula's value at a profile, in as few cases of the context as possible.

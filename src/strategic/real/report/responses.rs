@@ -6,7 +6,7 @@ use super::Preamble;
 use crate::algebra::{RatFn, Relation};
 use crate::diagnostic::{ErrorKind, Result};
 use crate::limits::Budget;
-use crate::region::{Case, Clause, Region, Space};
+use crate::region::{Case, Clause, Space};
 use crate::strategic::real::engine::{self, Best, Bound, Game, Interval, Model, Response};
 
 #[derive(Debug, Clone)]
@@ -95,13 +95,14 @@ impl Correspondence {
                 }
             }
         }
+        let agreement = |a: &(RatFn, Vec<Interval>), b: &(RatFn, Vec<Interval>)| {
+            Response::Set(a.1.clone()).agreement(&Response::Set(b.1.clone())).filter(|_| a.0 == b.0)
+        };
         let mut correspondence = Correspondence::new(model, player, &space.merge(explicit, Response::agreement)?)?;
-        for (place, Case { region, value: (payoff, set) }) in
-            space.merge(implicit, |a, b| (a == b).then(Region::default))?.iter().enumerate()
-        {
+        for (place, Case { region, value: (payoff, set) }) in space.merge(implicit, agreement)?.iter().enumerate() {
             let inside = space.within(region).within(&set[0].around(&RatFn::var(var)));
             let Run::Between(mut clauses) = Run::new(&inside, variable, &set[0]) else { continue };
-            let slope = inside.formula(&space.derivative(payoff, var));
+            let slope = inside.formula(&space.derivative(payoff, var).numer().clone().into());
             clauses.push(Clause { subject: slope, relation: Relation::Eq, bound: "0".into() });
             let case = ResponseCase { when: space.clauses(region), reply: Reply::Set(vec![Run::Solution(clauses)]) };
             correspondence.cases.insert(place, case);

@@ -28,6 +28,8 @@ pub struct Leadership {
     pub ties_matter: bool,
     /// Whether some action of the leader leaves the follower without a best response.
     pub unanswered: bool,
+    /// If so, the outcomes when the leader keeps to the other actions, which is what a textbook would give.
+    pub restricted: Profiles,
     /// The least upper bounds of the leader's payoff that no action reaches; `None` for no bound at all.
     pub unreached: Vec<When<Option<String>>>,
 }
@@ -59,6 +61,9 @@ pub fn solve(game: &Game, options: &SolveOptions, budget: &Budget) -> Result<Sol
         None => solution.at_once(model, options.explain),
     });
     solution.preamble.conclude(game, model, worked)?;
+    if !options.all_cases {
+        solution.equilibria.abridge();
+    }
     Ok(solution)
 }
 
@@ -114,11 +119,19 @@ impl Solution {
                 value: case.value.map(|bound| model.space.formula_on(&bound, &case.region)),
             });
         let unanswered = responses.iter().any(|case| case.value.set().is_empty());
+        let mut restricted = Profiles::default();
+        if unanswered && model.is_curved {
+            let answered: Vec<_> = responses.iter().filter(|case| !case.value.set().is_empty()).cloned().collect();
+            let outcomes = engine::sequential(model, leader, &answered)?.outcomes;
+            restricted = Profiles::list(model, &outcomes)?;
+            restricted.arrange(model, &outcomes)?;
+        }
         self.leadership = Some(Leadership {
             leader,
             assured: assured.collect(),
             ties_matter,
             unanswered,
+            restricted,
             unreached: unreached.collect(),
         });
         self.record(model, &outcomes, Ok(()))

@@ -50,8 +50,8 @@ pub enum Shape {
     Linear(Option<Ordering>),
     /// The slope is zero at `vertex`, which lies in the cell under any one of the lists of conditions.
     Curved { vertex: String, curvature: String, sign: Option<Ordering>, inside: Vec<Vec<Clause>> },
-    /// The payoff is no quadratic. If it is concave, this is its second derivative.
-    General { concave: Option<String> },
+    /// The payoff is no quadratic. If it is concave, this says so of its second derivative.
+    General { concave: Option<Clause> },
 }
 
 /// The solution of all the first-order conditions together.
@@ -85,7 +85,7 @@ pub enum Standing {
 impl Working {
     pub(super) fn new(model: &Model, equilibria: &[Region]) -> Result<Working> {
         let mut working = Working::default();
-        let shown = if model.game.is_symmetric() { 1 } else { SHOWN_PLAYERS };
+        let shown = if are_alike(model)? { 1 } else { SHOWN_PLAYERS };
         for player in (0..model.payoffs.len()).take(shown) {
             working.derivations.push(responding(model, player)?);
         }
@@ -117,6 +117,30 @@ impl Working {
         let leader = Derivation { is_leader: true, ..derivation(model, leader, assured)? };
         Ok(Working { derivations: vec![follower, leader], ..Working::default() })
     }
+}
+
+/// Whether each player's payoff has the first player's formulas, with the two actions exchanged.
+fn are_alike(model: &Model) -> Result<bool, Stop> {
+    let game = model.game;
+    if game.is_symmetric() {
+        return Ok(true);
+    }
+    for (player, cells) in model.payoffs.iter().enumerate().skip(1) {
+        let (first, own) = (game.action(0), game.action(player));
+        if game.players[player].interval != game.players[0].interval || cells.len() != model.payoffs[0].len() {
+            return Ok(false);
+        }
+        for cell in cells {
+            let mirrored = cell.region.swapped(first, own);
+            let Some(twin) = model.payoffs[0].iter().find(|twin| twin.region == mirrored) else { return Ok(false) };
+            let exchange = [(first, RatFn::var(own)), (own, RatFn::var(first))];
+            let values = model.against(player).explore(&cell.region, |path| path.compose(&twin.value, &exchange))?;
+            if values.iter().any(|case| case.value.as_ref() != Some(&cell.value)) {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(true)
 }
 
 fn responding(model: &Model, player: usize) -> Result<Derivation> {
@@ -151,7 +175,13 @@ fn step(model: &Model, player: usize, cell: &Case<RatFn>) -> Result<Step> {
         } else if is_always(&slope, Relation::Lt)? {
             Shape::Linear(Some(Ordering::Less))
         } else {
-            Shape::General { concave: is_always(&curvature, Relation::Lt)?.then(|| write(&curvature)) }
+            let mut concave = None;
+            for relation in [Relation::Lt, Relation::Le] {
+                if concave.is_none() && is_always(&curvature, relation)? {
+                    concave = Some(Clause { subject: write(&curvature), relation, bound: "0".into() });
+                }
+            }
+            Shape::General { concave }
         }
     } else if let Some(vertex) = vertex(&cell.value, var) {
         let others = model.against(player);
@@ -167,7 +197,13 @@ fn step(model: &Model, player: usize, cell: &Case<RatFn>) -> Result<Step> {
     } else {
         Shape::Linear(constant_sign(&space, &cell.region, &slope)?)
     };
-    let when = space.clauses(&cell.region.filter(|condition| !allowed.conditions().contains(condition)));
+    let mut when = space.clauses(&cell.region.filter(|condition| !allowed.conditions().contains(condition)));
+    if model.is_curved
+        && cell.region.equalities().next().is_some()
+        && let [only] = &super::within_intervals(model, &cell.region)[..]
+    {
+        when.clone_from(only);
+    }
     Ok(Step { when, payoff: write(&cell.value), slope: write(&slope), shape })
 }
 
