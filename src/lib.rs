@@ -118,5 +118,6 @@ pub use kind::{
     Choice, Component, Concept, Equilibrium, Group, GroupPart, Move, Player, Position, Search, SideMoves, Solution,
     SolveOptions, TreeEquilibrium, Turn, ValuedComponent, Winner,
 };
+pub use kind::{Conditions, GrimTrigger, Minmax, Plan};
 pub use limits::{Budget, Limits, Progress, Stop};
 pub use marking::{Deviation, Verdict};

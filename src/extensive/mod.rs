@@ -5,6 +5,7 @@ mod convert;
 pub mod engine;
 pub mod load;
 mod render;
+pub mod repeated;
 mod report;
 pub mod sequence;
 

@@ -3,6 +3,7 @@
 mod combinatorial;
 mod extensive;
 mod play;
+mod repeated;
 mod solution;
 
 use std::any::Any;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 pub use combinatorial::{SideMoves, ValuedComponent};
 pub use extensive::TreeEquilibrium;
 pub use play::{Choice, Play, Turn};
+pub use repeated::{Conditions, GrimTrigger, Minmax, Plan};
 pub use solution::{Component, Equilibrium, Group, GroupPart, Move, Player, Position, Solution, Winner};
 
 use crate::diagnostic::{Error, Result, Span};

@@ -107,6 +107,19 @@ pub enum Solution {
         /// Whether there are more such moves than are listed.
         more_moves: bool,
     },
+    /// A strategic game that is played for ever.
+    #[non_exhaustive]
+    Repeated {
+        /// The players of one round.
+        #[serde(default)]
+        players: Vec<Player>,
+        /// For two players with finite actions and no symbols.
+        minmax: Option<Vec<super::Minmax>>,
+        /// The profiles that grim trigger sustains. With real actions, the one with the greatest sum of payoffs.
+        grim_trigger: Option<Vec<super::GrimTrigger>>,
+        /// The verdicts on the file's plan, if it has one.
+        plan: Option<super::Plan>,
+    },
     /// An impartial game.
     #[non_exhaustive]
     Impartial {

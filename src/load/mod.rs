@@ -36,6 +36,10 @@ fn from_toml(root: &Table, options: &Options, budget: &Budget) -> Result<Loaded>
     input::check_format(root)?;
     let text = |key| root.get(key).map(|item| Ok::<_, Error>(item.as_text()?.as_str().trim().to_owned())).transpose();
     let mut about = About { title: text("title")?, description: text("description")?, ..About::default() };
+    if extensive::repeated::describes(root) {
+        let (game, remarks) = extensive::repeated::read(root, settings, budget)?;
+        return Ok(Loaded { about: About { notes: remarks.notes, warnings: remarks.warnings, ..about }, game });
+    }
     let (scope, symbols) = names::read(root, settings, budget)?;
     let game: Arc<dyn Kind> = if combinatorial::describes(root) {
         combinatorial::read(root, &scope, budget)?
