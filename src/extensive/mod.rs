@@ -8,6 +8,7 @@ mod render;
 pub mod repeated;
 mod report;
 pub mod sequence;
+mod stages;
 
 use std::sync::Arc;
 

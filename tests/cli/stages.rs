@@ -1,1 +1,151 @@
-//! Real actions in stages.
+//! Real actions in stages, and with private types.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use crate::harness::run;
+
+fn solve(game: &str) -> Value {
+    let outcome = run(&["solve", "-", "--format", "json"], game);
+    assert_eq!(outcome.code, 0, "{game}\n{outcome:#?}");
+    outcome.json()
+}
+
+fn profiles(game: &str) -> Value {
+    solve(game)["equilibria"].as_array().unwrap().iter().map(|outcome| outcome["profile"].clone()).collect()
+}
+
+fn claim(game: &str, claim: &str) -> Value {
+    run(&["check", "-", "--claim", claim, "--format", "json"], game).json()["sheets"][0]["claims"][0].clone()
+}
+
+fn fraction(text: &Value) -> f64 {
+    let text = text.as_str().unwrap();
+    let (top, bottom) = text.split_once('/').unwrap_or((text, "1"));
+    top.parse::<f64>().unwrap() / bottom.parse::<f64>().unwrap()
+}
+
+/// Player i gets `x[i]*(pull[i][3] + sum of pull[i][j]*x[j])`, where `pull[i][i]` is negative.
+fn payoff(pull: &[[i32; 4]; 3], player: usize, x: &[f64]) -> f64 {
+    let own = pull[player];
+    x[player] * (f64::from(own[3]) + (0..3).map(|other| f64::from(own[other]) * x[other]).sum::<f64>())
+}
+
+/// Backward induction on grids over [0, 1], which are finer for later movers.
+fn on_a_grid(pull: &[[i32; 4]; 3], history: Vec<f64>) -> Vec<f64> {
+    let player = history.len();
+    if player == 2 {
+        let [a, b, own, c] = pull[2].map(f64::from);
+        return vec![history[0], history[1], (-(a * history[0] + b * history[1] + c) / (2.0 * own)).clamp(0.0, 1.0)];
+    }
+    let steps = [50, 1000][player];
+    let plays = (0..=steps).map(|step| on_a_grid(pull, [&history[..], &[f64::from(step) / f64::from(steps)]].concat()));
+    plays.max_by(|a, b| payoff(pull, player, a).total_cmp(&payoff(pull, player, b))).unwrap()
+}
+
+#[test]
+fn three_movers_agree_with_backward_induction_on_a_grid() {
+    let mut rng = fastrand::Rng::with_seed(18);
+    for _ in 0..8 {
+        let pull: [[i32; 4]; 3] = std::array::from_fn(|player| {
+            let mut own = [rng.i32(-2..2), rng.i32(-2..2), rng.i32(-2..2), rng.i32(1..6)];
+            own[player] = -rng.i32(2..4);
+            own
+        });
+        let formula = |[a, b, c, d]: [i32; 4]| format!("me * ({d} + {a}*x1 + {b}*x2 + {c}*x3)");
+        let game = format!("order = [1, 2, 3]\ninterval = '[0, 1]'\npayoff = {:?}", pull.map(formula));
+        let found = profiles(&game);
+        let exact: Vec<f64> = found[0].as_array().unwrap().iter().map(fraction).collect();
+        let near = on_a_grid(&pull, Vec::new());
+        assert!(exact.iter().zip(&near).all(|(a, b)| (a - b).abs() < 0.04), "{game}\n{found} against {near:?}");
+    }
+}
+
+#[test]
+fn ties_give_the_outcomes_of_every_pure_strategy_profile() {
+    let mut rng = fastrand::Rng::with_seed(5);
+    for _ in 0..15 {
+        // Player 1 picks a, and then both pick b and c together. A last real stage changes nothing.
+        let table: [[usize; 8]; 2] = std::array::from_fn(|_| std::array::from_fn(|_| rng.usize(0..3)));
+        let game = format!(
+            "payoff = 'u[i][4*a + 2*b1 + b2 + 1] - (x - a)^2'\n[parameters]\nu = {table:?}\n\
+             [[stage]]\nplayer = 1\nvariable = 'a'\nactions = [0, 1]\n\
+             [[stage]]\nvariable = 'b'\nactions = [0, 1]\n\
+             [[stage]]\nplayer = 2\nvariable = 'x'\ninterval = '[0, 1]'"
+        );
+        let is_stable = |&end: &usize| table[0][end] >= table[0][end ^ 2] && table[1][end] >= table[1][end ^ 1];
+        let mut expected = BTreeSet::new();
+        for left in (0..4).filter(is_stable) {
+            for right in (4..8).filter(is_stable) {
+                expected.extend((table[0][left] >= table[0][right]).then_some(left));
+                expected.extend((table[0][right] >= table[0][left]).then_some(right));
+            }
+        }
+        let end = |profile: &Value| (0..3).fold(0, |end, place| 2 * end + fraction(&profile[place]) as usize);
+        assert_eq!(profiles(&game).as_array().unwrap().iter().map(end).collect::<BTreeSet<_>>(), expected, "{game}");
+    }
+}
+
+#[test]
+fn two_stages_agree_with_a_leader() {
+    for name in ["cournot", "bertrand", "cournot-capacity", "demand-game"] {
+        let game = std::fs::read_to_string(format!("{}/games/{name}.toml", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let led = run(&["solve", "-", "--leader", "1", "--format", "json"], &game).json();
+        let outcomes = |found: &Value| -> BTreeSet<String> {
+            found["equilibria"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|it| format!("{}{}", it["profile"], it["when"]))
+                .collect()
+        };
+        assert_eq!(outcomes(&solve(&format!("order = [1, 2]\n{game}"))), outcomes(&led), "{name}");
+    }
+}
+
+#[test]
+fn replies_are_functions_of_the_earlier_stages() {
+    let found = solve(include_str!("../../games/maker-and-retailer.toml"));
+    assert_eq!(found["equilibria"][0]["profile"], json!(["12", "16"]));
+    assert_eq!(found["replies"][0]["variables"], json!(["p"]));
+    let pieces = found["replies"][0]["pieces"].as_array().unwrap();
+    assert!(pieces.iter().any(|piece| piece["profile"] == json!(["p"])), "the retailer is indifferent at a high w");
+}
+
+#[test]
+fn an_interval_may_depend_on_an_earlier_action() {
+    let game = "payoff = ['q - k^2', 'q']\n[[stage]]\nplayer = 1\nvariable = 'k'\ninterval = '[0, 5]'\n\
+                [[stage]]\nplayer = 2\nvariable = 'q'\ninterval = '[0, 2*k]'";
+    assert_eq!(profiles(game), json!([["1", "2"]]));
+    let outcome = run(&["solve", "-"], &game.replace("2*k]", "k - 1]"));
+    assert!(outcome.code == 2 && outcome.stderr.contains("empty when k < 1"), "{outcome:#?}");
+}
+
+#[test]
+fn a_path_must_hold_for_all_values_of_the_symbols() {
+    let game = include_str!("../../games/leader-and-followers.toml");
+    assert_eq!(claim(game, "path = ['(a - c)/2', '(a - c)/6', '(a - c)/6']")["verdict"], "correct");
+    assert_eq!(claim(game, "payoffs = ['(a - c)^2/12', '(a - c)^2/36', '(a - c)^2/36']")["verdict"], "correct");
+    assert_eq!(claim(game, "values = { P = '(a + 5*c)/6' }")["verdict"], "correct");
+    assert_eq!(claim(game, "path = [6, 2, 2]")["verdict"], "wrong");
+    let found = claim(game, "path = ['(a - c)/2', '(a - c)/4', '(a - c)/4']");
+    assert!(found["reason"].as_str().unwrap().contains("stage 2 cannot be played"), "{found}");
+}
+
+#[test]
+fn each_type_has_its_own_action() {
+    let game = include_str!("../../games/cournot-cost-types.toml");
+    assert_eq!(profiles(game), json!([["14/3", "20/3", "11/3"]]));
+    let misspelt =
+        game.replace("{ 0 =", "{ Low =").replace(", 6 =", ", High =").replace("- type", "- 6*(type = 'Hihg')");
+    assert!(run(&["solve", "-"], &misspelt).stderr.contains("no player has a type labelled 'Hihg'"));
+}
+
+#[test]
+fn what_is_hidden_is_out_of_reach() {
+    let game =
+        include_str!("../../games/ultimatum.toml").replace("variable = \"x\"", "variable = \"x\"\nseen_by = [1]");
+    let outcome = run(&["solve", "-"], &game);
+    assert!(outcome.code == 3 && outcome.stderr.contains("seen by all"), "{outcome:#?}");
+}

@@ -64,7 +64,7 @@ pub fn read(
                 .at(&item.span)
                 .with_help("write each round as a [[stage]], or use repeat = \"inf\""));
         }
-        return Err(Error::unsupported("play in turns needs finite `actions`").at(&root.span));
+        return super::stages::read(script, budget);
     }
     if script.stages.is_empty() {
         return Err(Error::input("a game needs at least one stage").at(&root.span));

@@ -1,0 +1,331 @@
+//! The subgames, from the last stage back.
+
+use itertools::Itertools;
+
+use super::peak::Peak;
+use super::pieces::{meet, project, simplify, too_curved};
+use super::threats::{Prospect, Threats};
+use super::{Choices, Entry, Game, Piece};
+use crate::algebra::{Condition, RatFn};
+use crate::diagnostic::{Error, Result};
+use crate::limits::Budget;
+use crate::region::{Case, Domain, Region, Space};
+
+/// The most histories of finite actions.
+const MAX_HISTORIES: usize = 10_000;
+
+/// The subgames that start at one stage after one history of finite actions.
+#[derive(Debug, Clone)]
+pub struct Subgame {
+    pub stage: usize,
+    pub history: Vec<Entry>,
+    /// Its context has the assumptions, the intervals of the earlier actions, and `reached`.
+    pub space: Space,
+    /// What the earlier actions and the symbols must satisfy for play to come here.
+    pub reached: Region,
+    /// For each variable of the stage.
+    pub choices: Vec<Choices>,
+    pub objectives: Vec<Objective>,
+    /// What is played at this stage in some equilibrium of the subgame. The entries end with the stage's.
+    pub plays: Vec<Piece>,
+}
+
+/// A mover's payoff after one profile of the stage's finite actions, with later ties broken against her.
+#[derive(Debug, Clone)]
+pub struct Objective {
+    pub player: usize,
+    /// The stage's entries.
+    pub entries: Vec<Entry>,
+    pub payoff: Vec<Case<RatFn>>,
+    /// Whether it matters to her how later ties are broken.
+    pub is_tied: bool,
+    /// The best that her real actions can do.
+    pub peak: Option<Peak>,
+}
+
+/// Histories after which there is no pure equilibrium.
+#[derive(Debug, Clone)]
+pub struct Failure {
+    /// Its place in `subgames`.
+    pub subgame: usize,
+    pub histories: Vec<Region>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Induction<'a> {
+    pub game: &'a Game,
+    /// Its context holds the assumptions.
+    pub space: Space,
+    pub domain: Vec<Region>,
+    /// What had to be assumed besides, for the game to make sense.
+    pub implicit: Region,
+    pub subgames: Vec<Subgame>,
+    pub failures: Vec<Failure>,
+    /// Every outcome of a pure subgame-perfect equilibrium.
+    pub outcomes: Vec<Piece>,
+    /// The values of the symbols at which some subgame has no pure equilibrium.
+    doomed: Vec<Region>,
+    is_hopeless: bool,
+    histories: usize,
+    /// A condition on the symbols whose failure has just ended the work.
+    pub(super) wanted: Option<Condition>,
+}
+
+impl<'a> Induction<'a> {
+    pub fn new(game: &'a Game, budget: &Budget) -> Result<Induction<'a>> {
+        let Domain { space, parts } =
+            Space::new(&game.symbols.names, &game.real_names(), budget).domain(&game.symbols)?;
+        Ok(Induction::within(game, space, parts, Region::default()))
+    }
+
+    /// The same assumptions without any results, for work that must not affect this one.
+    pub fn fork(&self, budget: &Budget) -> Induction<'a> {
+        Induction::within(self.game, self.space.fork(budget), self.domain.clone(), self.implicit.clone())
+    }
+
+    /// The same assumptions without any results, for evaluating formulas.
+    pub fn evaluator(&self) -> Induction<'a> {
+        Induction::within(self.game, self.space.clone(), self.domain.clone(), self.implicit.clone())
+    }
+
+    fn within(game: &'a Game, space: Space, domain: Vec<Region>, implicit: Region) -> Induction<'a> {
+        Induction {
+            game,
+            space,
+            domain,
+            implicit,
+            subgames: Vec::new(),
+            failures: Vec::new(),
+            outcomes: Vec::new(),
+            doomed: Vec::new(),
+            is_hopeless: false,
+            histories: 0,
+            wanted: None,
+        }
+    }
+
+    /// If the work is stopped, the subgames already there stand.
+    pub fn solve(&mut self) -> Result<()> {
+        loop {
+            let Err(error) = self.solve_as_assumed() else { return Ok(()) };
+            let Some(wanted) = self.wanted.take() else { return Err(error) };
+            let space = self.space.within(&Region::default().and(&wanted));
+            let mut domain = Vec::new();
+            for part in &self.domain {
+                domain.extend((!space.is_empty(part)?).then(|| part.clone()));
+            }
+            if domain.is_empty() || space.context() == self.space.context() {
+                return Err(error);
+            }
+            *self = Induction::within(self.game, space, domain, self.implicit.and(&wanted));
+        }
+    }
+
+    fn solve_as_assumed(&mut self) -> Result<()> {
+        let mut outcomes = Vec::new();
+        for part in self.domain.clone() {
+            let found = self.after(&self.space.within(&part), 0, &[], &part)?;
+            outcomes.extend(inside(found, &part));
+        }
+        let mut kept = Vec::new();
+        for Case { region, value } in outcomes {
+            let parts =
+                if self.doomed.is_empty() { vec![region] } else { self.space.subtract(&region, &self.doomed)? };
+            kept.extend(parts.into_iter().map(|region| Case { region, value: value.clone() }));
+        }
+        self.outcomes = simplify(self.game, &self.space, kept, 0)?;
+        self.outcomes.iter().try_for_each(|outcome| confirm(&self.space, &outcome.region))
+    }
+
+    /// Every equilibrium outcome of the subgames after a history, within the space's context.
+    fn after(&mut self, space: &Space, stage: usize, history: &[Entry], reached: &Region) -> Result<Vec<Piece>> {
+        let Some(variables) = self.game.stages.get(stage).map(|stage| stage.variables.clone()) else {
+            return Ok(vec![Case { region: Region::default(), value: history.to_vec() }]);
+        };
+        let mut cases = space.explore(&Region::default(), |path| self.choices(path, stage, history))?;
+        if cases.len() > 1 {
+            cases = space.merge(cases, |a, b| (a == b).then(Region::default))?;
+        }
+        let mut outcomes = Vec::new();
+        for Case { region, value } in cases {
+            let space = space.within(&region);
+            let reached = reached.intersect(&region);
+            let found = match value {
+                None => {
+                    let history = [history, &vec![Entry::Skipped; variables.len()]].concat();
+                    self.after(&space, stage + 1, &history, &reached)?
+                }
+                Some(choices) => {
+                    let history = history.to_vec();
+                    let (objectives, plays) = Default::default();
+                    self.play(Subgame { stage, history, space, reached, choices, objectives, plays })?
+                }
+            };
+            outcomes.extend(inside(found, &region));
+        }
+        Ok(outcomes)
+    }
+
+    fn play(&mut self, mut subgame: Subgame) -> Result<Vec<Piece>> {
+        let game = self.game;
+        let first = subgame.history.len();
+        let allowed = subgame.allowed(game, &|_| true);
+        let inner = subgame.space.within(&allowed);
+        let mut branches = Vec::new();
+        for entries in subgame.branches(game) {
+            self.histories += 1;
+            if self.histories > MAX_HISTORIES {
+                return Err(Error::limit(format!("the finite actions make over {MAX_HISTORIES} histories, the limit")));
+            }
+            let history = [&subgame.history[..], &entries].concat();
+            branches.push((entries, self.after(&inner, subgame.stage + 1, &history, &subgame.reached)?));
+            if self.is_hopeless {
+                return Ok(Vec::new());
+            }
+        }
+        inner.budget().report("subgames", self.subgames.len() as u64, None);
+        let mut stable: Vec<Vec<Vec<Region>>> = (branches.iter())
+            .map(|(_, later)| later.iter().map(|piece| vec![piece.region.intersect(&allowed)]).collect())
+            .collect();
+        for player in game.movers(subgame.stage) {
+            self.deter(&mut subgame, player, &branches, &mut stable)?;
+        }
+        let mut outcomes = Vec::new();
+        for (piece, union) in branches.iter().flat_map(|(_, later)| later).zip(stable.into_iter().flatten()) {
+            outcomes.extend(union.into_iter().map(|region| Case { region, value: piece.value.clone() }));
+        }
+        let outcomes = simplify(game, &subgame.space, outcomes, first)?;
+        self.record(subgame, &outcomes)?;
+        Ok(outcomes)
+    }
+
+    /// Narrows each piece of each branch to where one mover has no better choice.
+    fn deter(
+        &mut self,
+        subgame: &mut Subgame,
+        player: usize,
+        branches: &[(Vec<Entry>, Vec<Piece>)],
+        stable: &mut [Vec<Vec<Region>>],
+    ) -> Result<()> {
+        let game = self.game;
+        let places = game.stages[subgame.stage].variables.clone();
+        let is_own = |place: usize| game.variables[place].player == player;
+        let own_reals = places.clone().filter(|&place| is_own(place) && game.variables[place].is_real());
+        let unknowns: Vec<_> = own_reals.map(|place| game.unknown(place)).collect();
+        let allowed = subgame.allowed(game, &is_own);
+        let against = subgame.space.within(&subgame.allowed(game, &|place| !is_own(place)));
+        let inner = against.within(&allowed);
+        let mut threats = Vec::new();
+        for (_, later) in branches {
+            let prospect = |piece: &Piece| {
+                let cells = self.cells(&inner, &game.players[player].payoff, piece)?;
+                Ok(Prospect { cells, free: game.free(&piece.value, places.end) })
+            };
+            threats.push(Threats::new(&inner, later.iter().map(prospect).collect::<Result<_>>()?)?);
+        }
+        for (branch, (entries, _)) in branches.iter().enumerate() {
+            let own = &threats[branch];
+            let mut peak = None;
+            if unknowns.is_empty() {
+                let is_deviation =
+                    |other: &[Entry]| places.clone().zip(entries).zip(other).all(|((k, a), b)| is_own(k) || a == b);
+                for (prospect, union) in stable[branch].iter_mut().enumerate() {
+                    for rival in
+                        (0..branches.len()).filter(|&rival| rival != branch && is_deviation(&branches[rival].0))
+                    {
+                        if union.is_empty() {
+                            break;
+                        }
+                        *union = meet(&subgame.space, union, &own.deters(prospect, &threats[rival].floor))?;
+                    }
+                }
+            } else {
+                let (top, kept) = own.stable(&against, &unknowns, &allowed)?;
+                for (union, kept) in stable[branch].iter_mut().zip(kept) {
+                    *union = meet(&subgame.space, union, &kept)?;
+                }
+                peak = Some(top);
+            }
+            let payoff =
+                own.floor.iter().map(|cell| Case { region: cell.region.clone(), value: cell.value.value.clone() });
+            let entries = entries.clone();
+            subgame.objectives.push(Objective {
+                player,
+                entries,
+                payoff: payoff.collect(),
+                is_tied: own.is_tied(),
+                peak,
+            });
+        }
+        Ok(())
+    }
+
+    /// Keeps a solved subgame, and notes the histories after which it has no equilibrium.
+    fn record(&mut self, mut subgame: Subgame, outcomes: &[Piece]) -> Result<()> {
+        let game = self.game;
+        let space = subgame.space.clone();
+        let places = game.stages[subgame.stage].variables.clone();
+        if places.start == 0 {
+            subgame.plays = outcomes.to_vec();
+            subgame.plays.iter_mut().for_each(|piece| piece.value.truncate(places.end));
+            self.subgames.push(subgame);
+            return Ok(());
+        }
+        let mut answered = Vec::new();
+        for Case { region, value } in outcomes {
+            let entries = &value[..places.end];
+            let regions = project(&space, std::slice::from_ref(region), &game.free(value, places.end))?;
+            answered.extend(project(&space, &regions, &game.free(entries, places.start))?);
+            subgame.plays.extend(regions.into_iter().map(|region| Case { region, value: entries.to_vec() }));
+        }
+        if places.end < game.variables.len() {
+            subgame.plays = simplify(game, &space, std::mem::take(&mut subgame.plays), places.start)?;
+        }
+        if !space.covers(&answered, &Region::default())? {
+            let histories = space.simplify(space.subtract(&Region::default(), &answered)?)?;
+            histories.iter().try_for_each(|region| confirm(&space, region))?;
+            if space.symbol_count() == 0 {
+                self.doomed.push(Region::default());
+            } else {
+                let whole: Vec<_> = histories.iter().map(|region| region.intersect(space.context())).collect();
+                self.doomed.extend(self.space.symbol_values(&whole)?.ok_or_else(too_curved)?);
+            }
+            self.is_hopeless = self.space.excess(&self.domain, &self.doomed)?.is_none();
+            self.failures.push(Failure { subgame: self.subgames.len(), histories });
+        }
+        self.subgames.push(subgame);
+        Ok(())
+    }
+}
+
+/// With logarithms or powers, a region may only seem to have a point.
+fn confirm(space: &Space, region: &Region) -> Result<()> {
+    if space.decides(region) || space.simple_point(region)?.is_some() { Ok(()) } else { Err(too_curved()) }
+}
+
+fn inside(pieces: Vec<Piece>, region: &Region) -> impl Iterator<Item = Piece> {
+    pieces.into_iter().map(move |piece| Case { region: piece.region.intersect(region), value: piece.value })
+}
+
+impl Subgame {
+    /// Where the real variables of the stage that pass the test lie in their intervals.
+    pub fn allowed(&self, game: &Game, test: &dyn Fn(usize) -> bool) -> Region {
+        let mut allowed = Region::default();
+        for (place, choices) in (self.history.len()..).zip(&self.choices).filter(|&(place, _)| test(place)) {
+            if let Choices::Interval(interval) = choices {
+                allowed = allowed.intersect(&interval.around(&RatFn::var(game.unknown(place))));
+            }
+        }
+        allowed
+    }
+
+    /// The stage's entries for each profile of its finite actions.
+    fn branches(&self, game: &Game) -> impl Iterator<Item = Vec<Entry>> + use<> {
+        let entries = |(place, choices): (usize, &Choices)| match choices {
+            Choices::Listed(actions) => actions.iter().cloned().map(Entry::Listed).collect(),
+            Choices::Interval(_) => vec![Entry::Real(RatFn::var(game.unknown(place)))],
+        };
+        let lists: Vec<Vec<Entry>> = (self.history.len()..).zip(&self.choices).map(entries).collect();
+        lists.into_iter().multi_cartesian_product()
+    }
+}

@@ -1,0 +1,40 @@
+//! The least upper bound of a function of several unknowns.
+
+use super::pieces::{meet, project};
+use crate::algebra::{RatFn, Var};
+use crate::diagnostic::Result;
+use crate::region::{Case, Region, Space};
+use crate::strategic::real::engine::{Best, maximize};
+
+#[derive(Debug, Clone)]
+pub struct Peak {
+    /// The bound, by cases of the other unknowns, where there is one.
+    pub values: Vec<Case<RatFn>>,
+    pub unbounded: Vec<Region>,
+    /// The points that reach the bound.
+    pub best: Vec<Region>,
+}
+
+/// Maximises over one unknown at a time. A point is best when each unknown is so given the earlier ones.
+pub fn supremum(space: &Space, function: Vec<Case<RatFn>>, unknowns: &[Var]) -> Result<Peak> {
+    let mut peak = Peak { values: function, unbounded: Vec::new(), best: vec![Region::default()] };
+    for &var in unknowns.iter().rev() {
+        peak.unbounded = project(space, &peak.unbounded, &[var])?;
+        let function = std::mem::take(&mut peak.values);
+        let mut slices = Vec::new();
+        for Case { region, value } in maximize(space, &Region::default(), &function, var)? {
+            let parts =
+                if peak.unbounded.is_empty() { vec![region] } else { space.subtract(&region, &peak.unbounded)? };
+            for region in parts {
+                slices.extend(value.set().iter().map(|part| region.intersect(&part.around(&RatFn::var(var)))));
+                peak.values.extend(value.value().map(|top| Case { region: region.clone(), value: top.clone() }));
+                peak.unbounded.extend(matches!(value, Best::Unbounded(_)).then_some(region));
+            }
+        }
+        peak.best = meet(space, &peak.best, &slices)?;
+        if var != unknowns[0] {
+            peak.values = space.merge(peak.values, |a, b| (a == b).then(Region::default))?;
+        }
+    }
+    Ok(peak)
+}
