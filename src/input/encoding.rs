@@ -21,27 +21,15 @@ fn check_size(name: &str, bytes: usize, limits: &Limits) -> Result<()> {
     Err(Error::past_limit(format!("{name} has too many bytes"), "file-size", limits.file_size))
 }
 
-/// Goes by the byte-order mark, then tries UTF-8, then `fallback`. It never guesses a legacy encoding, since short
-/// files in one are often valid in another.
+/// A byte-order mark overrides everything. `fallback` is for a file that is neither UTF-8 nor UTF-16.
 pub fn decode(name: &str, bytes: &[u8], fallback: Option<&'static Encoding>, limits: &Limits) -> Result<Span> {
     check_size(name, bytes.len(), limits)?;
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
-        return Err(
-            Error::input(format!("{name} is a spreadsheet or an archive, not text")).with_help("save it as CSV")
-        );
-    }
-    let encoding = match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, _)), _) => encoding,
-        (None, [1..=255, 0, ..]) => UTF_16LE,
-        (None, [0, 1..=255, ..]) => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => fallback.unwrap_or(UTF_8),
+    let encoding = match bytes {
+        [1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, ..] => UTF_16BE,
+        _ => fallback.filter(|_| str::from_utf8(bytes).is_err()).unwrap_or(UTF_8),
     };
-    let (text, malformed) = match str::from_utf8(bytes) {
-        // The decoder would first ask the processor what it can do, which is slow in a virtual machine.
-        Ok(text) if encoding == UTF_8 => (text.into(), false),
-        _ => encoding.decode_without_bom_handling(bytes),
-    };
+    let (text, encoding, malformed) = encoding.decode(bytes);
     let whole = source(name, &text, &Limits { file_size: usize::MAX, ..*limits })?;
     if !malformed {
         return Ok(whole);
@@ -51,5 +39,6 @@ pub fn decode(name: &str, bytes: &[u8], fallback: Option<&'static Encoding>, lim
         .at(&whole.with_range(at..at + 1))
         .with_program_help(
             "save the file as UTF-8, or name its encoding, as in --encoding gbk or --encoding windows-1252",
-        ))
+        )
+        .with_help("a workbook such as .xlsx is not text; save it as CSV"))
 }

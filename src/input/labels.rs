@@ -32,6 +32,18 @@ impl Labels {
         Labels::ALL.into_iter().find(named).map(Some).ok_or_else(error)
     }
 
+    pub(crate) fn on(rows: bool, columns: bool) -> Labels {
+        Labels::ALL[usize::from(rows) + 2 * usize::from(columns)]
+    }
+
+    pub(crate) fn on_rows(self) -> bool {
+        matches!(self, Labels::Rows | Labels::Both)
+    }
+
+    pub(crate) fn on_columns(self) -> bool {
+        matches!(self, Labels::Columns | Labels::Both)
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Labels::None => "none",

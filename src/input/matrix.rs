@@ -76,10 +76,11 @@ impl Matrix {
 
     /// Reads a matrix of everyone's payoffs.
     pub fn shared(item: &Item, labels: Option<Labels>, scope: &Scope) -> Result<Matrix> {
-        let mut matrix = Matrix::own(item, labels, scope)?;
+        let mut matrix = Matrix::of(item, labels, scope)?;
         if let [ref actions @ .., payoffs] = matrix.shape[..]
             && actions.len() >= 2
             && matrix.layers.len() == 1
+            && matrix.labels[0].is_none()
         {
             if payoffs != actions.len() {
                 let message =
@@ -87,15 +88,32 @@ impl Matrix {
                 return Err(Error::input(message).at(&item.span));
             }
             let layer = |player| matrix.layers[0].iter().skip(player).step_by(payoffs).cloned().collect();
-            matrix = Matrix::unlabelled(matrix.span.clone(), actions.to_vec(), (0..payoffs).map(layer).collect());
+            let layers = (0..payoffs).map(layer).collect();
+            let players = actions.len();
+            matrix.shape.truncate(players);
+            matrix.labels.truncate(players);
+            matrix.layers = layers;
         }
-        Ok(matrix)
+        Ok(matrix.summarised_if_pasted(item))
     }
 
     /// Reads a matrix in which every level of nesting is a player.
-    pub fn own(item: &Item, _labels: Option<Labels>, scope: &Scope) -> Result<Matrix> {
+    pub fn own(item: &Item, labels: Option<Labels>, scope: &Scope) -> Result<Matrix> {
+        Ok(Matrix::of(item, labels, scope)?.summarised_if_pasted(item))
+    }
+
+    fn summarised_if_pasted(self, item: &Item) -> Matrix {
+        if matches!(item.data, Data::String(_)) { table::summarised(self) } else { self }
+    }
+
+    fn of(item: &Item, labels: Option<Labels>, scope: &Scope) -> Result<Matrix> {
         match &item.data {
-            Data::String(text) => return table::read(text, scope),
+            Data::String(text) => return table::read(text, labels, scope),
+            Data::Array(_) if labels.is_some_and(|labels| labels != Labels::None) => {
+                return Err(Error::input("nested arrays hold only payoffs, so no margin of them can be labels")
+                    .at(&item.span)
+                    .with_help("name the actions with `actions`"));
+            }
             Data::Array(_) => {}
             _ => return Err(item.expected("nested arrays, or a table between ''' and '''")),
         }
@@ -108,6 +126,16 @@ impl Matrix {
         let mut cells = Cells::default();
         flatten(item, &shape, scope, &mut cells)?;
         Ok(Matrix::unlabelled(item.span.clone(), shape, cells.layers))
+    }
+
+    /// Refuses another matrix of the same game if its size or labels differ.
+    pub fn refuse_unlike(&self, other: &Matrix) -> Result<()> {
+        let relabels = other.labels.iter().zip(&self.labels).any(|(other, own)| other.is_some() && other != own);
+        if other.shape == self.shape && !relabels {
+            return Ok(());
+        }
+        let message = format!("this matrix differs in size or labels from the one on line {}", self.span.line());
+        Err(Error::input(message).at(&other.span).with_help("in every matrix, the rows are player 1's actions"))
     }
 
     /// Gives every player a layer, reading single-number cells as zero-sum or as `symmetric`.

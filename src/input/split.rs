@@ -19,6 +19,30 @@ pub fn around(text: &Text, gaps: impl IntoIterator<Item = Range<usize>>) -> Vec<
     gaps.into_iter().chain(std::iter::once(end..end)).map(piece).collect()
 }
 
+/// Where each line stands, without its line break.
+pub fn ranges_of_lines(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    text.split('\n').map(move |line| {
+        let range = start..start + line.len();
+        start = range.end + 1;
+        range
+    })
+}
+
+/// The text with spaces in these places, and all else where it was.
+pub fn blanked(text: &Text, places: Vec<Range<usize>>) -> Text {
+    if places.is_empty() {
+        return text.clone();
+    }
+    let mut content = text.as_str().to_owned();
+    for place in places {
+        content.replace_range(place.clone(), &" ".repeat(place.len()));
+    }
+    let anchor = |line: Range<usize>| (line.start, text.span_of(line).range.start);
+    let anchors = ranges_of_lines(&content).map(anchor).collect();
+    Text::anchored(content, text.span().clone(), anchors)
+}
+
 /// The characters outside all brackets, in their ASCII forms, with their places.
 pub fn outside_brackets(text: &str) -> impl Iterator<Item = (Range<usize>, char)> {
     let mut depth = 0_usize;

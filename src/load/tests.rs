@@ -106,7 +106,7 @@ fn single_numbers_are_zero_sum_or_symmetric() {
     assert_eq!(summary("game.csv", ";Left;Right\nUp;2,5;-1\nDown;0;1"), ZERO_SUM);
     assert_eq!(summary("game.csv", "L,,R\n1,T,2\n3,B,4"), "T|B: 1 2 3 4; L|R: -1 -2 -3 -4");
     assert_eq!(summary("game.toml", "symmetric = true\nmatrix = [[1, 2], [3, 4]]"), "1|2: 1 2 3 4; 1|2: 1 3 2 4");
-    assert!(load("game.csv", "1,2\n3,4").unwrap().about.notes[0].contains("zero-sum"));
+    assert!(load("game.csv", "1,2\n3,4").unwrap().about.notes[1].contains("zero-sum"));
 }
 
 #[test]
@@ -168,8 +168,7 @@ fn names_beside_and_above_a_table_are_the_players() {
 
 #[test]
 fn rows_with_commas_are_not_taken_for_a_column_of_pairs() {
-    for (table, words) in [("1, -1\n-1, 1", "ambiguous"), ("[1, -1]\n[-1, 1]", "ambiguous"), ("[[1, -1]]", "in quotes")]
-    {
+    for (table, words) in [("1, -1\n-1, 1", "ambiguous"), ("(1, -1)\n(-1, 1)", "ambiguous")] {
         assert!(load("game.toml", &pasted(table)).unwrap_err().to_string().contains(words), "{table}");
     }
 }
@@ -192,6 +191,15 @@ fn errors_point_inside_escaped_and_long_strings() {
         assert_eq!(error.span().unwrap().text(), "oops", "{payoff}");
     }
 }
+
+const OTHER_STYLES: [&str; 6] = [
+    ">> A\nA =\n 1.0e+03 *\n 1 2\n 3 4\nB = np.array([[Fraction(1, 2), 2.],\n [3, 4]], dtype=float)",
+    "{[3,1],[0,0];\n [0,0],[1,2]}\nTable 1: a note",
+    "Cy: X\n   L  R\nT  1,2,3  4,5,6\n\nCy: Y\n   L  R\nT  7,8,9  0,1,2",
+    "   L  R     L  R\nT  1,2,3  4,5,6   T  7,8,9  0,1,2\n   X      Y",
+    "M = \\bordermatrix{ & a \\cr b & 1 } % c\nN = \\begin{game}{1}{1}[A][B] \\> a \\\\ b \\> 2 \\end{game}",
+    " 0 | 10  20\n---+-------\n30 |  7  -1\n40 |  2   5",
+];
 
 fn mutated(random: &mut fastrand::Rng, text: &str) -> String {
     const PIECES: [&str; 30] = [
@@ -245,6 +253,8 @@ fn mutated_files_load_or_fail_with_a_place() {
     seeds.extend(PASTED_PAIRS.map(|table| ("game.toml", pasted(table))));
     seeds.extend(SPREADSHEETS.map(|file| ("game.csv", file.to_owned())));
     seeds.extend(NFG.map(|file| ("game.nfg", file.to_owned())));
+    seeds.extend(OTHER_STYLES.map(|table| ("game.toml", pasted(table))));
+    seeds.push(("game.csv", "a,b,u1,u2\nT,L,$4,1\nT,R,0,2%\nB,L,3,0\nB,R,1,5".into()));
     seeds.push(("game.lrs", "2 1\n1 2/3\n-3 4".into()));
     let mut random = fastrand::Rng::with_seed(7);
     for (name, seed) in &seeds {

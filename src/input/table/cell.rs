@@ -1,5 +1,7 @@
 //! The payoffs in one cell of a table.
 
+use std::borrow::Cow;
+
 use super::latex;
 use crate::diagnostic::{Error, Result, Span};
 use crate::formula::{Scope, Text, plain};
@@ -47,10 +49,64 @@ pub fn without_markup(cell: Text) -> Text {
             return without_markup(cell.slice(mark.len()..mark.len() + inner.len()));
         }
     }
-    if text.matches('$').count() >= 2 || text.starts_with("\\(") {
+    if text.matches('$').count() >= 2 && !has_dollar_amounts(text) || text.starts_with("\\(") {
         return latex::to_plain(&cell);
     }
-    if text.contains("\\|") { Text::rewritten(text.replace("\\|", "|"), cell.span().clone()) } else { cell }
+    let is_escaped = text.contains("\\|") || text.contains("\\$");
+    if is_escaped { Text::rewritten(text.replace("\\|", "|").replace("\\$", "$"), cell.span().clone()) } else { cell }
+}
+
+const CURRENCIES: [char; 10] = ['$', '€', '£', '¥', '￥', '₹', '₩', '₽', '₺', '¢'];
+
+/// Whether the text's dollar signs are money, and do not enclose LaTeX.
+fn has_dollar_amounts(text: &str) -> bool {
+    let Some((before, after)) = text.rsplit_once('$') else { return false };
+    !before.contains('$') || after.trim_start_matches(['-', '−', '.']).starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn has_currency(text: &str) -> bool {
+    has_dollar_amounts(text) || !text.is_ascii() && text.contains(&CURRENCIES[1..])
+}
+
+/// Whether a cell has a currency or percent sign.
+pub fn has_unit(text: &str) -> bool {
+    has_currency(text) || text.trim_end_matches([')', '*', ' ']).ends_with('%')
+}
+
+/// The text without currency signs. After `$`, `£` or `¥`, commas before three digits mark thousands, and go too.
+fn without_currency(text: &str) -> Cow<'_, str> {
+    if !has_currency(text) {
+        return text.into();
+    }
+    let mut bare = String::new();
+    let mut is_grouped = false;
+    for (at, c) in text.char_indices() {
+        let digits_after = || text[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
+        if CURRENCIES.contains(&c) {
+            is_grouped = matches!(c, '$' | '£' | '¥' | '￥');
+            // The numbers in `1$2` must stay apart.
+            let is_digit = |c: char| c.is_ascii_digit();
+            if bare.ends_with(is_digit) && text[at + c.len_utf8()..].starts_with(is_digit) {
+                bare.push(' ');
+            }
+        } else if !(c == ',' && is_grouped && joins_digits(text, at) && digits_after() == 3) {
+            is_grouped &= c.is_ascii_digit() || c == '-';
+            bare.push(c);
+        }
+    }
+    bare.trim().to_owned().into()
+}
+
+/// Whether a cell is one number, perhaps with a currency or percent sign.
+pub fn is_amount(cell: &str) -> bool {
+    let ascii: String = without_currency(cell).chars().map(plain).collect();
+    num::parse_literal(ascii.trim_end_matches('%').trim()).is_ok()
+}
+
+/// Whether a cell is like `2,50 €`: one sign, and two or three digits after the comma.
+pub fn is_decimal_price(cell: &str) -> bool {
+    let places = || cell.split_once(',').map_or(0, |(_, rest)| rest.bytes().take_while(u8::is_ascii_digit).count());
+    cell.matches(CURRENCIES).count() == 1 && (2..=3).contains(&places()) && could_be_decimal(cell)
 }
 
 /// Whether the comma at `at` has a digit on each side.
@@ -61,6 +117,11 @@ fn joins_digits(text: &str, at: usize) -> bool {
 
 /// Whether the whole cell could be one number with a decimal comma.
 pub fn could_be_decimal(cell: &str) -> bool {
+    if cell.matches(CURRENCIES).count() > 1 {
+        return false;
+    }
+    let cell = without_currency(cell);
+    let cell = cell.trim_end_matches(['%', ' ']);
     let ascii: String = cell.chars().map(plain).collect();
     cell.find(',').is_some_and(|at| joins_digits(cell, at)) && num::parse_literal(&ascii.replace(',', ".")).is_ok()
 }
@@ -80,6 +141,11 @@ fn parts(cell: &Text, single: bool) -> Vec<Text> {
 }
 
 pub fn payoffs(cell: &Text, single: bool, scope: &Scope) -> Result<Vec<Entry>> {
+    let bare = match without_currency(cell.as_str()) {
+        Cow::Owned(bare) => Some(Text::rewritten(bare, cell.span().clone())),
+        Cow::Borrowed(_) => None,
+    };
+    let cell = bare.as_ref().unwrap_or(cell);
     let parts = parts(cell, single);
     if let [only] = &parts[..]
         && let (text, number) = (cell.as_str().trim(), only.as_str())
@@ -99,6 +165,11 @@ fn payoff(part: &Text, scope: &Scope) -> Result<Entry> {
     let (text, span) = (part.as_str(), part.span());
     if text.is_empty() {
         return Err(Error::input("a payoff is missing here").at(span));
+    }
+    if let Some(number) = text.strip_suffix('%').filter(|number| !number.contains('%'))
+        && let Ok(Entry::Number(value)) = payoff(&split::trimmed(&part, 0..number.len()), scope)
+    {
+        return Ok(Entry::Number(value / num::integer(100)));
     }
     let mut ascii: String = text.chars().map(plain).collect();
     let digits = ascii.trim_start_matches(['+', '-']);

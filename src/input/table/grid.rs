@@ -1,18 +1,23 @@
 //! Finds the labels and the payoffs in rows of cells.
 
+use super::Reading;
 use super::cell::{self, Cells};
+use super::headings::{self, Headings};
 use super::margins::drop_totals;
 use crate::diagnostic::{Error, Result, Span};
-use crate::formula::{Scope, Text, Value};
-use crate::input::labels;
-use crate::input::matrix::{Matrix, Remarks};
-use crate::num;
+use crate::formula::{Scope, Text};
+use crate::input::matrix::{Entry, Matrix, Remarks};
 
-pub(super) type Row = Vec<Text>;
+pub type Row = Vec<Text>;
 
+#[derive(Clone)]
 pub struct Grid {
-    pub(super) rows: Vec<Row>,
-    span: Span,
+    pub rows: Vec<Row>,
+    pub span: Span,
+    /// Where each horizontal rule stands in the source.
+    pub rules: Vec<usize>,
+    /// Whether a vertical rule sets the first column apart.
+    pub ruled_column: bool,
     /// Set if the cells came from a spreadsheet.
     pub delimiter: Option<u8>,
     /// A corner cell counts as one only if it has a slash, as `1\2` has.
@@ -27,10 +32,10 @@ pub(super) fn filled(row: &[Text]) -> usize {
     row.iter().filter(|cell| !is_blank(cell)).count()
 }
 
-fn span_of(row: &[Text]) -> Span {
+pub(super) fn span_of(row: &[Text]) -> Span {
     let first = row[0].span();
     let last = row[row.len() - 1].span();
-    first.with_range(first.range.start..last.range.end)
+    first.with_range(first.range.start..last.range.end.max(first.range.start))
 }
 
 pub(super) fn is_corner(cell: &Text) -> bool {
@@ -41,12 +46,20 @@ pub(super) fn is_corner(cell: &Text) -> bool {
 /// Tells payoffs from labels, by whether a cell holds as many payoffs as the table's last cell.
 pub(super) struct Probe<'a> {
     scope: &'a Scope,
-    pairs: bool,
+    pub pairs: bool,
+    /// Whether the payoffs have a currency or percent sign. If not, `$5` is a label.
+    has_units: bool,
 }
 
 impl Probe<'_> {
     pub fn is_payoff(&self, cell: &Text) -> bool {
-        cell::payoffs(cell, false, self.scope).is_ok_and(|payoffs| !self.pairs || payoffs.len() > 1)
+        (self.has_units || self.pairs || !cell::has_unit(cell.as_str()))
+            && cell::payoffs(cell, false, self.scope).is_ok_and(|payoffs| !self.pairs || payoffs.len() > 1)
+    }
+
+    /// Whether a cell is like `Up` or `6 months`, and not like a mistyped number.
+    pub fn is_word(&self, cell: &Text) -> bool {
+        cell.as_str().split(' ').any(|word| word.starts_with(char::is_alphabetic)) && !self.is_payoff(cell)
     }
 
     pub fn any_payoff(&self, cells: &[Text]) -> bool {
@@ -54,108 +67,114 @@ impl Probe<'_> {
     }
 }
 
+const TWO_HALVES: &str = "The two blocks of numbers were read as one matrix; removing the empty line confirms that. \
+    If they are the two players' matrices, put the lines `A =` and `B =` above them, in the key `matrix`.";
+
 impl Grid {
     pub fn new(rows: Vec<Row>, span: &Span) -> Grid {
-        Grid { rows, span: span.clone(), delimiter: None, strict_corner: false }
+        Grid { rows, span: span.clone(), rules: Vec::new(), ruled_column: false, delimiter: None, strict_corner: false }
     }
 
-    pub fn read(mut self, scope: &Scope) -> Result<Matrix> {
-        let mut notes: Vec<String> = self.take_footnotes().into_iter().collect();
-        self.rows.retain(|row| filled(row) > 0);
+    /// Drops the empty cells that end each row.
+    pub fn trim_rows(&mut self) {
         for row in &mut self.rows {
             row.truncate(row.iter().rposition(|cell| !is_blank(cell)).map_or(0, |last| last + 1));
         }
+    }
+
+    /// Reads one table, whose rows and columns are two players' actions.
+    pub(super) fn read_table(mut self, reading: Reading) -> Result<Matrix> {
+        let scope = reading.scope;
+        self.trim_rows();
+        let mut notes: Vec<String> = self.take_footnotes().into_iter().collect();
+        let halves = self.equal_halves();
+        self.rows.retain(|row| !row.is_empty());
         if self.delimiter.is_some() {
             notes.extend(self.sort_out_text_columns());
         }
-        let Some(last) = self.rows.last().and_then(|row| row.last()) else {
-            return Err(Error::input("there is no table of payoffs here").at(&self.span));
-        };
-        let pairs = cell::payoffs(last, false, scope).is_ok_and(|payoffs| payoffs.len() > 1)
-            && !(self.may_have_decimal_commas() && cell::could_be_decimal(last.as_str()));
-        let probe = Probe { scope, pairs };
-        let title = self.take_title(&probe);
+        let probe = self.probe(scope)?;
+        let title = self.take_title(reading.labels, &probe);
         self.drop_margins(&probe);
-        let header = self.has_header(&probe)?.then(|| self.rows.remove(0));
-        self.check_rectangular()?;
-        let labelled = self.has_row_labels(header.as_deref(), &probe);
-        let row_labels: Option<Row> = labelled.then(|| self.rows.iter_mut().map(|row| row.remove(0)).collect());
-        let (corner, column_labels) = self.split_header(header, labelled)?;
+        let Headings { corner, rows, columns, warning } = self.take_headings(reading.labels, &probe)?;
         let single = self.has_decimal_commas()?;
         self.refuse_grouping_points(single)?;
         notes.extend(single.then(|| "Commas were read as decimal commas.".to_owned()));
         let mut cells = Cells::default();
         for cell in self.rows.iter().flatten() {
-            cells.push(cell::payoffs(cell, single, scope).map_err(|error| self.reworded(error, cell))?, cell.span())?;
+            cells.push(self.payoffs(cell, single, scope)?, cell.span())?;
         }
-        if self.delimiter.is_none()
-            && column_labels.is_none()
-            && self.rows.len() > 1
-            && self.rows[0].len() == 1
-            && pairs
-        {
+        let is_one_column = self.rows.len() > 1 && self.rows[0].len() == 1;
+        if self.delimiter.is_none() && columns.is_none() && is_one_column && probe.pairs {
             return Err(Error::input("this table is ambiguous: each line may be a row of numbers, or a single cell")
                 .at(self.rows[0][0].span())
                 .with_help("put spaces, not commas, between cells; or, for one column, put its label above it"));
         }
+        let mut warnings = Vec::from_iter(warning);
+        warnings.extend(self.doubt_about_pairs().filter(|_| !single));
+        if halves.is_some_and(|half| 2 * half == self.rows.len()) && !probe.pairs && rows.is_none() {
+            warnings.push(TWO_HALVES.to_owned());
+        }
         let mut matrix = Matrix {
             shape: vec![self.rows.len(), self.rows[0].len()],
             layers: cells.layers,
-            labels: vec![labels(row_labels)?, labels(column_labels)?],
-            names: corner.and_then(|corner| player_names(corner.as_str())),
+            labels: vec![headings::actions(rows)?, headings::actions(columns)?],
+            names: corner.and_then(|corner| headings::player_names(corner.as_str())),
             span: self.span,
             title,
-            remarks: Remarks { notes, warnings: Vec::new() },
+            remarks: Remarks { notes, warnings },
         };
         drop_totals(&mut matrix);
         Ok(matrix)
     }
 
-    /// A spreadsheet has no names to define, so advice about formulas would mislead.
-    fn reworded(&self, error: Error, cell: &Text) -> Error {
-        if self.delimiter.is_none() || !cell.as_str().contains(|c: char| c.is_alphabetic() || c == '#') {
-            return error;
-        }
-        Error::input(format!("expected payoffs, found `{}`", cell.as_str()))
-            .at(cell.span())
-            .with_help("below one row of labels, each cell holds numbers such as `2, 1`, `-1/2` or `2.5`")
+    /// The height of each half, if empty lines part the rows into two blocks of one size.
+    fn equal_halves(&self) -> Option<usize> {
+        let blocks: Vec<_> = self.rows.split(Vec::is_empty).map(<[Row]>::len).filter(|&height| height > 0).collect();
+        matches!(blocks[..], [upper, lower] if upper == lower && upper > 1).then(|| blocks[0])
     }
 
-    fn has_header(&self, probe: &Probe) -> Result<bool> {
-        let [first, second, ..] = &self.rows[..] else { return Ok(false) };
-        let corner = &first[0];
-        if is_blank(corner) || is_corner(corner) && !probe.is_payoff(corner) || !probe.any_payoff(first) {
-            return Ok(true);
-        }
-        let is_word = |cell: &Text| cell.as_str().starts_with(char::is_alphabetic) && !probe.is_payoff(cell);
-        if probe.pairs {
-            return Ok(false);
-        }
-        // With single numbers, only the layout shows that a row of numbers holds labels.
-        let (rest, body) = (&first[1..], &self.rows[1..]);
-        if first.len() + 1 == second.len() {
-            let indented = column_of(corner) > column_of(&second[0]);
-            return Ok(!is_word(corner) && is_word(&second[0])
-                || indented && body.iter().all(|row| column_of(corner) > column_of(&row[0]) + row[0].as_str().len()));
-        }
-        let counts_from = |start: usize| {
-            rest.len() > 1 && rest.iter().enumerate().all(|(k, cell)| cell.as_str() == (start + k).to_string())
+    fn probe<'a>(&self, scope: &'a Scope) -> Result<Probe<'a>> {
+        let Some(row @ [.., last]) = self.rows.last().map(Vec::as_slice) else {
+            return Err(Error::input("there is no table of payoffs here").at(&self.span));
         };
-        if is_word(corner)
-            && is_word(&second[0])
-            && corner.as_str().len() > 1
-            && body.len() == rest.len()
-            && (counts_from(0) || counts_from(1))
-        {
-            return Err(Error::input("this row is ambiguous: it may hold payoffs or the labels of the columns")
-                .at(&span_of(first))
-                .with_help("for labels, leave its first cell empty; for payoffs, add a row of labels above it"));
-        }
-        Ok(is_word(corner) && body.iter().all(|row| probe.is_payoff(&row[0]))
-            || rest.iter().all(is_word) && !rest.is_empty())
+        let pairs = cell::payoffs(last, false, scope).is_ok_and(|payoffs| payoffs.len() > 1)
+            && !(self.may_have_decimal_commas() && cell::could_be_decimal(last.as_str()));
+        // Only cells that cannot be labels tell, unless the table is too small to have labels.
+        let margin = usize::from(self.rows.len() > 2 || row.len() > 2);
+        let inner = self.rows[margin..].iter().rev().take(2).flat_map(|row| row.iter().skip(margin));
+        let has_units = inner.chain([last]).any(|cell| cell::has_unit(cell.as_str()));
+        Ok(Probe { scope, pairs, has_units })
     }
 
-    fn check_rectangular(&self) -> Result<()> {
+    pub fn payoffs(&self, cell: &Text, single: bool, scope: &Scope) -> Result<Vec<Entry>> {
+        cell::payoffs(cell, single, scope).map_err(|error| {
+            // A spreadsheet has no names to define, so advice about formulas would mislead.
+            if self.delimiter.is_none() || !cell.as_str().contains(|c: char| c.is_alphabetic() || c == '#') {
+                return error;
+            }
+            Error::input(format!("expected payoffs, found `{}`", cell.as_str()))
+                .at(cell.span())
+                .with_help("below one row of labels, each cell holds numbers such as `2, 1`, `-1/2` or `2.5`")
+        })
+    }
+
+    /// Cells such as `1,500` and `0,05` are read as pairs, but may well be single numbers.
+    fn doubt_about_pairs(&self) -> Option<String> {
+        let cells = || self.rows.iter().flatten().map(Text::as_str);
+        let second = |cell: &'_ str| cell.split_once(',').map_or(0, |(_, second)| second.len());
+        let is_padded = |cell: &&str| second(cell) > 1 && cell.contains(",0") && !cell.contains('.');
+        if !cells().all(cell::could_be_decimal) {
+            return None;
+        }
+        let grouped = cells().next().filter(|_| cells().all(|cell| second(cell) == 3));
+        let cell = cells().find(is_padded).or(grouped)?;
+        Some(format!(
+            "Cells such as `{cell}` were read as pairs of payoffs. If each is one number, write it without a comma; \
+             a space after the comma confirms a pair."
+        ))
+    }
+
+    pub fn check_rectangular(&self) -> Result<()> {
         let width = self.rows[0].len();
         let Some(row) = self.rows.iter().find(|row| row.len() != width) else { return Ok(()) };
         let first = self.rows[0][0].span().line();
@@ -166,53 +185,8 @@ impl Grid {
         .at(&span_of(row)))
     }
 
-    fn has_row_labels(&self, header: Option<&[Text]>, probe: &Probe) -> bool {
-        let width = self.rows[0].len();
-        let mut labels = self.rows.iter().map(|row| !probe.is_payoff(&row[0]));
-        width > 1
-            && match header {
-                Some(header) if header.len() < width || is_blank(&header[0]) || is_corner(&header[0]) => true,
-                // A word above numbers heads the row labels if the other headings are numbers too.
-                Some(header) => labels.any(|is_label| is_label) || header[1..].iter().all(|cell| probe.is_payoff(cell)),
-                None => labels.all(|is_label| is_label),
-            }
-    }
-
-    /// The corner cell and the labels of the columns.
-    fn split_header(&mut self, header: Option<Row>, labelled: bool) -> Result<(Option<Text>, Option<Row>)> {
-        let Some(mut header) = header else { return Ok((None, None)) };
-        let span = span_of(&header);
-        let width = self.rows[0].len();
-        let has_corner = is_blank(&header[0])
-            || is_corner(&header[0]) && header.len() != width
-            || header.len() == width + 1 && !self.strict_corner;
-        let corner = (labelled && has_corner).then(|| header.remove(0));
-        // A spreadsheet may give each payoff its own column, under a merged heading.
-        if header.len() + 1 == width
-            && width > 2
-            && header.iter().enumerate().all(|(k, cell)| is_blank(cell) == (k % 2 == 1))
-        {
-            let join =
-                |pair: &[Text]| Text::rewritten(format!("{}; {}", pair[0].as_str(), pair[1].as_str()), span_of(pair));
-            if width % 2 == 0 {
-                self.rows.iter_mut().for_each(|row| *row = row.chunks(2).map(join).collect());
-                header.retain(|cell| !is_blank(cell));
-            }
-        }
-        if header.len() == self.rows[0].len() {
-            return Ok((corner, Some(header)));
-        }
-        let error = Error::input(format!(
-            "the number of column labels is {}, but each row has {width} cells of payoffs",
-            header.len()
-        ));
-        Err(error
-            .at(&span)
-            .with_help("in CSV, quote a pair, as in \"2, 1\"; in aligned text, put two spaces between cells"))
-    }
-
     /// Where a comma is the decimal mark, `1.500` is likely to be 1500, unless a number such as `2.5` shows otherwise.
-    fn refuse_grouping_points(&self, decimal_commas: bool) -> Result<()> {
+    pub fn refuse_grouping_points(&self, decimal_commas: bool) -> Result<()> {
         if self.delimiter != Some(b';') && !decimal_commas {
             return Ok(());
         }
@@ -235,22 +209,23 @@ impl Grid {
             .with_help(format!("write `{}` or `{number}0`", number.replace('.', ""))))
     }
 
-    /// Between tabs, `2,1` is a pair unless other cells hold a lone number.
+    /// Between tabs, `2,1` is a pair unless other cells hold a lone number. `2,50 €` may be a decimal anywhere.
     fn may_have_decimal_commas(&self) -> bool {
-        let is_lone_number = |cell: &Text| num::parse_literal(cell.as_str()).is_ok();
+        let is_lone_number = |cell: &Text| cell::is_amount(cell.as_str());
         self.delimiter == Some(b';')
+            || self.rows.last().and_then(|row| row.last()).is_some_and(|last| cell::is_decimal_price(last.as_str()))
             || self.delimiter == Some(b'\t') && self.rows.iter().skip(1).any(|row| row[1..].iter().any(is_lone_number))
     }
 
     /// Whether each cell is one number, some of them with a decimal comma.
-    fn has_decimal_commas(&self) -> Result<bool> {
+    pub fn has_decimal_commas(&self) -> Result<bool> {
         let cells = || self.rows.iter().flatten();
         let has_comma = |cell: &&Text| cell.as_str().contains([',', ';', '，']);
         let Some(first) = cells().find(has_comma).filter(|_| self.may_have_decimal_commas()) else { return Ok(false) };
         if !cells().filter(has_comma).all(|cell| cell::could_be_decimal(cell.as_str())) {
             return Ok(false);
         }
-        if !cells().all(|cell| has_comma(&cell)) {
+        if !cells().all(|cell| has_comma(&cell)) || cells().all(|cell| cell::is_decimal_price(cell.as_str())) {
             return Ok(true);
         }
         let text = first.as_str();
@@ -262,31 +237,4 @@ impl Grid {
                 text.replace(',', ".")
             )))
     }
-}
-
-/// How far into its line a cell starts.
-fn column_of(cell: &Text) -> usize {
-    let before = &cell.span().source.text[..cell.span().range.start];
-    before.len() - before.rfind('\n').map_or(0, |newline| newline + 1)
-}
-
-fn labels(cells: Option<Row>) -> Result<Option<Vec<Value>>> {
-    let Some(cells) = cells else { return Ok(None) };
-    // An apostrophe keeps a spreadsheet from reading a label as a formula.
-    let label = |cell: &Text| {
-        let text = cell.as_str();
-        labels::from_label(
-            text.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(text),
-        )
-    };
-    let labels: Vec<_> = cells.iter().map(label).collect();
-    labels::check(&labels, &span_of(&cells)).map(|()| Some(labels))
-}
-
-/// The names in a corner such as `Alice\Bob`.
-fn player_names(corner: &str) -> Option<Vec<String>> {
-    let names: Vec<_> = corner.split('\\').map(str::trim).collect();
-    let is_name = |name: &&str| name.starts_with(char::is_alphabetic);
-    (names.len() == 2 && names.iter().all(is_name) && names[0] != names[1])
-        .then(|| names.into_iter().map(str::to_owned).collect())
 }

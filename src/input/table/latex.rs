@@ -1,16 +1,39 @@
 //! The rows of a LaTeX table, as plain text.
 
+use super::grid::Grid;
 use crate::formula::Text;
 use crate::input::split;
 
-pub fn rows(text: &Text) -> Vec<Vec<Text>> {
+const RULES: [&str; 5] = ["\\hline", "\\midrule", "\\cline", "\\cmidrule", "\\hhline"];
+
+/// `separator` stands between the cells of a row.
+pub fn grid(text: &Text, separator: &str) -> Grid {
+    let text = without_comments(text);
     let content = text.as_str();
-    let ending = if content.contains("\\\\") { "\\\\" } else { "\n" };
+    let ending =
+        ["\\\\", "\\tabularnewline", "\\cr"].into_iter().find(|ending| content.contains(ending)).unwrap_or("\n");
     let cells = |row: &Text| {
-        let gaps = row.as_str().match_indices('&').filter(|&(at, _)| !row.as_str()[..at].ends_with('\\'));
-        split::around(row, gaps.map(|(at, _)| at..at + 1)).iter().flat_map(spanned).collect()
+        let gaps = row.as_str().match_indices(separator).filter(|&(at, _)| !row.as_str()[..at].ends_with('\\'));
+        split::around(row, gaps.map(|(at, _)| at..at + separator.len())).iter().flat_map(spanned).collect()
     };
-    split::around(text, content.match_indices(ending).map(|(at, _)| at..at + ending.len())).iter().map(cells).collect()
+    let rows = split::around(&text, content.match_indices(ending).map(|(at, _)| at..at + ending.len()));
+    let ruled = rows.iter().filter(|row| RULES.iter().any(|rule| row.as_str().contains(rule)));
+    let rules = ruled.map(|row| row.span().range.start).collect();
+    Grid { rules, ..Grid::new(rows.iter().map(cells).collect(), text.span()) }
+}
+
+/// A comment may hide a whole row. After a digit, `%` is taken for a percent sign whose backslash was forgotten.
+pub fn without_comments(text: &Text) -> Text {
+    let content = text.as_str();
+    let comment = |line: std::ops::Range<usize>| {
+        let opens = |at: &usize| {
+            let before = &content[..*at];
+            !before.ends_with(|c: char| c.is_ascii_digit() || c == '\\') || before.ends_with("\\\\")
+        };
+        let start = content[line.clone()].match_indices('%').map(|(at, _)| line.start + at).find(opens)?;
+        Some(start..line.end)
+    };
+    split::blanked(text, split::ranges_of_lines(content).filter_map(comment).collect())
 }
 
 /// A cell, then an empty one for each further column that it spans.
@@ -22,12 +45,20 @@ fn spanned(cell: &Text) -> Vec<Text> {
 }
 
 pub fn to_plain(cell: &Text) -> Text {
-    Text::rewritten(strip(cell.as_str(), 0).trim().to_owned(), cell.span().clone())
+    Text::rewritten(plain_text(cell.as_str()), cell.span().clone())
 }
 
-/// Takes one argument off the front: a group in braces, or one character.
-fn argument<'a>(rest: &mut &'a str) -> &'a str {
+pub fn plain_text(latex: &str) -> String {
+    strip(latex, 0).trim().to_owned()
+}
+
+/// Takes one argument off the front: a group in braces, a command, or one character.
+pub fn argument<'a>(rest: &mut &'a str) -> &'a str {
     let text = rest.trim_start();
+    if let Some(name) = text.strip_prefix('\\') {
+        *rest = name.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        return &text[..text.len() - rest.len()];
+    }
     let mut depth = 0;
     let end = text.char_indices().find_map(|(at, c)| {
         depth += i32::from(c == '{') - i32::from(c == '}');
@@ -36,6 +67,13 @@ fn argument<'a>(rest: &mut &'a str) -> &'a str {
     let (taken, after) = text.split_at(end.unwrap_or(text.len()));
     *rest = after;
     taken.strip_prefix('{').and_then(|inner| inner.strip_suffix('}')).unwrap_or(taken)
+}
+
+/// Takes an argument in square brackets off the front.
+pub fn option<'a>(rest: &mut &'a str) -> Option<&'a str> {
+    let (option, after) = rest.trim_start_matches(' ').strip_prefix('[')?.split_once(']')?;
+    *rest = after;
+    Some(option)
 }
 
 /// Drops an option such as `[2pt]` or `(lr)` from the front.
@@ -58,10 +96,12 @@ fn strip(mut rest: &str, depth: usize) -> String {
         rest = &rest[c.len_utf8()..];
         match c {
             '\\' => {
+                let is_recurring = rest.starts_with("overline") && text.contains('.');
                 let word = command(&mut rest, depth);
-                // `2\frac{1}{2}` is a mixed number or a product, so it is left for the parser to refuse.
-                if word.starts_with("((") && text.ends_with(|c: char| c.is_ascii_digit()) {
-                    text.push('\\');
+                // `2\frac{1}{2}` may be a mixed number and `0.\overline{3}` recurs, so the parser is left to refuse them.
+                if (is_recurring || word.starts_with("((")) && text.ends_with(|c: char| c.is_ascii_digit() || c == '.')
+                {
+                    text.push('?');
                 }
                 text += &word;
             }
@@ -71,6 +111,13 @@ fn strip(mut rest: &str, depth: usize) -> String {
             },
             '%' if !text.ends_with(|c: char| c.is_ascii_digit()) => {
                 rest = rest.split_once('\n').map_or("", |(_, after)| after)
+            }
+            // Two groups of digits are not one number.
+            '}' if text.ends_with(|c: char| c.is_ascii_digit())
+                && rest.starts_with('{')
+                && !rest.starts_with("{,}") =>
+            {
+                text.push(' ')
             }
             '$' | '{' | '}' | '_' => {}
             '~' | '\n' => text.push(' '),
@@ -85,34 +132,49 @@ fn command(rest: &mut &str, depth: usize) -> String {
     let length = rest.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(rest.len());
     let (name, after) = rest.split_at(if length == 0 { rest.ceil_char_boundary(1) } else { length });
     *rest = after;
+    if matches!(
+        name,
+        "diagbox" | "multirow" | "rotatebox" | "cellcolor" | "rowcolor" | "rule" | "addlinespace" | "makecell"
+    ) {
+        option(rest);
+    }
     let mut next = || strip(argument(rest), depth + 1);
     match name {
         "frac" | "dfrac" | "tfrac" | "nicefrac" | "sfrac" => format!("(({})/({}))", next(), next()),
         "sqrt" => format!(" sqrt({})", next()),
-        "diagbox" | "backslashbox" => format!("{}\\{}", next(), next()),
+        "diagbox" | "backslashbox" | "slashbox" => format!("{}\\{}", next(), next()),
         "multicolumn" | "multirow" => [next(), next(), next()][2].clone(),
-        "phantom" | "hphantom" | "hspace" | "color" | "textcolor" | "cellcolor" | "cline" | "end" | "caption"
-        | "label" => {
+        "rule" | "setlength" | "renewcommand" => {
+            next();
+            next();
+            String::new()
+        }
+        "phantom" | "hphantom" | "vphantom" | "hspace" | "vspace" | "color" | "textcolor" | "cellcolor"
+        | "rowcolor" | "cline" | "hhline" | "noalign" | "rotatebox" | "end" | "caption" | "label" => {
             next();
             String::new()
         }
         "cmidrule" | "begin" => {
             skip_option(rest, '(', ')');
-            let has_columns = matches!(argument(rest), "tabular" | "array");
+            let has_columns = matches!(argument(rest), "tabular" | "array" | "block" | "subtable" | "minipage");
             skip_option(rest, '[', ']');
             if has_columns {
                 argument(rest);
             }
             String::new()
         }
-        "cdot" | "times" => "*".into(),
+        "cdot" | "times" | "ast" | "star" => "*".into(),
+        "textminus" | "textendash" => "-".into(),
+        "pounds" => "£".into(),
+        "euro" => "€".into(),
         "backslash" | "textbackslash" => "\\".into(),
         "&" | "%" | "$" | "#" | "_" => name.into(),
-        "," | ";" | ":" | " " | "quad" | "qquad" => " ".into(),
+        "," | ";" | ":" | ">" | " " | "quad" | "qquad" => " ".into(),
         "!" | "(" | ")" | "[" | "]" | "left" | "right" | "hline" | "toprule" | "midrule" | "bottomrule"
         | "centering" | "underline" | "overline" | "boxed" | "emph" | "mbox" | "bf" | "bm" | "boldsymbol"
-        | "displaystyle" => String::new(),
-        _ if name.starts_with("text") || name.starts_with("math") => String::new(),
+        | "displaystyle" | "bfseries" | "small" | "footnotesize" | "hfill" | "makecell" | "addlinespace" | "uline"
+        | "fbox" | "lbrack" | "rbrack" => String::new(),
+        _ if ["text", "math", "big", "Big"].iter().any(|family| name.starts_with(family)) => String::new(),
         // `\alpha` is the name `alpha`, and an unknown command becomes an unknown name.
         _ => format!(" {name}"),
     }

@@ -1,27 +1,29 @@
 //! What surrounds a table of payoffs: titles, notes, empty columns and totals.
 
 use super::grid::{Grid, Probe, Row, filled, is_blank, is_corner};
+use super::{skipped_from, words};
 use crate::formula::Text;
+use crate::input::Labels;
 use crate::input::matrix::{Entry, Matrix};
 use crate::num::Rational;
 
 const TOTALS: [&str; 7] = ["total", "totals", "grand total", "sum", "summe", "合计", "总计"];
 
 impl Grid {
-    /// Takes off lines of prose that an empty row parts from the table, and says so.
+    /// Takes off lines of prose below the table, and says so. A lone word needs an empty row above it.
     pub(super) fn take_footnotes(&mut self) -> Option<String> {
         let is_prose = |row: &Row| {
             filled(row) == 0 || filled(row) == 1 && row.iter().any(|cell| cell.as_str().contains(char::is_alphabetic))
         };
+        let is_sentence = |text: &str| words::opens_caption(text) || words::words(text).count() > 2;
+        let parts = |row: &Row| filled(row) == 0 || row.iter().any(|cell| is_sentence(cell.as_str()));
         let end = self.rows.iter().rposition(|row| !is_prose(row))? + 1;
-        let gap = end + self.rows[end..].iter().position(|row| filled(row) == 0)?;
-        let dropped = self.rows.split_off(gap);
-        let first = dropped.iter().flatten().find(|cell| !is_blank(cell))?;
-        Some(format!("The text from line {} on was not read as part of the table.", first.span().line()))
+        let gap = end + self.rows[end..].iter().position(parts)?;
+        self.rows.split_off(gap).iter().flatten().find(|cell| !is_blank(cell)).map(skipped_from)
     }
 
     /// Takes off the lines above the table, and returns the first.
-    pub(super) fn take_title(&mut self, probe: &Probe) -> Option<String> {
+    pub(super) fn take_title(&mut self, given: Option<Labels>, probe: &Probe) -> Option<String> {
         let (last, earlier) = self.rows.split_last()?;
         let width = filled(last);
         let is_lone_text = |row: &&Row| row.len() == 1 && !probe.any_payoff(row);
@@ -32,12 +34,16 @@ impl Grid {
         for (at, row) in earlier.iter().enumerate() {
             let is_text = !probe.any_payoff(row);
             let lacks_corner = filled(row) + 1 == width;
-            if lacks_corner && (is_text || is_blank(&row[0])) || is_corner(&row[0]) && is_text && filled(row) == width {
+            let has_corner = is_corner(&row[0]) || words::names_the_margins(row[0].as_str(), &[]);
+            if lacks_corner && (is_text || is_blank(&row[0])) || has_corner && is_text && filled(row) == width {
                 start = start.max(at);
             }
             if filled(row) >= width || lacks_corner && is_blank(&row[0]) {
                 break;
             }
+        }
+        if given.is_some_and(|labels| !labels.on_columns()) {
+            start = earlier.iter().take_while(|row| !probe.any_payoff(row) && filled(row) <= width).count();
         }
         let above: Vec<Row> = self.rows.drain(..start).collect();
         let first = above.first().filter(|row| !is_blank(&row[0]))?;

@@ -56,6 +56,10 @@ fn fix(message: &str, line: &str, column: usize) -> Option<String> {
     if matches!(value, "True" | "False" | "TRUE" | "FALSE") {
         return Some(format!("write it in lower case: {}", value.to_lowercase()));
     }
+    if let Some(set) = value.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).filter(|set| !set.contains('='))
+    {
+        return Some(array_for_set(key.trim(), set));
+    }
     if value.starts_with(['"', '\'']) {
         return message
             .contains("string")
@@ -74,6 +78,23 @@ fn fix(message: &str, line: &str, column: usize) -> Option<String> {
         }
         _ => Some(format!("a fraction, a formula or a word needs quotes: \"{item}\"")),
     }
+}
+
+/// The advice for a set in braces, such as `{0, 1, ..., 9}` or `{Up, Down}`.
+fn array_for_set(key: &str, set: &str) -> String {
+    let items: Vec<_> = set.split(',').map(str::trim).collect();
+    let whole = |item: &str| item.parse::<i32>().ok().map(i64::from);
+    if let [start @ .., "..." | "…" | "..", last] = &items[..]
+        && let Some(first) = start.first()
+    {
+        let step = start.get(1).and_then(|second| Some(whole(second)? - whole(first)?)).filter(|&step| step != 1);
+        let by = step.map_or(String::new(), |step| format!(" by {step}"));
+        return format!("write a range in quotes, not a set in braces: {key} = \"{first}..{last}{by}\"");
+    }
+    let is_bare = |item: &str| item.starts_with(['"', '\'']) || item.parse::<f64>().is_ok_and(f64::is_finite);
+    let quoted: Vec<_> =
+        items.iter().map(|item| if is_bare(item) { item.to_string() } else { format!("\"{item}\"") }).collect();
+    format!("a list has square brackets, not braces: {key} = [{}]", quoted.join(", "))
 }
 
 /// The text with full-width punctuation, Unicode minus signs and odd spaces made ASCII outside strings and comments,

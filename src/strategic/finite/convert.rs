@@ -10,10 +10,10 @@ use crate::diagnostic::{Error, Result};
 use crate::document::data::strings;
 use crate::document::{Csv, printable};
 use crate::formula::Value;
-use crate::input::{FileFormat, labels};
+use crate::input::{FileFormat, labels, table};
 use crate::kind::About;
 use crate::limits::Budget;
-use crate::num::Rational;
+use crate::num::{self, Rational};
 use crate::strategic::finite::engine::Game;
 
 struct Tabulated<'a> {
@@ -41,6 +41,23 @@ pub fn write(game: &Game, about: &About, format: FileFormat, budget: &Budget) ->
             return Err(Error::input("only a game tree can be written as .efg").with_help("convert to nfg"));
         }
     })
+}
+
+/// What another program would misread in the file.
+pub fn warnings(game: &Game, format: FileFormat, budget: &Budget) -> Result<Vec<String>> {
+    if format != FileFormat::Lrs {
+        return Ok(Vec::new());
+    }
+    let is_long = |payoff: &&Rational| [payoff.numer(), payoff.denom()].iter().any(|part| num::bit_length(part) > 63);
+    let tables = game.tables(budget)?;
+    let warning = |payoff: &Rational| {
+        let shown: String = payoff.to_string().chars().take(40).collect();
+        format!(
+            "lrsnash holds each numerator and denominator in 64 bits, so it would misread the payoff that starts \
+             {shown}. This program reads the file exactly."
+        )
+    };
+    Ok(tables.iter().flat_map(|table| table.iter()).find(is_long).map(warning).into_iter().collect())
 }
 
 fn joined(parts: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
@@ -140,7 +157,7 @@ impl Tabulated<'_> {
 
     fn csv(&self) -> String {
         let (rows, columns) = (&self.game.players[0], &self.game.players[1]);
-        let corner = format!("{}\\{}", rows.name, columns.name);
+        let corner = table::corner_for(&rows.name, &columns.name);
         let header = std::iter::once(corner).chain(columns.actions.iter().map(Value::to_string)).collect::<Vec<_>>();
         let body = rows.actions.iter().enumerate().map(|(row, label)| {
             let cells =

@@ -45,4 +45,8 @@ impl Kind for Finite {
     fn convert(&self, format: FileFormat, about: &About, budget: &Budget) -> Result<String> {
         convert::write(&self.0, about, format, budget)
     }
+
+    fn conversion_warnings(&self, format: FileFormat, budget: &Budget) -> Result<Vec<String>> {
+        convert::warnings(&self.0, format, budget)
+    }
 }

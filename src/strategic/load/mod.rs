@@ -69,11 +69,12 @@ pub fn read(root: &Table, scope: &Scope, symbols: Symbols, budget: &Budget) -> R
 }
 
 /// Reads a file that holds nothing but payoffs: `.nfg`, lrsnash's format or a spreadsheet.
-pub fn file(source: &Span, format: FileFormat, _options: &Options, budget: &Budget) -> Result<Loaded> {
+pub fn file(source: &Span, format: FileFormat, options: &Options, budget: &Budget) -> Result<Loaded> {
     let (mut payoffs, description) = match format {
         FileFormat::Nfg => nfg::read(source, budget)?,
         FileFormat::Lrs => (lrs::read(source, budget)?, None),
-        _ => (table::spreadsheet::read(source)?, None),
+        FileFormat::Profiles => (table::spreadsheet::read_profiles(source)?, None),
+        _ => (table::spreadsheet::read(source, options.labels)?, None),
     };
     if payoffs.shape.len() > 1 {
         payoffs.complete(false)?;
@@ -273,17 +274,13 @@ impl<'a> Reader<'a> {
                 .with_help(format!("if this one holds everyone's payoffs: {}", move_up("matrix"))));
         }
         let payoff = matrix::payoff(&own, 0, scope)?;
-        let Some(first) = &self.matrix else {
+        let Some(first) = &mut self.matrix else {
             self.matrix = Some(own);
             return Ok(payoff);
         };
-        let relabels = own.labels.iter().zip(&first.labels).any(|(own, first)| own.is_some() && own != first);
-        if own.shape != first.shape || relabels {
-            let message = format!("this matrix differs in size or labels from the one on line {}", first.span.line());
-            return Err(Error::input(message)
-                .at(&item.span)
-                .with_help("in every matrix, the rows are player 1's actions"));
-        }
+        first.refuse_unlike(&own)?;
+        first.remarks.warnings.extend(own.remarks.warnings);
+        first.remarks.warnings.dedup();
         Ok(payoff)
     }
 
