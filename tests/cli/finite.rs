@@ -134,6 +134,22 @@ fn the_working_shows_the_indifference_equations() {
 }
 
 #[test]
+fn the_working_weighs_the_payoffs_and_spares_a_symmetric_player() {
+    let text = said(&["solve", "-", "--explain"], "symmetric = true\nmatrix = [[-36, 9], [0, 0]]");
+    assert!(text.contains("-36 q + 9 (1 - q) = 0 9 - 45 q = 0 By symmetry"), "{text}");
+    assert_eq!(text.matches("must be indifferent").count(), 1);
+    assert!(text.contains("There are no other equilibria."), "{text}");
+}
+
+#[test]
+fn many_players_share_one_column() {
+    let game = "players = 10\nactions = [0, 1]\npayoff = 'if i = 3 then me else -me'";
+    let text = said(&["solve", "-", "--pure"], game);
+    assert!(text.contains("(0, 0, 1, 0, 0, 0, 0, 0, 0, 0)"), "{text}");
+    assert!(!text.contains("Player"), "{text}");
+}
+
+#[test]
 fn tables_fit_eighty_columns() {
     let wide = "players = 3\nactions = ['石头石头石头石头', '剪刀剪刀剪刀剪刀', '布布布布布布布布', '其他其他其他其他']\npayoff = 'i * (me = x1) / 7'";
     for (file, game) in

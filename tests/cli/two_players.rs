@@ -93,3 +93,94 @@ fn dominance_with_symbols_comes_by_cases() {
     assert_eq!(*survivors("g <= 3"), serde_json::json!([["1", "2"], ["1", "2"]]));
     assert_eq!(outcome.code, 3);
 }
+
+fn random_cells(random: &mut fastrand::Rng, choices: &[&'static str]) -> Vec<Vec<[&'static str; 2]>> {
+    let mut cell = |_| [0, 1].map(|_| *random.choice(choices).unwrap());
+    (0..3).map(|_| (0..3).map(&mut cell).collect()).collect()
+}
+
+/// One player's payoffs, with a row for each of her own actions.
+fn own_payoffs(cells: &[Vec<[&str; 2]>], player: usize, value: &dyn Fn(&str) -> i64) -> [[i64; 3]; 3] {
+    let entry = |own: usize, other: usize| if player == 0 { cells[own][other][0] } else { cells[other][own][1] };
+    [0, 1, 2].map(|own| [0, 1, 2].map(|other| value(entry(own, other))))
+}
+
+#[test]
+fn weak_dominance_by_mixtures_agrees_with_a_sweep() {
+    // Two rivals' gains differ by at most 4, so every end of a range of dominators lies on this grid, with one between.
+    const STEPS: i64 = 24;
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut only_by_mixtures = 0;
+    for _ in 0..80 {
+        let cells = random_cells(&mut random, &["0", "1", "2"]);
+        let dominance = &json_of(&["analyze"], &format!("matrix = {cells:?}"))["dominance"];
+        let dominated = |player: usize| -> Vec<String> {
+            let u = own_payoffs(&cells, player, &|text| text.parse().unwrap());
+            let is_dominated = |&a: &usize| {
+                (0..=STEPS).any(|k| {
+                    let gains =
+                        [0, 1, 2].map(|j| k * u[(a + 1) % 3][j] + (STEPS - k) * u[(a + 2) % 3][j] - STEPS * u[a][j]);
+                    gains.iter().all(|&gain| gain >= 0) && gains != [0; 3]
+                })
+            };
+            (0..3).filter(is_dominated).map(|action| (action + 1).to_string()).collect()
+        };
+        let first = |kind: &str| dominance[kind]["rounds"].get(0).cloned().unwrap_or(json!([[], []]));
+        assert_eq!(first("weak_mixed"), json!([dominated(0), dominated(1)]), "{cells:?}");
+        only_by_mixtures += usize::from(first("weak_mixed") != first("weak"));
+    }
+    assert!(only_by_mixtures > 2, "{only_by_mixtures}");
+}
+
+#[test]
+fn dominance_between_actions_commutes_with_substitution() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..12 {
+        let cells = random_cells(&mut random, &["0", "1", "2", "a", "b"]);
+        let game = format!("symbols = ['a', 'b']\nmatrix = {cells:?}");
+        let result = run(&["analyze", "-", "--format", "json"], &game).json();
+        for (a, b) in (-1..4).flat_map(|a| (-1..4).map(move |b| (a, b))) {
+            let value = |text: &str| text.parse().unwrap_or(if text == "a" { a } else { b });
+            let holds = |clause: &Value| {
+                let [left, relation, right] = clause.as_str().unwrap().split(' ').collect::<Vec<_>>()[..] else {
+                    panic!("{clause}")
+                };
+                let sign = ["<", "=", ">"][(value(left).cmp(&value(right)) as i32 + 1) as usize];
+                if relation == "!=" { sign != "=" } else { relation.contains(sign) }
+            };
+            for (player, action, over) in (0..18).map(|k| (k / 9, k / 3 % 3, k % 3)) {
+                let names = json!([player + 1, (action + 1).to_string(), (over + 1).to_string()]);
+                let mut pairs = result["dominates"].as_array().unwrap().iter();
+                let pair = pairs.find(|pair| json!([pair["player"], pair["action"], pair["over"]]) == names);
+                let is_claimed = |kind: &str| {
+                    let mut pieces = pair.into_iter().flat_map(|pair| pair[kind].as_array().unwrap());
+                    pieces.any(|piece| piece["when"].as_array().unwrap().iter().all(holds))
+                };
+                let u = own_payoffs(&cells, player, &value);
+                let least = (0..3).map(|j| u[action][j] - u[over][j]).min().unwrap();
+                let expected = [least > 0, least >= 0 && u[action] != u[over]];
+                assert_eq!([is_claimed("strict"), is_claimed("weak")], expected, "{game}: {names} at {a}, {b}");
+            }
+        }
+    }
+}
+
+#[test]
+fn many_cases_are_summed_up_unless_all_are_asked_for() {
+    let game = "symbols = ['a', 'b', 'c', 'd']\nmatrix = [[['a', 'c'], [0, 0]], [[0, 0], ['b', 'd']]]";
+    let short = analysis_text(game);
+    assert!(short.contains("1 strictly dominates 2 exactly when a > 0 and b < 0"), "{short}");
+    assert!(short.contains("--all-cases") && !short.contains("Round 1"), "{short}");
+    assert!(run(&["analyze", "-", "--all-cases"], game).stdout.contains("Round 1"));
+}
+
+#[test]
+fn a_two_by_two_table_has_the_responses_to_mixtures() {
+    let pieces = |game: &str, player: usize| json_of(&["table"], game)["correspondence"][player]["pieces"].clone();
+    let piece = |probability: &str, when: &str| json!({"probability": probability, "when": [when]});
+    assert_eq!(pieces(CHICKEN, 1), json!([piece("1", "p < 1/3"), piece("q", "p = 1/3"), piece("0", "p > 1/3")]));
+    assert_eq!(pieces("matrix = [[1, 0], [0, 0]]", 0), json!([piece("p", "q = 0"), piece("1", "q > 0")]));
+    assert_eq!(pieces("matrix = [[1, 2], [0, 0]]", 0), json!([{"probability": "1", "when": []}]));
+    let named = "symbols = ['p']\nassume = 'p > 0'\nsymmetric = true\nmatrix = [['p', 0], [0, 1]]";
+    assert_eq!(pieces(named, 1)[2], piece("1", "x > 1/(1 + p)"));
+}

@@ -27,7 +27,11 @@ impl Kind for Symbolic {
     }
 
     fn analyze(&self, budget: &Budget) -> Result<Box<dyn Render>> {
-        Ok(Box::new(report::analyze(&self.0, budget)?))
+        Ok(Box::new(report::analyze(&self.0, false, budget)?))
+    }
+
+    fn analyze_all_cases(&self, budget: &Budget) -> Result<Box<dyn Render>> {
+        Ok(Box::new(report::analyze(&self.0, true, budget)?))
     }
 
     fn evaluate(&self, profile: &Span, budget: &Budget) -> Result<Box<dyn Render>> {

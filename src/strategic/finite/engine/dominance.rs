@@ -4,6 +4,7 @@ use std::cmp::Ordering::{Equal, Greater, Less};
 
 use nalgebra::DMatrix;
 
+use super::weak_mixture;
 use crate::limits::{Budget, Stop};
 use crate::linalg::{Meter, clear_denominators};
 use crate::num::{Int, Rational, integer, ratio};
@@ -65,9 +66,10 @@ impl Dominance {
 pub struct Removal {
     pub player: usize,
     pub action: usize,
-    /// The dominator's actions in order, with their probabilities. No single action dominates any of them.
+    /// The dominator's actions in order, with their probabilities. No single action dominates any of them,
+    /// except in a mixture that dominates weakly.
     pub by: Vec<(usize, Rational)>,
-    /// Whether the dominator always does strictly better.
+    /// Whether the dominator is known always to do strictly better.
     pub strictly: bool,
 }
 
@@ -84,6 +86,12 @@ pub fn eliminate(payoffs: &[OwnPayoffs], dominance: Dominance, budget: &Budget) 
     eliminate_among(payoffs, everything, dominance, Proof::Dominator, budget)
 }
 
+/// Removes weakly dominated actions until none is left, where a mixture may dominate.
+pub fn eliminate_by_weak_mixtures(payoffs: &[OwnPayoffs], budget: &Budget) -> Result<Elimination, Stop> {
+    let everything = payoffs.iter().map(|own| (0..own.matrix.nrows()).collect()).collect();
+    eliminate_among(payoffs, everything, Dominance::Weak, Proof::WeakMixture, budget)
+}
+
 /// The survivors of strict dominance. It is quicker than `eliminate`, since it need not name the dominators.
 pub fn undominated(payoffs: &[OwnPayoffs], budget: &Budget) -> Result<Vec<Vec<usize>>, Stop> {
     // Pure dominators go first because they are much cheaper.
@@ -95,6 +103,8 @@ pub fn undominated(payoffs: &[OwnPayoffs], budget: &Budget) -> Result<Vec<Vec<us
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Proof {
     Dominator,
+    /// A dominator, which under weak dominance may be a mixture too.
+    WeakMixture,
     Any,
 }
 
@@ -119,7 +129,7 @@ fn eliminate_among(
             // Only the others' removals can leave a player with newly dominated actions.
             if rounds.last().is_none_or(|last| last.iter().any(|removal| removal.player != player)) {
                 view.restrict(columns(&shape, &survivors, player), meter)?;
-                round.extend(view.dominated(player, &survivors[player], proof, meter)?);
+                round.extend(view.dominated(player, &survivors[player], proof, budget, meter)?);
             }
         }
         if round.is_empty() {
@@ -199,6 +209,7 @@ impl<'a> View<'a> {
         player: usize,
         actions: &[usize],
         proof: Proof,
+        budget: &Budget,
         meter: &mut Meter,
     ) -> Result<Vec<Removal>, Stop> {
         let mut removals = Vec::new();
@@ -216,6 +227,11 @@ impl<'a> View<'a> {
                 && let Some(by) = self.mixed_dominator(action, actions, meter)?
             {
                 removals.push(Removal { player, action, by, strictly: true });
+            } else if proof == Proof::WeakMixture {
+                let mut others: Vec<_> = rivals(action, actions).collect();
+                others.order();
+                let by = weak_mixture::dominator(self.matrix, action, others, &self.columns, budget)?;
+                removals.extend(by.map(|by| Removal { player, action, by, strictly: false }));
             }
         }
         Ok(removals)

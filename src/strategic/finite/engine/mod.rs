@@ -13,7 +13,8 @@ pub mod symmetry;
 #[cfg(test)]
 mod tests;
 mod totality;
+mod weak_mixture;
 
 pub use game::{Game, Payoff, Player, next_profile, profile_at, profile_index};
 pub use payoffs::{Reader, best_actions};
-pub use pure::{PureEquilibria, Response, for_each_response};
+pub use pure::{PureEquilibria, Response, for_each_response, try_for_each_response};

@@ -39,7 +39,7 @@ fn for_each_run<T: Send>(
     budget: &Budget,
     is_wanted: impl Fn(&[usize]) -> bool + Sync,
     work: impl Fn(&[usize], &mut Reader) -> Result<T> + Sync,
-    mut visit: impl FnMut(T),
+    mut visit: impl FnMut(T) -> Result<()>,
 ) -> Result<()> {
     let mut others = game.shape();
     let own = std::mem::replace(&mut others[player], 1);
@@ -62,18 +62,31 @@ fn for_each_run<T: Send>(
         let all = game.players.len() * total;
         budget.report("profiles", (done * own) as u64, Some((all * own) as u64));
         let tasks = (start..total).step_by(step).take(BATCH).map(|from| from..total.min(from + step));
-        parallel::map(tasks.collect(), task).into_iter().try_for_each(|result| result.map(&mut visit))?;
+        parallel::map(tasks.collect(), task).into_iter().try_for_each(|result| result.and_then(&mut visit))?;
     }
     Ok(())
 }
 
 /// Hands over the player's best responses to each profile of the others, in order.
 pub fn for_each_response(game: &Game, player: usize, budget: &Budget, mut visit: impl FnMut(Response)) -> Result<()> {
+    try_for_each_response(game, player, budget, &mut |response| {
+        visit(response);
+        Ok(())
+    })
+}
+
+/// The same, until `visit` fails.
+pub fn try_for_each_response(
+    game: &Game,
+    player: usize,
+    budget: &Budget,
+    visit: &mut dyn FnMut(Response) -> Result<()>,
+) -> Result<()> {
     let respond = |run: &[usize], reader: &mut Reader| -> Result<Vec<Response>> {
         let mut payoffs = Vec::new();
         run.chunks(game.players.len()).map(|against| Response::to(against, reader, &mut payoffs)).collect()
     };
-    for_each_run(game, player, budget, |_| true, respond, |responses| responses.into_iter().for_each(&mut visit))
+    for_each_run(game, player, budget, |_| true, respond, |responses| responses.into_iter().try_for_each(&mut *visit))
 }
 
 /// The index of each profile at which one player responds best, and whether she has another best response there.
@@ -157,6 +170,7 @@ impl PureEquilibria {
                     kept.include(index, player == 0 || members.contains(index));
                     tied.include(index, is_tied);
                 }
+                Ok(())
             });
             members = kept;
             if let Err(error) = pass {

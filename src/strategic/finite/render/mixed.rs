@@ -34,6 +34,10 @@ pub fn add(document: &mut Document, roster: &Roster, mixed: &Mixed, is_symmetric
     }
     sets::add(document, roster, mixed, numbers);
     add_continua(document, roster, mixed, is_symmetric);
+    let has_more = !points.is_empty() || has_sets || !mixed.continua.is_empty();
+    if has_more && mixed.gap.is_none() && mixed.undecided.is_empty() {
+        document.paragraph("There are no other equilibria.");
+    }
     if !mixed.undecided.is_empty() {
         document.paragraph("These supports could not be decided, and may hold more equilibria:");
         let side = |(player, actions): (usize, &Vec<usize>)| format!("{{{}}}", roster.runs(player, actions).join(", "));

@@ -1,6 +1,7 @@
 //! Finite games with numeric payoffs.
 
 pub mod analysis;
+pub mod correspondence;
 mod data;
 mod leader;
 mod mixed;
@@ -20,6 +21,9 @@ use crate::strategic::finite::report::{LeftOut, Solution, Solved};
 
 /// The most rows of one list in a document.
 const SHOWN: usize = 200;
+
+/// With more players than this, a column for each would fold the table, so a profile takes one column.
+const MOST_COLUMNS: usize = 4;
 
 impl Render for Solved {
     fn document(&self) -> Document {

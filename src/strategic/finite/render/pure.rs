@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{SHOWN, add_overflow, counted, payoffs};
-use crate::document::{Align, Document, Line, Table, math, prose};
+use super::{MOST_COLUMNS, SHOWN, add_overflow, counted, payoffs};
+use crate::document::{Align, Document, Line, Table, math, prose, tuple};
 use crate::num::Int;
 use crate::sort::Sort;
 use crate::strategic::finite::engine::symmetry::{Group, Part};
@@ -28,22 +28,37 @@ pub fn add(document: &mut Document, roster: &Roster, pure: &Pure) {
         let blocks = blocks(pure.listed.iter().map(|found| found.profile.as_slice()));
         if 2 * blocks.len() <= pure.listed.len() {
             document.paragraph("Within a row, every combination of the actions is an equilibrium.");
-            let mut table = Table::new(&roster.names);
+            let mut table = Table::new(profile_header(roster));
             for block in blocks.iter().take(SHOWN) {
-                table.row(block.iter().enumerate().map(|(player, actions)| roster.runs(player, actions).join(", ")));
+                let set = |(player, actions): (usize, &Vec<usize>)| match roster.runs(player, actions).join(", ") {
+                    list if actions.len() > 1 && block.len() > MOST_COLUMNS => format!("{{{list}}}"),
+                    list => list,
+                };
+                table.row(profile_cells(block.iter().enumerate().map(set).collect()));
             }
             document.table(table);
             return add_overflow(document, blocks.len());
         }
     }
-    let mut table = Table::new(roster.names.iter().map(String::as_str).chain(["Payoffs", "Strict"]))
-        .aligned([vec![Align::Left; roster.names.len()], vec![Align::Comma, Align::Left]].concat());
+    let header = profile_header(roster);
+    let of_payoffs = if roster.names.len() > MOST_COLUMNS { Align::Left } else { Align::Comma };
+    let align = [vec![Align::Left; header.len()], vec![of_payoffs, Align::Left]].concat();
+    let mut table = Table::new(header.into_iter().chain(["Payoffs", "Strict"])).aligned(align);
     for found in pure.listed.iter().take(SHOWN) {
-        let actions = roster.labels_at(&found.profile).into_iter().map(Line::from);
+        let labels = roster.labels_at(&found.profile).into_iter().map(str::to_owned);
+        let actions = profile_cells(labels.collect()).into_iter().map(Line::from);
         table.row(actions.chain([payoffs(&found.payoffs), if found.strict { "yes" } else { "no" }.into()]));
     }
     document.table(table);
     add_overflow(document, pure.listed.len());
+}
+
+fn profile_header(roster: &Roster) -> Vec<&str> {
+    if roster.names.len() > MOST_COLUMNS { vec!["Profile"] } else { roster.names.iter().map(String::as_str).collect() }
+}
+
+fn profile_cells(entries: Vec<String>) -> Vec<String> {
+    if entries.len() > MOST_COLUMNS { vec![tuple(entries)] } else { entries }
 }
 
 /// The profiles as products of sets of actions, one set for each player.

@@ -35,9 +35,6 @@ pub fn add(document: &mut Document, roster: &Roster, mixed: &Mixed, numbers: &mu
         document.bullets(sets.iter().take(SHOWN).map(sentence));
         add_overflow(document, sets.len());
     }
-    if mixed.gap.is_none() {
-        document.paragraph("There are no other equilibria.");
-    }
 }
 
 /// What a player does in a set with these corners.

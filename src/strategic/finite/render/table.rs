@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{SHOWN, add_overflow, csv_gap, data, incomplete};
-use crate::document::{Align, Cell, Csv, Document, Inline, Line, Render, Streamed, Table, math};
+use super::{MOST_COLUMNS, SHOWN, add_overflow, correspondence, csv_gap, data, incomplete};
+use crate::document::{Align, Cell, Csv, Document, Inline, Line, Render, Streamed, Table, math, tuple};
 use crate::formula::Value;
 use crate::strategic::finite::engine::{Response, profile_at, profile_index};
 use crate::strategic::finite::report::{Responses, Roster};
@@ -40,6 +40,9 @@ impl Render for Responses {
             None if self.unordered => {}
             None => document.paragraph(name_equilibria(self)),
         }
+        if let Some(both) = self.correspondences() {
+            correspondence::add(&mut document, &self.roster, &both);
+        }
         document
     }
 
@@ -55,6 +58,8 @@ impl Render for Responses {
             #[serde(skip_serializing_if = "std::ops::Not::not")]
             unordered: bool,
             best_responses: Vec<F>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            correspondence: Option<serde_json::Value>,
         }
         let rows = |player: usize| {
             Streamed(move || self.rows[player].iter().map(move |r| response_json(&self.roster, player, r)))
@@ -63,6 +68,7 @@ impl Render for Responses {
             players: data::players(&self.roster),
             unordered: self.unordered,
             best_responses: (0..self.rows.len()).map(|k| Function { player: k + 1, rows: rows(k) }).collect(),
+            correspondence: self.correspondences().as_ref().map(correspondence::json),
         };
         data::envelope(self.gap.as_deref()).write(out, &json)
     }
@@ -147,11 +153,17 @@ pub fn add_function(document: &mut Document, responses: &Responses, player: usiz
             let count = |same: &[usize]| format!("{} × {}", same.len(), roster.label(0, same[0]));
             return vec![run[0].against[1..].chunk_by(|a, b| a == b).map(count).collect::<Vec<_>>().join(", ")];
         }
+        if others.len() > MOST_COLUMNS {
+            return vec![tuple(others.iter().map(|&other| roster.label(other, run[0].against[other])))];
+        }
         let actions = |other: usize| run.iter().map(|response| response.against[other]).collect::<Vec<_>>();
         others.iter().map(|&other| roster.runs(other, &actions(other)).join(", ")).collect()
     };
-    let keys =
-        if by_counts { vec!["The others play"] } else { others.iter().map(|&k| roster.names[k].as_str()).collect() };
+    let keys = if by_counts || others.len() > MOST_COLUMNS {
+        vec!["The others play"]
+    } else {
+        others.iter().map(|&k| roster.names[k].as_str()).collect()
+    };
     let mut table = Table::new(keys.iter().copied().chain(["Best responses", "Payoff"]))
         .aligned([vec![Align::Left; keys.len() + 1], vec![Align::Right]].concat())
         .keyed(keys.len());

@@ -60,15 +60,17 @@ fn add_equations(document: &mut Document, roster: &Roster, sides: &[Indifference
         prose![&roster.names[player], " plays ", strategy]
     };
     document.paragraph(prose!["Suppose that ", Line::join(sides.iter().enumerate().map(plays), "; "), "."]);
-    for (player, side) in sides.iter().enumerate().filter(|(_, side)| side.mix.len() > 1) {
-        let actions = Line::series(labels(player), "and");
-        document.paragraph(prose![
-            &roster.names[player],
-            " must be indifferent between ",
-            actions,
-            ", so their payoffs are equal:"
-        ]);
-        document.display([Line::join(side.earnings.iter().map(math), " = ")]);
+    let mut mixers: Vec<usize> = (0..sides.len()).filter(|&player| sides[player].mix.len() > 1).collect();
+    while let Some(&player) = mixers.first() {
+        add_indifference(document, roster, player, &sides[player]);
+        let is_alike =
+            |&other: &usize| sides[other].payoffs == sides[player].payoffs && labels(other).eq(labels(player));
+        let (alike, rest): (Vec<_>, Vec<_>) = mixers[1..].iter().copied().partition(is_alike);
+        for other in alike {
+            let equation = Line::join(sides[other].earnings.iter().map(math), " = ");
+            document.paragraph(prose!["By symmetry, ", &roster.names[other], " is indifferent when ", equation, "."]);
+        }
+        mixers = rest;
     }
     let unknowns = sides.iter().flat_map(|side| side.unknowns.iter().zip(&side.mix).take(side.mix.len() - 1));
     let solved: Vec<Line> = unknowns.map(|(name, (_, p))| prose![math(name), " = ", numbers.show(p)]).collect();
@@ -76,6 +78,21 @@ fn add_equations(document: &mut Document, roster: &Roster, sides: &[Indifference
     let ending = if comparisons.is_empty() { "." } else { ", where no unused action does better:" };
     document.paragraph(prose!["This holds at ", Line::series(solved, "and"), ending]);
     document.bullets(comparisons);
+}
+
+fn add_indifference(document: &mut Document, roster: &Roster, player: usize, side: &Indifference) {
+    let labels = || side.mix.iter().map(|(action, _)| roster.label(player, *action));
+    let opening = prose![&roster.names[player], " must be indifferent between ", Line::series(labels(), "and")];
+    let equation = |sides: &[String]| Line::join(sides.iter().map(math), " = ");
+    if side.mix.len() == 2 || side.weighed == side.earnings {
+        document.paragraph(prose![opening, ", so their expected payoffs are equal:"]);
+        let simplified = (side.weighed != side.earnings).then(|| equation(&side.earnings));
+        return document.display([equation(&side.weighed)].into_iter().chain(simplified));
+    }
+    document.paragraph(prose![opening, ". Their expected payoffs are:"]);
+    document.display(labels().zip(&side.weighed).map(|(label, weighed)| prose![label, ": ", math(weighed)]));
+    document.paragraph("Setting these equal gives:");
+    document.display([equation(&side.earnings)]);
 }
 
 /// What the player earns, against what each unused action would.

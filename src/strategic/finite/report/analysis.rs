@@ -6,10 +6,15 @@ use crate::num::Rational;
 use crate::strategic::finite::engine::Game;
 use crate::strategic::finite::engine::analysis::{self, Correlated, Dominant, NormalForm, Stability};
 use crate::strategic::finite::engine::bimatrix::{Strategy, optimal_strategies};
-use crate::strategic::finite::engine::dominance::{Dominance, Elimination, OwnPayoffs, eliminate};
+use crate::strategic::finite::engine::dominance::{
+    Dominance, Elimination, OwnPayoffs, eliminate, eliminate_by_weak_mixtures,
+};
 
 /// Each part has its own allowance of work, so that one that is out of reach leaves time for the others.
 pub const SECONDS_PER_PART: u64 = 10;
+
+/// Weak dominance by mixtures is an extra: it gets less, and the analysis is complete without it.
+const SECONDS_FOR_WEAK_MIXTURES: u64 = 2;
 
 /// A part of the analysis, or why it was left out.
 pub type Part<T> = Result<T, Stop>;
@@ -22,6 +27,7 @@ pub struct Analysis {
     pub strict: Part<Elimination>,
     pub strict_pure: Part<Elimination>,
     pub weak: Part<Elimination>,
+    pub weak_mixed: Part<Elimination>,
     /// Whether the survivors of `strict` are known to be rationalizable by independent beliefs too.
     pub independent: bool,
     pub maxmin: Vec<Maxmin>,
@@ -71,6 +77,8 @@ pub fn analyze(game: &Game, budget: &Budget) -> Result<Analysis> {
         (_, Err(stop)) => Err(*stop),
     };
     let stability = analysis::is_symmetric(&form).then(|| analysis::symmetric_equilibria(&form, &part("stability")));
+    let allowance = part("weak dominance by mixtures").with_quota(SECONDS_FOR_WEAK_MIXTURES * Budget::SECOND);
+    let weak_mixed = eliminate_by_weak_mixtures(&form.own, &allowance);
     let game = game.clone();
     Ok(Analysis {
         game,
@@ -79,6 +87,7 @@ pub fn analyze(game: &Game, budget: &Budget) -> Result<Analysis> {
         strict,
         strict_pure,
         weak,
+        weak_mixed,
         independent,
         maxmin,
         pareto,
@@ -95,14 +104,15 @@ fn maxmin(own: &OwnPayoffs, budget: &Budget) -> Maxmin {
 }
 
 impl Analysis {
-    pub fn eliminations(&self) -> [(&'static str, &Part<Elimination>); 3] {
+    pub fn eliminations(&self) -> [(&'static str, &Part<Elimination>); 4] {
         let parts = [&self.strict, &self.strict_pure, &self.weak];
-        Dominance::ALL.map(|kind| (kind.key(), parts[kind as usize]))
+        let [strict, strict_pure, weak] = Dominance::ALL.map(|kind| (kind.key(), parts[kind as usize]));
+        [strict, strict_pure, weak, ("weak_mixed", &self.weak_mixed)]
     }
 
-    /// Each part that was left out, by its name in JSON.
+    /// Each part whose absence makes the analysis incomplete, by its name in JSON.
     pub fn left_out(&self) -> Vec<(&'static str, Stop)> {
-        let eliminations = self.eliminations().map(|(name, part)| (name, part.as_ref().err()));
+        let [eliminations @ .., _weak_mixed] = self.eliminations().map(|(name, part)| (name, part.as_ref().err()));
         let others = [
             ("maxmin", self.maxmin.iter().find_map(|maxmin| maxmin.mixed.as_ref().err())),
             ("pareto", self.pareto.as_ref().err()),

@@ -1,7 +1,7 @@
 //! Best-response diagrams of two-player games.
 
 use super::Mixed;
-use super::table;
+use super::table::table_watched;
 use crate::algebra::Real;
 use crate::diagnostic::{Error, Result};
 use crate::document::figure::{Axis, Chart, End, Point, Shape, Tone};
@@ -25,11 +25,17 @@ pub fn figure(game: &Game, budget: &Budget) -> Result<Chart> {
 
 /// Dots for one player's best responses and circles for the other's.
 fn grid(game: &Game, budget: &Budget) -> Result<Chart> {
-    let responses = table(game, budget)?;
-    budget.spend(0)?;
-    if responses.rows.iter().flatten().map(|row| row.actions.len()).sum::<usize>() > MAX_MARKS {
-        return Err(Error::limit(format!("the plot is past the limit of {MAX_MARKS} best responses")));
+    let too_many = || Error::limit(format!("the plot is past the limit of {MAX_MARKS} best responses"));
+    // Each action has at least one best response to it.
+    if game.shape().iter().sum::<usize>() > MAX_MARKS {
+        return Err(too_many());
     }
+    let mut count = 0;
+    let responses = table_watched(game, budget, &mut |response| {
+        count += response.actions.len();
+        if count > MAX_MARKS { Err(too_many()) } else { Ok(()) }
+    })?;
+    budget.spend(0)?;
     let [(x, across), (y, up)] = [0, 1].map(|player| action_axis(game, player));
     let mut chart = Chart::new("Best responses", x, y);
     let mut marks = [Vec::new(), Vec::new()];

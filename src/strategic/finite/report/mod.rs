@@ -1,6 +1,7 @@
 //! Answers about finite games with numeric payoffs.
 
 pub mod analysis;
+pub mod correspondence;
 mod figure;
 mod mixed;
 mod pure;
@@ -10,6 +11,7 @@ mod working;
 
 use std::fmt;
 
+pub use correspondence::Correspondence;
 pub use figure::figure;
 pub use mixed::{Continuum, Mixed, Point, Symmetric};
 pub use pure::{Pure, PureEquilibrium};

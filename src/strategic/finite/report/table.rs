@@ -1,11 +1,11 @@
 //! The payoff matrix and the best-response functions.
 
-use super::{Roster, gap_from, optional};
+use super::{Correspondence, Roster, gap_from, optional};
 use crate::diagnostic::{Error, Result};
 use crate::formula::Value;
 use crate::limits::Budget;
 use crate::strategic::finite::engine::symmetry::{for_each_multiset, multiset_count};
-use crate::strategic::finite::engine::{Game, Response, for_each_response, profile_at, profile_index};
+use crate::strategic::finite::engine::{Game, Response, profile_at, profile_index, try_for_each_response};
 
 /// The most cells in a payoff matrix that is drawn, and the most matrices for three or more players.
 const MAX_CELLS: usize = 2_601;
@@ -27,6 +27,15 @@ pub struct Responses {
 }
 
 pub fn table(game: &Game, budget: &Budget) -> Result<Responses> {
+    table_watched(game, budget, &mut |_| Ok(()))
+}
+
+/// `watch` sees each row as it is found, and may end the work with an error.
+pub fn table_watched(
+    game: &Game,
+    budget: &Budget,
+    watch: &mut dyn FnMut(&Response) -> Result<()>,
+) -> Result<Responses> {
     let shape = game.shape();
     let limit = budget.limits().list;
     let symmetric = shape.len() > 1 && optional(game.is_symmetric(budget))? == Some(true);
@@ -44,7 +53,7 @@ pub fn table(game: &Game, budget: &Budget) -> Result<Responses> {
     let roster = Roster::of(game);
     let rows = vec![Vec::new(); if unordered { 1 } else { shape.len() }];
     let mut responses = Responses { roster, rows, symmetric, unordered, cells: None, gap: None };
-    match responses.fill(game, budget) {
+    match responses.fill(game, budget, watch) {
         Err(error) if error.stop().is_some() => responses.gap = Some(gap_from(error)?),
         result => result?,
     }
@@ -52,15 +61,14 @@ pub fn table(game: &Game, budget: &Budget) -> Result<Responses> {
 }
 
 impl Responses {
-    fn fill(&mut self, game: &Game, budget: &Budget) -> Result<()> {
+    fn fill(&mut self, game: &Game, budget: &Budget, watch: &mut dyn FnMut(&Response) -> Result<()>) -> Result<()> {
         if self.unordered {
-            return for_each_multiset(game, budget, |response| {
-                self.rows[0].push(response);
-                Ok(())
-            });
+            return for_each_multiset(game, budget, |response| watch(&response).map(|()| self.rows[0].push(response)));
         }
         for (player, rows) in self.rows.iter_mut().enumerate() {
-            for_each_response(game, player, budget, |response| rows.push(response))?;
+            try_for_each_response(game, player, budget, &mut |response| {
+                watch(&response).map(|()| rows.push(response))
+            })?;
         }
         let shape = game.shape();
         let count = game.profile_count(budget)?;
@@ -70,6 +78,18 @@ impl Responses {
             self.cells = Some((0..count).map(cell).collect::<Result<_>>()?);
         }
         Ok(())
+    }
+
+    /// Only for a 2 x 2 game with rational payoffs.
+    pub fn correspondences(&self) -> Option<[Correspondence; 2]> {
+        let cells = self.cells.as_ref().filter(|_| self.roster.shape() == [2, 2])?;
+        let side = |player: usize| {
+            let payoff = |own: usize, other: usize| {
+                cells[if player == 0 { 2 * own + other } else { 2 * other + own }][player].to_rational()
+            };
+            Some(Correspondence::of_numbers(player, [[payoff(0, 0)?, payoff(0, 1)?], [payoff(1, 0)?, payoff(1, 1)?]]))
+        };
+        Some([side(0)?, side(1)?])
     }
 
     /// Whether the player's action in the profile is a best response. The table must be whole.

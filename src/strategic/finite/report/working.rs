@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
 use nalgebra::DMatrix;
 
+use super::correspondence::expectation;
 use super::table;
 use super::{Mixed, Point, QUICK, QUICK_PROFILES, Responses, Solution, optional};
 use crate::algebra::{Poly, Real};
@@ -13,11 +15,14 @@ use crate::num::{self, Rational};
 use crate::strategic::finite::engine::analysis::NormalForm;
 use crate::strategic::finite::engine::dominance::{Dominance, Elimination, eliminate};
 use crate::strategic::finite::engine::regret::{self, Mix};
-use crate::strategic::finite::engine::{Game, next_profile, profile_index};
+use crate::strategic::finite::engine::{Game, profile_at, profile_index};
 
 /// The most mixed equilibria that are worked through, and the most actions in play in each.
 const WORKED: usize = 4;
 const WORKED_ACTIONS: usize = 16;
+
+/// An expected payoff with more terms than this is given only multiplied out.
+const WEIGHED_TERMS: usize = 8;
 
 /// Each part is left out if the game is too large for it.
 #[derive(Debug, Clone)]
@@ -37,8 +42,12 @@ pub struct Indifference {
     pub mix: Mix,
     /// A formula for the probability of each action in `mix`. All but the last are plain names.
     pub unknowns: Vec<String>,
-    /// A formula for what each action in `mix` earns.
+    /// A formula for what each action in `mix` earns, as payoffs times their probabilities.
+    pub weighed: Vec<String>,
+    /// The same, multiplied out.
     pub earnings: Vec<String>,
+    /// For each action in `mix`, its payoff against each profile that the others may play.
+    pub payoffs: Vec<Vec<Rational>>,
     /// What every action earns in the equilibrium.
     pub values: Vec<Real>,
 }
@@ -99,34 +108,52 @@ fn equations(
 ) -> Result<Vec<Indifference>> {
     let (names, probabilities) = unknowns(profile);
     let shape = game.shape();
-    let earning = |player: usize, action: usize| {
-        let sizes: Vec<usize> = (0..shape.len()).map(|k| if k == player { 1 } else { profile[k].len() }).collect();
-        let mut choice = vec![0; sizes.len()];
-        let mut sum = constant(0);
-        loop {
-            let mut actions: Vec<usize> = profile.iter().zip(&choice).map(|(mix, &k)| mix[k].0).collect();
-            actions[player] = action;
-            let payoff = Poly::from(tables[player][(actions[0], profile_index(&shape[1..], &actions[1..]))].clone());
-            let others = (0..shape.len()).filter(|&k| k != player);
-            sum = &sum + &others.fold(payoff, |term, k| &term * &probabilities[k][choice[k]]);
-            if !next_profile(&sizes, &mut choice) {
-                return sum.format(&names);
-            }
-        }
-    };
+    let unknowns: Vec<Vec<String>> = probabilities.iter().map(|own| written(own, &names)).collect();
     let side = |(player, mix): (usize, &Mix)| {
-        let mut unknowns: Vec<String> = probabilities[player].iter().map(|p| p.format(&names)).collect();
-        unknowns.pop();
-        unknowns.push(unknowns.iter().fold("1".into(), |rest, name| format!("{rest} - {name}")));
-        let earnings = mix.iter().map(|(action, _)| earning(player, *action)).collect();
+        let others = || (0..shape.len()).filter(move |&k| k != player && profile[k].len() > 1);
+        let mut sizes: Vec<usize> = profile.iter().map(Vec::len).collect();
+        sizes[player] = 1;
+        let choices: Vec<_> = (0..sizes.iter().product()).map(|index| profile_at(&sizes, index)).collect();
+        let payoff = |action: usize, choice: &[usize]| {
+            let mut actions: Vec<usize> = profile.iter().zip(choice).map(|(mix, &k)| mix[k].0).collect();
+            actions[player] = action;
+            tables[player][(actions[0], profile_index(&shape[1..], &actions[1..]))].clone()
+        };
+        let payoffs: Vec<Vec<Rational>> =
+            mix.iter().map(|(action, _)| choices.iter().map(|choice| payoff(*action, choice)).collect()).collect();
+        let multiplied = |payoffs: &Vec<Rational>| {
+            let term = |(payoff, choice): (&Rational, &Vec<usize>)| {
+                others().fold(Poly::from(payoff.clone()), |term, k| &term * &probabilities[k][choice[k]])
+            };
+            payoffs.iter().zip(&choices).map(term).fold(constant(0), |sum, term| &sum + &term).format(&names)
+        };
+        let weighed = |payoffs: &Vec<Rational>| {
+            let factor = |name: &String| if name.contains(' ') { format!("({name})") } else { name.clone() };
+            let weight = |choice: &Vec<usize>| others().map(|k| factor(&unknowns[k][choice[k]])).join("*");
+            expectation(&payoffs.iter().map(Rational::to_string).zip(choices.iter().map(weight)).collect::<Vec<_>>())
+        };
+        let earnings: Vec<String> = payoffs.iter().map(multiplied).collect();
         Ok(Indifference {
             mix: mix.clone(),
-            unknowns,
+            unknowns: unknowns[player].clone(),
+            weighed: if choices.len() <= WEIGHED_TERMS {
+                payoffs.iter().map(weighed).collect()
+            } else {
+                earnings.clone()
+            },
             earnings,
+            payoffs,
             values: regret::action_values(game, profile, player, budget)?,
         })
     };
     profile.iter().enumerate().map(side).collect()
+}
+
+/// One player's probabilities, with the last as 1 less the others in their order.
+fn written(probabilities: &[Poly], names: &[String]) -> Vec<String> {
+    let mut written: Vec<String> = probabilities[..probabilities.len() - 1].iter().map(|p| p.format(names)).collect();
+    written.push(written.iter().fold("1".into(), |rest, name| format!("{rest} - {name}")));
+    written
 }
 
 /// Names the probabilities with a letter for each player. Each player's last one is what the others leave.

@@ -1,10 +1,11 @@
-//! Iterated dominance, by cases of the symbols.
+//! Dominance and its iteration, by cases of the symbols.
 
 use std::cmp::Ordering;
 
 use super::{Model, profiles};
+use crate::algebra::Relation;
 use crate::diagnostic::{Error, Result};
-use crate::region::{Case, Path};
+use crate::region::{Case, Path, Region};
 use crate::sort::Sort;
 use crate::strategic::finite::engine::dominance::Dominance;
 
@@ -26,6 +27,21 @@ pub struct Removal {
 }
 
 impl Model<'_> {
+    /// Where the player's gain from `action` over `other` stands in `relation` to zero, whatever the rest play.
+    pub fn always(&self, player: usize, [action, other]: [usize; 2], relation: Relation) -> Result<Vec<Region>> {
+        let parts = self.select(|path| {
+            for profile in self.situations(player) {
+                let gain = self.payoff_from(path, player, action, &profile)?
+                    - self.payoff_from(path, player, other, &profile)?;
+                if !path.holds(&gain, relation)? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        })?;
+        Ok(self.space.simplify(parts)?)
+    }
+
     /// Disjoint cases, the largest first. Only single actions dominate, so `Strict` fails where a mixture might.
     pub fn eliminations(&self, kind: Dominance) -> Result<Vec<Case<Elimination>>> {
         self.game.profile_count(self.budget())?;

@@ -7,6 +7,10 @@ mod pure;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
 use crate::algebra::RatFn;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::formula::{Formula, Value};
@@ -30,7 +34,12 @@ pub struct Model<'a> {
     pub implicit: Region,
     /// Set if profiles that are rearrangements of one another are treated as one.
     pub symmetric: bool,
+    /// Everyone's payoff by profile, where one formula of the symbols gives it on the whole domain.
+    pub uniform: Arc<FxHashMap<Vec<usize>, Vec<Option<RatFn>>>>,
 }
+
+/// The most payoffs that are kept, to spare their evaluation in every case.
+const KEPT_PAYOFFS: usize = 10_000;
 
 /// Symmetric games with fewer players read better with each profile listed.
 const MULTISET: usize = 3;
@@ -40,25 +49,45 @@ impl<'a> Model<'a> {
     pub fn assumed(game: &'a Game, budget: &Budget) -> Result<Model<'a>> {
         let Domain { space, parts } = Space::new(&game.symbols.names, &[], budget).domain(&game.symbols)?;
         let symmetric = game.players.len() >= MULTISET && game.is_symmetric_by_formula();
-        Ok(Model { game, shape: game.shape(), space, domain: parts, implicit: Region::default(), symmetric })
+        Ok(Model {
+            game,
+            shape: game.shape(),
+            space,
+            domain: parts,
+            implicit: Region::default(),
+            symmetric,
+            uniform: Arc::default(),
+        })
     }
 
     /// Also leaves out the values of the symbols at which some payoff is undefined.
     pub fn new(game: &'a Game, budget: &Budget) -> Result<Model<'a>> {
         let mut model = Model::assumed(game, budget)?;
         let mut undefined: Vec<Region> = Vec::new();
+        let mut uniform = FxHashMap::default();
+        let is_plain = |payoff: &RatFn| payoff.variables().iter().all(|&var| var < game.symbols.names.len());
         for profile in model.profiles()? {
+            let mut payoffs = vec![None; profile.len()];
             for player in
                 model.distinct_players(&profile).filter(|&p| !matches!(game.players[p].payoff, Payoff::Table(_)))
             {
-                let fails = |path: &mut Path| Ok::<_, Error>(model.try_payoff(path, player, &profile)?.is_none());
-                for region in model.select(fails)? {
-                    if !undefined.contains(&region) {
-                        undefined.push(region);
+                let cases = model.explore(|path| model.try_payoff(path, player, &profile))?;
+                if let [first, rest @ ..] = &cases[..]
+                    && rest.iter().all(|case| case.value == first.value)
+                {
+                    payoffs[player] = first.value.clone().filter(is_plain);
+                }
+                for case in cases.into_iter().filter(|case| case.value.is_none()) {
+                    if !undefined.contains(&case.region) {
+                        undefined.push(case.region);
                     }
                 }
             }
+            if uniform.len() < KEPT_PAYOFFS / profile.len() {
+                uniform.insert(profile, payoffs);
+            }
         }
+        model.uniform = Arc::new(uniform);
         if !undefined.is_empty() {
             model.exclude(&undefined)?;
         }
@@ -171,6 +200,10 @@ impl<'a> Model<'a> {
     }
 
     fn try_payoff(&self, path: &mut Path, player: usize, profile: &[usize]) -> Result<Option<RatFn>> {
+        if let Some(payoff) = self.uniform.get(profile).and_then(|payoffs| payoffs[player].clone()) {
+            self.budget().spend(30)?;
+            return Ok(Some(payoff));
+        }
         let own = &self.game.players[player];
         let value = match &own.payoff {
             Payoff::Table(table) => {

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use crate::document::{Csv, Line, prose};
 use crate::region::Clause;
 use crate::strategic::finite::engine::symmetry::Part;
+use crate::strategic::finite::render::correspondence;
 use crate::strategic::finite::{self, report::Roster};
 use crate::strategic::preamble::{Players, when};
 use crate::strategic::symbolic::report::{Mixture, PureEntry, Regime, ResponseRow, ResponseTable, Solution};
@@ -137,6 +138,7 @@ impl ResponseTable {
             json!({"player": player + 1, "rows": rows.collect::<Value>()})
         });
         let mut fields = vec![("best_responses", tables.collect())];
+        fields.extend(self.correspondences.as_ref().map(|both| ("correspondence", correspondence::json(both))));
         fields.extend(self.preamble.symmetric.then(|| ("up_to_order", json!(true))));
         self.preamble.write_json(out, None, fields)
     }

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod data;
+mod pairs;
 mod responses;
 mod solution;
 mod working;

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::{conditions, tuple};
 use crate::document::{Align, Cell, Csv, Document, Inline, Line, Render, Table, math, prose};
+use crate::strategic::finite::render::correspondence;
 use crate::strategic::symbolic::report::{MatrixCell, Preamble, ResponseTable, Responses};
 
 impl Render for ResponseTable {
@@ -12,6 +13,9 @@ impl Render for ResponseTable {
         self.write_matrix(&mut document);
         for responses in &self.responses {
             responses.write(&mut document, &self.preamble);
+        }
+        if let Some(both) = &self.correspondences {
+            correspondence::add(&mut document, &self.preamble.players, both);
         }
         self.preamble.close(document, "the table is cut short")
     }

@@ -2,6 +2,7 @@
 
 use super::{alternatives, circumstances, conditions};
 use crate::document::{Document, Line, Table, math, prose};
+use crate::strategic::finite::report::correspondence::expectation_of_two;
 use crate::strategic::symbolic::report::{Indifference, Preamble, ProfileCheck, Working};
 
 impl Working {
@@ -10,12 +11,23 @@ impl Working {
             document.heading("Checking each profile");
             let scope = if self.exhaustive { "" } else { " Only the first profiles that can pass are shown." };
             document.paragraph(format!("A profile is an equilibrium when no player gains by switching alone.{scope}"));
-            self.checks.iter().for_each(|check| check.write(document, preamble));
+            for (place, check) in self.checks.iter().enumerate() {
+                let mirrors = self.checks[..place].iter().any(|earlier| check.mirrors(earlier, preamble));
+                check.write(document, preamble, mirrors);
+            }
         }
         if !self.indifference.is_empty() {
             document.heading("Indifference");
             document.paragraph("A player mixes only if both her actions pay the same.");
-            self.indifference.iter().for_each(|indifference| indifference.write(document, preamble));
+            match &self.indifference[..] {
+                [first, second] if second.mirrors(first, preamble) => {
+                    first.write(document, preamble);
+                    let [own, other] = [second.player, first.player].map(|player| preamble.name(player));
+                    document
+                        .paragraph(format!("By symmetry, the same probability for {other} makes {own} indifferent."));
+                }
+                sides => sides.iter().for_each(|side| side.write(document, preamble)),
+            }
         }
     }
 
@@ -34,7 +46,19 @@ impl Working {
 }
 
 impl ProfileCheck {
-    fn write(&self, document: &mut Document, preamble: &Preamble) {
+    /// Whether this is the other check with the two players exchanged.
+    fn mirrors(&self, other: &ProfileCheck, preamble: &Preamble) -> bool {
+        let is_mirrored = |(player, action, stay, switch): &(usize, usize, String, String)| {
+            other.deviations.contains(&(1 - player, *action, stay.clone(), switch.clone()))
+        };
+        matches!(&preamble.players.labels[..], [rows, columns] if rows == columns)
+            && self.profile.iter().eq(other.profile.iter().rev())
+            && self.holds == other.holds
+            && self.deviations.len() == other.deviations.len()
+            && self.deviations.iter().all(is_mirrored)
+    }
+
+    fn write(&self, document: &mut Document, preamble: &Preamble, by_symmetry: bool) {
         let profile = preamble.profile(&self.profile);
         let subject = if preamble.symmetric { format!("A profile in which {profile}") } else { profile };
         let verdict = match &self.holds[..] {
@@ -42,15 +66,20 @@ impl ProfileCheck {
             [only] if only.is_empty() => " is always an equilibrium".into(),
             options => prose![" is an equilibrium if ", alternatives(options)],
         };
+        if by_symmetry {
+            return document.paragraph(prose!["By symmetry, ", subject, verdict, "."]);
+        }
+        let is_shared = self.mirrors(self, preamble);
         let ending = match (self.deviations.is_empty(), self.abridged) {
             (true, _) => ", since no switch ever pays.",
             (false, true) => ". Apart from switches that never pay, it needs:",
             (false, false) => ". It needs:",
         };
         document.paragraph(prose![subject, verdict, ending]);
-        document.bullets(self.deviations.iter().map(|(player, action, stay, switch)| {
+        let shown = self.deviations.iter().filter(|(player, ..)| !is_shared || *player == 0);
+        document.bullets(shown.map(|(player, action, stay, switch)| {
             let [from, to] = [self.profile[*player], *action].map(|action| preamble.players.label(*player, action));
-            let who = if preamble.symmetric { "a player" } else { preamble.name(*player) };
+            let who = if preamble.symmetric || is_shared { "a player" } else { preamble.name(*player) };
             let inequality = format!("{} >= {}", operand(stay, &[" then "]), operand(switch, &[" then "]));
             prose![math(inequality), format!(", or {who} would switch from {from} to {to}")]
         }));
@@ -58,6 +87,12 @@ impl ProfileCheck {
 }
 
 impl Indifference {
+    fn mirrors(&self, other: &Indifference, preamble: &Preamble) -> bool {
+        let labels =
+            |player: usize| self.actions[player].iter().map(move |&action| preamble.players.label(player, action));
+        self.payoffs == other.payoffs && labels(0).eq(labels(1))
+    }
+
     fn write(&self, document: &mut Document, preamble: &Preamble) {
         let player = self.player;
         let other = 1 - self.player;
@@ -72,7 +107,7 @@ impl Indifference {
             math(unknown),
             format!(". Then {} is indifferent between {first} and {second} when", preamble.name(player))
         ]);
-        let [left, right] = self.payoffs.each_ref().map(|payoffs| expectation(payoffs, unknown));
+        let [left, right] = self.payoffs.each_ref().map(|payoffs| expectation_of_two(payoffs, unknown));
         document.display([math(format!("{left} = {right}"))]);
         document.paragraph(match (&self.solution, &self.interior[..]) {
             (None, _) => prose!["Here ", math(unknown), " drops out, so mixing cannot change the comparison."],
@@ -86,26 +121,6 @@ impl Indifference {
                 prose!["This gives ", math(format!("{unknown} = {solution}")), ", which ", range, "."]
             }
         });
-    }
-}
-
-/// `3*p + (v - c)*(1 - p)`, without terms that vanish.
-fn expectation(payoffs: &[String; 2], unknown: &str) -> String {
-    let weights = [unknown.to_owned(), format!("(1 - {unknown})")];
-    let term = |(payoff, weight): (&String, String)| match payoff.as_str() {
-        "0" => None,
-        "1" => Some(weight),
-        "-1" => Some(format!("-{weight}")),
-        _ => Some(format!("{}*{weight}", operand(payoff, &[" ", "/"]))),
-    };
-    let terms: Vec<_> = payoffs.iter().zip(weights).filter_map(term).collect();
-    match &terms[..] {
-        [] => "0".into(),
-        [only] if *only == format!("(1 - {unknown})") => format!("1 - {unknown}"),
-        [only] => only.clone(),
-        [first, second, ..] => {
-            second.strip_prefix('-').map_or_else(|| format!("{first} + {second}"), |rest| format!("{first} - {rest}"))
-        }
     }
 }
 

@@ -5,7 +5,7 @@ mod responses;
 mod solution;
 mod working;
 
-pub use analysis::{Analysis, Courses, analyze};
+pub use analysis::{Analysis, Courses, Pair, analyze};
 pub use responses::{MatrixCell, ResponseRow, ResponseTable, Responses, table};
 pub use solution::{Leadership, MixedEquilibria, Mixture, PureEntry, Regime, Solution, solve};
 pub use working::{Indifference, ProfileCheck, Working};

@@ -1,10 +1,12 @@
 //! The payoff matrix, and each player's best responses by cases of the symbols.
 
+use super::working::probability_name;
 use super::{Preamble, When, formula_in};
 use crate::diagnostic::Result;
 use crate::limits::Budget;
 use crate::strategic::finite::engine::Game;
-use crate::strategic::symbolic::engine::Model;
+use crate::strategic::finite::report::correspondence::{Correspondence, Rule};
+use crate::strategic::symbolic::engine::{Model, TwoByTwo};
 
 /// A matrix with more cells is not shown.
 const MATRIX_CELLS: usize = 400;
@@ -19,6 +21,8 @@ pub struct ResponseTable {
     pub matrix: Vec<Vec<[MatrixCell; 2]>>,
     /// In a symmetric game, only player 1's.
     pub responses: Vec<Responses>,
+    /// In a 2 x 2 game.
+    pub correspondences: Option<[Correspondence; 2]>,
 }
 
 /// One player's payoff at one profile.
@@ -45,7 +49,12 @@ pub struct ResponseRow {
 }
 
 pub fn table(game: &Game, budget: &Budget) -> Result<ResponseTable> {
-    let mut table = ResponseTable { preamble: Preamble::of(game), matrix: Vec::new(), responses: Vec::new() };
+    let mut table = ResponseTable {
+        preamble: Preamble::of(game),
+        matrix: Vec::new(),
+        responses: Vec::new(),
+        correspondences: None,
+    };
     let result = Model::new(game, budget).and_then(|model| {
         let is_small = game.profile_count(budget).is_ok_and(|count| count <= SPELLED_OUT);
         table.fill(&Model { symmetric: model.symmetric && !is_small, ..model })
@@ -70,7 +79,40 @@ impl ResponseTable {
             self.matrix =
                 (0..rows).map(|row| (0..columns).map(|column| cell([row, column])).collect()).collect::<Result<_>>()?;
         }
+        if model.shape == [2, 2] {
+            self.correspondences = Some([self.correspondence(model, 0)?, self.correspondence(model, 1)?]);
+        }
         Ok(())
+    }
+
+    fn correspondence(&self, model: &Model, player: usize) -> Result<Correspondence> {
+        let core = TwoByTwo { actions: [vec![0, 1], vec![0, 1]] };
+        // The first action's lead is `at_zero + slope * (the other's probability)`.
+        let leads = model.explore(|path| {
+            let [[a, b], [c, d]] = core.payoffs(model, path, player)?;
+            let at_zero = b - d;
+            let at_one = a - c;
+            let slope = &at_one - &at_zero;
+            let switch = (-&at_zero).checked_div(&slope);
+            Ok(([path.sign(&at_zero)?, path.sign(&at_one)?], path.sign(&slope)?, switch))
+        })?;
+        let leads: Vec<_> = leads.into_iter().map(|case| case.value).collect();
+        let rule = match &leads[..] {
+            [([lead, _], ..), ..] if leads.iter().all(|(ends, ..)| *ends == [*lead; 2]) => Rule::Always(*lead),
+            [(_, above, Some(at)), ..]
+                if above.is_ne()
+                    && leads.iter().all(|(_, slope, switch)| slope == above && switch.as_ref() == Some(at)) =>
+            {
+                Rule::Switches { at: model.space.formula(at), above: *above }
+            }
+            _ => Rule::Open,
+        };
+        let payoff = |own: usize, other: usize| {
+            let [row, column] = if player == 0 { [own, other] } else { [other, own] };
+            self.matrix[row][column][player].payoff.clone()
+        };
+        let names = [player, 1 - player].map(|player| probability_name(model, player));
+        Ok(Correspondence::new(names, &[0, 1].map(|own| [0, 1].map(|other| payoff(own, other))), rule))
     }
 
     fn cell(&self, model: &Model, player: usize, profile: [usize; 2]) -> Result<MatrixCell> {

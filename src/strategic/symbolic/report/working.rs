@@ -82,6 +82,14 @@ impl Working {
     }
 }
 
+/// A name that no symbol has, for the probability of a player's first action.
+pub(super) fn probability_name(model: &Model, player: usize) -> String {
+    let stem = ["p", "q"][player];
+    let mut names =
+        [stem, ["x", "y"][player]].map(str::to_owned).into_iter().chain((1..).map(|k| format!("{stem}{k}")));
+    names.find(|name| !model.space.names().contains(name)).unwrap_or_default()
+}
+
 fn payoff(model: &Model, player: usize, profile: &[usize]) -> Result<String> {
     Ok(model.space.piecewise(&model.payoff_cases(player, profile)?)?)
 }
@@ -133,14 +141,10 @@ impl Indifference {
         let cases = model.cases(solve, |a, b| (a == b).then(Region::default))?;
         let is_uniform = cases.iter().all(|case| case.value == cases[0].value);
         let solution = model.space.piecewise(&cases[..if is_uniform { cases.len().min(1) } else { cases.len() }])?;
-        let is_free = |name: &String| !model.space.names().contains(name);
-        let stem = ["q", "p"][player];
-        let names =
-            [stem.to_owned(), ["y", "x"][player].to_owned()].into_iter().chain((1..).map(|k| format!("{stem}{k}")));
         Ok(Indifference {
             player,
             actions: core.actions.clone(),
-            unknown: names.into_iter().find(is_free).unwrap_or_default(),
+            unknown: probability_name(model, 1 - player),
             payoffs: [[cell(0, 0)?, cell(0, 1)?], [cell(1, 0)?, cell(1, 1)?]],
             solution: (!cases.is_empty()).then_some(solution),
             interior: simplified(model, model.select(inside)?)?,

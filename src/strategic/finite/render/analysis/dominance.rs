@@ -18,6 +18,7 @@ pub(super) fn write(analysis: &Analysis, document: &mut Document) {
     dominated(analysis, document);
     strict(analysis, document);
     weak(analysis, document);
+    weak_mixed(analysis, document);
     rationalizable(analysis, document);
 }
 
@@ -53,14 +54,13 @@ fn dominant(analysis: &Analysis, document: &mut Document) {
 fn dominated(analysis: &Analysis, document: &mut Document) {
     document.heading("Dominated actions");
     let mut removals: BTreeMap<(usize, usize), &Removal> = BTreeMap::new();
-    for part in [&analysis.weak, &analysis.strict_pure, &analysis.strict] {
+    for part in [&analysis.weak_mixed, &analysis.weak, &analysis.strict_pure, &analysis.strict] {
         let first = part.iter().flat_map(|elimination| elimination.rounds.first()).flatten();
         removals.extend(first.map(|removal| ((removal.player, removal.action), removal)));
     }
     let missing = analysis.eliminations().into_iter().any(|(_, part)| part.is_err());
     if removals.is_empty() && !missing {
-        return document
-            .paragraph("No action is strictly dominated, even by a mixture, or weakly dominated by another action.");
+        return document.paragraph("No action is dominated, strictly or weakly, even by a mixture.");
     }
     let rows = removal_rows(&analysis.game, removals.into_values());
     let mut table = Table::new(["Player", "Action", "Dominated", "By"]);
@@ -187,15 +187,14 @@ fn weak(analysis: &Analysis, document: &mut Document) {
     document.heading("Iterated elimination of weakly dominated actions");
     let Some(weak) = available(&analysis.weak, document) else { return };
     if weak.rounds.is_empty() {
-        return document.paragraph("Nothing is removed.");
+        let by_mixtures = analysis.weak_mixed.as_ref().is_ok_and(|mixed| !mixed.rounds.is_empty());
+        return document.paragraph(if by_mixtures {
+            "Nothing is removed: no action is weakly dominated by a single other action."
+        } else {
+            "Nothing is removed."
+        });
     }
-    let removed =
-        |round: &Vec<Removal>| round.iter().map(|removal| (removal.player, removal.action)).collect::<Vec<_>>();
-    if analysis
-        .strict_pure
-        .as_ref()
-        .is_ok_and(|pure| pure.rounds.iter().map(removed).eq(weak.rounds.iter().map(removed)))
-    {
+    if analysis.strict_pure.as_ref().is_ok_and(|pure| same_rounds(pure, weak)) {
         return document.paragraph("Removing all weakly dominated actions at once gives the same rounds as above. In general, weak elimination depends on the order of removal.");
     }
     document.paragraph("Each round removes every action that another remaining action weakly dominates.");
@@ -205,6 +204,32 @@ fn weak(analysis: &Analysis, document: &mut Document) {
         None => what_remains(analysis, &weak.survivors, document),
     }
     document.paragraph(prose![strong("The order matters"), " in weak elimination: removing actions one at a time may leave a different result. It can also remove Nash equilibria."]);
+}
+
+fn same_rounds(a: &Elimination, b: &Elimination) -> bool {
+    let removed =
+        |round: &Vec<Removal>| round.iter().map(|removal| (removal.player, removal.action)).collect::<Vec<_>>();
+    a.rounds.iter().map(removed).eq(b.rounds.iter().map(removed))
+}
+
+/// Shown only where mixtures make a difference.
+fn weak_mixed(analysis: &Analysis, document: &mut Document) {
+    if let (Ok(pure), Ok(mixed)) = (&analysis.weak, &analysis.weak_mixed)
+        && same_rounds(pure, mixed)
+    {
+        return;
+    }
+    document.heading("Weak elimination, with mixtures as dominators");
+    let Some(mixed) = available(&analysis.weak_mixed, document) else { return };
+    if analysis.strict.as_ref().is_ok_and(|strict| same_rounds(strict, mixed)) {
+        return document.paragraph("This gives the same rounds as strict elimination.");
+    }
+    document.paragraph("Each round removes every action that a mixture of the remaining ones weakly dominates. The order of removal can matter.");
+    document.append(rounds(&analysis.game, mixed));
+    match sole_survivor(&analysis.game, mixed) {
+        Some(profile) => document.paragraph(prose!["Only ", profile, " remains. It is a Nash equilibrium."]),
+        None => what_remains(analysis, &mixed.survivors, document),
+    }
 }
 
 fn rationalizable(analysis: &Analysis, document: &mut Document) {
