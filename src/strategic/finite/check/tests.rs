@@ -11,7 +11,8 @@ fn game(text: &str) -> Game {
 
 fn finding(judge: &FiniteJudge, sheet: &str, hint: bool) -> Finding {
     let sheet = Sheet { file: "sheet".into(), sources: Ok(vec![Span::whole("sheet", sheet)]) };
-    let mut checked = check(judge, &[sheet], Marking { hint, exact: false }, &Budget::default()).sheets.remove(0);
+    let mut checked =
+        check(judge, &[sheet], Marking { hint, ..Marking::default() }, &Budget::default()).sheets.remove(0);
     assert!(checked.errors.is_empty(), "{:?}", checked.errors);
     checked.claims.remove(0).finding
 }
