@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::TreeJudge;
-use super::profiles::{concept_name, example, not_pure, require_near};
+use super::profiles::{concept_name, example, require_near};
 use super::reading::{Reader, find_label, values};
 use crate::algebra::Relation;
 use crate::diagnostic::{Error, Result};
@@ -69,7 +69,7 @@ impl TreeJudge<'_> {
             let mixes = reader.profile(entry)?;
             let profile = Profile::of_mixes(mixes.iter().map(|mix| values(mix)).collect());
             if !profile.is_pure() {
-                return Err(not_pure(entry));
+                return Err(Error::input("this list is for pure strategies, and here someone mixes").at(&entry.span));
             }
             let finding = self.exactly(Concept::SubgamePerfect, &unknowns, &mixes, &BTreeMap::new())?;
             if finding.verdict != Verdict::Correct {

@@ -8,7 +8,7 @@ use num_traits::{Signed, Zero};
 use super::TreeJudge;
 use super::reading::{Claimed, Lottery, Reader, values};
 use crate::algebra::Relation;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::Result;
 use crate::document::{Line, math, prose};
 use crate::extensive::engine::audit::{Audit, Cause, Fault};
 use crate::extensive::engine::incentives::require;
@@ -212,9 +212,4 @@ fn near(piece: &Piece, mixes: &[Lottery], beliefs: &BTreeMap<usize, Lottery>) ->
         piece.beliefs[set].iter().zip(lottery).for_each(|(exact, belief)| require_near(&mut region, exact, belief));
     }
     region
-}
-
-/// The error for a mixture in a list of pure profiles.
-pub fn not_pure(item: &Item) -> Error {
-    Error::input("this list is for pure strategies, and here someone mixes").at(&item.span)
 }

@@ -30,11 +30,11 @@ impl Unknowns {
             let mut starts = Vec::new();
             for set in (0..tree.set_count()).take_while(|_| wanted) {
                 starts.push(symbols.len() + names.len());
-                // The last of each kind is 1 less the others.
                 if names.len() + size(set) > MOST_UNKNOWNS {
                     let message = format!("this needs more than the limit of {MOST_UNKNOWNS} unknown probabilities");
                     return Err(Error::limit(message).with_program_help("try --concept spe --pure, or --one"));
                 }
+                // The last of a set is 1 less the others.
                 names.extend((1..size(set)).map(|place| format!("{letter}{}_{place}", set + 1)));
             }
             Ok(starts)

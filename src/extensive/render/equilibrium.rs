@@ -39,11 +39,12 @@ impl Solution {
             Pattern::Separating => "separating".into(),
             Pattern::Hybrid => "hybrid".into(),
         });
-        let number = if is_numbered { format!(" {}", place + 1) } else { String::new() };
         let pattern = pattern.map(|pattern| format!(", {pattern}")).unwrap_or_default();
         let word = if clauses.iter().any(|it| self.is_on_symbols(it)) { ", if " } else { ", for " };
-        let title = prose![strong(format!("Equilibrium{number}")), pattern, proviso(word, &clauses), ":"];
-        document.paragraph(title);
+        if is_numbered || !pattern.is_empty() || !clauses.is_empty() {
+            let title = if is_numbered { format!("Equilibrium {}", place + 1) } else { "The equilibrium".into() };
+            document.paragraph(prose![strong(title), pattern, proviso(word, &clauses), ":"]);
+        }
         let lines = self.strategies(&piece.profile, &names).into_iter().chain(beliefs);
         let criterion = self.objections.get(place).map(|objections| self.criterion(objections));
         document.bullets(lines.chain(self.results(&piece.profile, &piece.payoffs, &names)).chain(criterion));
@@ -62,15 +63,10 @@ impl Solution {
             let sure = |set: usize| profile.action(set).map(|action| &tree.actions(set)[action]);
             let counts = sets.iter().filter_map(|&set| sure(set)).counts();
             let usual = counts.into_iter().max_by_key(|&(label, count)| (count, label));
-            let usual = usual.filter(|&(_, count)| sets.len() > MOST_SPELT_OUT && count > 2).map(|(label, _)| label);
+            let is_usual = |count: usize| count == sets.len() && count > 1 || sets.len() > MOST_SPELT_OUT && count > 2;
+            let usual = usual.filter(|&(_, count)| is_usual(count)).map(|(label, _)| label);
             let exceptions: Vec<_> =
                 sets.iter().copied().filter(|&set| usual.is_none() || sure(set) != usual).collect();
-            let entry = |&set: &usize| {
-                let place = self.game.place(set);
-                let place =
-                    if sets.len() == 1 && place == "at the start" { String::new() } else { format!(" {place}") };
-                prose![names.lottery(tree.actions(set), &profile.mix(tree, set)), place]
-            };
             Some(match usual {
                 _ if sets.is_empty() => return None,
                 Some(usual) if exceptions.is_empty() => format!("{name} always plays {usual}.").into(),
@@ -80,11 +76,27 @@ impl Solution {
                 }
                 _ => {
                     let rest = usual.map(|usual| Line::from(format!("{usual} everywhere else")));
-                    prose![format!("{name} plays "), Line::join(exceptions.iter().map(entry).chain(rest), "; "), "."]
+                    let entries = self.entries(profile, &exceptions, names, sets.len() == 1).into_iter().chain(rest);
+                    prose![format!("{name} plays "), Line::join(entries, "; "), "."]
                 }
             })
         };
         (0..tree.players.len()).filter_map(strategy).collect()
+    }
+
+    /// What is played at these sets, with those that have the same play together.
+    fn entries(&self, profile: &Profile, sets: &[usize], names: &Names, is_only_set: bool) -> Vec<Line> {
+        let mut entries: Vec<(Line, Vec<String>)> = Vec::new();
+        for &set in sets {
+            let play = names.lottery(self.tree().actions(set), &profile.mix(self.tree(), set));
+            let place = self.game.place(set);
+            match entries.iter_mut().find(|(other, _)| *other == play) {
+                Some((_, places)) => places.push(place),
+                None if is_only_set && place.starts_with("at ") => return vec![play],
+                None => entries.push((play, vec![place])),
+            }
+        }
+        entries.into_iter().map(|(play, places)| prose![play, " ", series(&places, "and", usize::MAX)]).collect()
     }
 
     fn results(&self, profile: &Profile, payoffs: &[Value], names: &Names) -> Vec<Line> {
@@ -122,7 +134,7 @@ impl Solution {
         let piece = &self.pieces[place];
         let sets = piece.beliefs.iter().enumerate().filter(|(_, beliefs)| beliefs.len() > 1);
         let line = |(set, beliefs): (usize, &Vec<Value>)| {
-            let cases = self.game.cases(set);
+            let cases = self.game.case_names(set);
             let (name, place) = (self.game.mover(set), capitalized(&self.game.place(set)));
             let belief = match beliefs.iter().position(|belief| *belief == amount::ONE) {
                 Some(sure) => format!("is sure of {}", cases[sure]).into(),

@@ -30,12 +30,29 @@ struct Drawing<'a> {
     is_sideways: bool,
     lines: Group,
     words: Group,
-    /// The far corner of all that is drawn, and the near one.
+    /// The top left and bottom right corners of all that is drawn.
     extent: [Point; 2],
 }
 
 fn breadth(text: &str) -> f64 {
     text.width() as f64 * FONT * 0.56
+}
+
+/// Each node's row. The nodes of a set share one, unless sets cross so that they cannot.
+fn rows(tree: &Tree) -> Vec<u32> {
+    let mut rows = tree.depths();
+    for _ in 0..=tree.set_count() {
+        let before = rows.clone();
+        for node in 1..tree.node_count() {
+            let above = tree.parent(node).map(|(parent, _)| rows[parent] + 1);
+            let beside = tree.set_at(node).and_then(|set| tree.members(set).map(|member| rows[member]).max());
+            rows[node] = above.max(beside).unwrap_or_default();
+        }
+        if rows == before {
+            return rows;
+        }
+    }
+    tree.depths()
 }
 
 pub fn draw(figure: &Figure) -> String {
@@ -115,7 +132,7 @@ impl Drawing<'_> {
                 left += widths[child];
             }
         }
-        for (node, depth) in tree.depths().into_iter().enumerate().rev() {
+        for (node, depth) in rows(tree).into_iter().enumerate().rev() {
             let ends = tree.children(node).map(|child| self.places[child].0).minmax().into_option();
             let x = ends.map_or(lefts[node] + widths[node] / 2.0, |(first, last)| (first + last) / 2.0);
             self.places[node] = (x, LEVEL * f64::from(depth));

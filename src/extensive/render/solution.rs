@@ -4,6 +4,7 @@ use super::words::Names;
 use crate::document::{Align, Document, Line, Table, code, math, prose, strong};
 use crate::extensive::report::{Census, MOST_SHOWN, Solution};
 use crate::kind::{Concept, Search};
+use crate::limits::Stop;
 use crate::num::{self, Int};
 use crate::strategic::finite::report::LeftOut;
 use crate::strategic::preamble::{Players, Preamble};
@@ -11,6 +12,7 @@ use crate::strategic::preamble::{Players, Preamble};
 const MOST_OUTCOMES_SHOWN: usize = 30;
 /// The most outcomes for which one equilibrium is spelt out, where there are too many to show all.
 const MOST_SAMPLES: usize = 6;
+const MOST_MIXED_SAMPLES: usize = 3;
 
 struct Movers;
 
@@ -48,7 +50,16 @@ impl Solution {
         if let Some(working) = &self.working {
             self.explain(working, &mut document);
         }
-        preamble.close(document, "equilibria may be missing")
+        let mut document = preamble.close(document, "equilibria may be missing");
+        if self.stopped == Some(Stop::Quota) && self.search == Search::Auto {
+            document.paragraph(prose![
+                code("--pure"),
+                " searches for as long as it takes, and ",
+                code("--one"),
+                " finds one equilibrium of a two-player tree quickly."
+            ]);
+        }
+        document
     }
 
     fn one(&self, document: &mut Document) {
@@ -111,8 +122,9 @@ impl Solution {
     }
 
     fn list(&self, places: std::ops::Range<usize>, is_numbered: bool, document: &mut Document) {
-        places.clone().take(MOST_SHOWN).for_each(|place| self.describe(place, is_numbered, document));
-        let rest = places.len().saturating_sub(MOST_SHOWN);
+        let shown = if self.is_sampled() { MOST_MIXED_SAMPLES } else { MOST_SHOWN };
+        places.clone().take(shown).for_each(|place| self.describe(place, is_numbered, document));
+        let rest = places.len().saturating_sub(shown);
         match (rest, self.more && places.end == self.pieces.len()) {
             (0, false) => {}
             (0, true) => document.paragraph("There are more, past the most that are listed."),

@@ -13,7 +13,9 @@ use crate::region::{Clause, Region, Space};
 /// The longest history that is written out, and the most sets of one player whose descriptions are compared.
 const MOST_LABELS: usize = 12;
 const MOST_COMPARED: usize = 200;
-const MOST_SETS_SHOWN: usize = 12;
+/// The most sets that the summary of who knows what looks at, and about the most lines that it has.
+const MOST_DESCRIBED: usize = 2_000;
+const MOST_SETS_SHOWN: usize = 8;
 
 impl Extensive {
     /// "(In, Share)", with the middle of a long one left out.
@@ -47,12 +49,9 @@ impl Extensive {
     /// What the mover knows at a set, which may not tell it from her others.
     fn knowledge(&self, set: usize) -> String {
         let Some((histories, common)) = self.aligned(set) else {
-            let histories: Vec<_> = self.tree.members(set).take(4).map(|node| self.history(node)).collect();
-            return if histories.len() < 4 {
-                format!("after {}", histories.join(" or "))
-            } else {
-                format!("at {}", self.title(set))
-            };
+            let node = self.tree.first_member(set);
+            let is_single = self.tree.members(set).len() == 1;
+            return if is_single { format!("after {}", self.history(node)) } else { format!("at {}", self.title(set)) };
         };
         let own = self.typed.iter().position(|&player| player == self.tree.mover(set));
         let seen: Vec<_> =
@@ -88,35 +87,74 @@ impl Extensive {
         histories.iter().map(differing).collect()
     }
 
+    /// [`Extensive::cases`] as they stand in a sentence.
+    pub fn case_names(&self, set: usize) -> Vec<String> {
+        let differing =
+            self.aligned(set).and_then(|(_, common)| common.iter().positions(|same| !same).exactly_one().ok());
+        let prefix = if differing.is_some_and(|place| place < self.typed.len()) { "type " } else { "" };
+        self.cases(set).into_iter().map(|case| format!("{prefix}{case}")).collect()
+    }
+
+    /// What the mover does not see at a set of several nodes, as the rest of a sentence about her.
+    fn blindness(&self, set: usize) -> String {
+        let tree = &*self.tree;
+        let cases = |word| match tree.members(set).len() {
+            ..=64 => series(&self.cases(set), word, 4),
+            count => format!("{count} histories"),
+        };
+        // Who acted at each place of a history.
+        let actors = |node| {
+            let movers = tree.ancestors(node).map(|(above, _)| tree.set_at(above).map(|set| tree.mover(set)));
+            movers.collect::<Vec<_>>()
+        };
+        let aligned =
+            self.aligned(set).and_then(|it| Some((it, tree.members(set).map(actors).all_equal_value().ok()?)));
+        let Some(((_, common), actors)) = aligned else { return format!("cannot tell {} apart", cases("and")) };
+        let deed = |(place, actor): (usize, &Option<usize>)| match (self.typed.get(place), actor) {
+            (Some(&player), _) => format!("{}'s type", tree.players[player]),
+            (None, Some(player)) => format!("{}'s move", tree.players[*player]),
+            (None, None) => "chance's move".into(),
+        };
+        let hidden: Vec<_> = actors.iter().rev().enumerate().filter(|(place, _)| !common[*place]).map(deed).collect();
+        match &hidden[..] {
+            [only] => format!("does not see {only}, {}", cases("or")),
+            _ if hidden.iter().all_unique() => format!("does not see {}", series(&hidden, "or", 6)),
+            _ => format!("cannot tell {} apart", cases("and")),
+        }
+    }
+
     /// Says back who knows what, since a forgotten `@name` gives a valid but different game.
     pub fn knowledge_summary(&self) -> Document {
         let tree = &*self.tree;
         let mut document = Document::default();
         let hidden: Vec<_> = (0..tree.set_count()).filter(|&set| tree.members(set).len() > 1).collect();
-        let payoffs = format!("Payoffs are in the order {}.", tuple(&tree.players[..tree.players.len().min(8)]));
-        let payoffs = if (2..=8).contains(&tree.players.len()) { format!(" {payoffs}") } else { String::new() };
-        if hidden.is_empty() {
-            document.paragraph(format!("Every mover sees all that came before.{payoffs}"));
-            return document;
-        }
-        document.paragraph(format!("A mover sees all that came before, except as follows.{payoffs}"));
-        let blindness = |&set: &usize| {
-            let name = tree.set_name(set).map(|name| format!(", @{name}")).unwrap_or_default();
-            let cases = if tree.members(set).len() <= 64 {
-                series(&self.cases(set), "and", 4)
-            } else {
-                format!("{} histories", tree.members(set).len())
-            };
-            let place = if self.knowledge(set) == "at the start" {
-                String::new()
-            } else {
-                format!(", {},", self.knowledge(set))
-            };
-            format!("{}{place} cannot tell {cases} apart (set {}{name}).", self.mover(set), set + 1)
+        let order = match tree.players.len() {
+            2..=8 => format!("Payoffs are in the order {}. ", tuple(&tree.players)),
+            _ => String::new(),
         };
-        let shown = if hidden.len() > MOST_SETS_SHOWN { MOST_SETS_SHOWN / 2 } else { hidden.len() };
-        let rest = (shown < hidden.len()).then(|| format!("There are {} more such sets.", hidden.len() - shown));
-        document.bullets(hidden[..shown].iter().map(blindness).chain(rest));
+        let exceptions = if hidden.is_empty() { "." } else { ", with these exceptions:" };
+        document.paragraph(format!("{order}Each mover sees all that came before{exceptions}"));
+        let described = hidden.iter().take(MOST_DESCRIBED).map(|&set| (set, (self.mover(set), self.blindness(set))));
+        let described: Vec<_> = described.collect();
+        let mut lines = Vec::new();
+        let mut covered = 0;
+        for alike in described.chunk_by(|a, b| a.1 == b.1 && a.0 + 1 == b.0) {
+            if lines.len() >= MOST_SETS_SHOWN {
+                break;
+            }
+            covered += alike.len();
+            if let [(first, (name, blindness)), _, _, .., (last, _)] = alike {
+                lines.push(format!("At each of sets {} to {}, {name} {blindness}.", first + 1, last + 1));
+                continue;
+            }
+            lines.extend(alike.iter().map(|(set, (name, blindness))| {
+                let known = Some(self.knowledge(*set)).filter(|known| !known.starts_with("at "));
+                let known = known.map(|known| format!(", {known}")).unwrap_or_default();
+                format!("At {}{known}, {name} {blindness}.", self.title(*set))
+            }));
+        }
+        lines.extend((covered < hidden.len()).then(|| format!("{} more sets hide something.", hidden.len() - covered)));
+        document.bullets(lines);
         if let Some(set) = tree.forgetful_set() {
             let (name, title) = (self.mover(set), self.title(set));
             document.paragraph(format!(
@@ -153,7 +191,7 @@ impl Extensive {
                 prose![format!("{setting}, {name} gains "), names.math(gain), format!(" by playing {changes}.")]
             }
             Cause::Bayes(beliefs) => {
-                let beliefs = names.lottery(&self.cases(fault.set), beliefs);
+                let beliefs = names.lottery(&self.case_names(fault.set), beliefs);
                 prose![format!("By Bayes' rule, {name}'s belief {place} must be "), beliefs, "."]
             }
             Cause::NoBelief => format!("No belief makes {name}'s play {place} a best reply.").into(),

@@ -9,6 +9,7 @@ use crate::extensive::engine::signalling::Signalling;
 use crate::extensive::report::Solution;
 use crate::extensive::report::working::{Candidate, Fate, Step, Subject, Working};
 use crate::formula::Value;
+use crate::strategic::preamble::conditions;
 
 /// The most actions whose payoffs are listed at one set.
 const MOST_VALUES: usize = 12;
@@ -35,6 +36,11 @@ impl Solution {
                 Subject::Outcome(k) => (format!(" for outcome {}", k + 1), Names::new(space)),
             };
             document.heading(format!("Working{title}, from the leaves up"));
+            if let Subject::Piece(k) = induction.subject
+                && !self.pieces[k].region.is_everything()
+            {
+                document.paragraph(prose!["Let ", conditions(&names.clauses(&self.pieces[k].region)), "."]);
+            }
             let mut steps: Vec<_> = induction.steps.iter().collect();
             if steps.len() > 4 && steps.iter().any(|step| shown.contains(step)) {
                 steps.retain(|step| !shown.contains(step));
@@ -91,7 +97,7 @@ impl Solution {
         if beliefs.len() == 1 {
             return Line::default();
         }
-        let cases = self.game.cases(set);
+        let cases = self.game.case_names(set);
         let (name, place) = (self.game.mover(set), capitalized(&self.game.place(set)));
         if beliefs.len() > MOST_VALUES {
             return format!("{place}, {name} weighs {} histories. ", beliefs.len()).into();
@@ -178,7 +184,11 @@ impl Solution {
                     .into()
             }
             Fate::Deviates { sender_type, message, least, instead_of } => {
-                let bound = if candidate.messages.contains(message) { "" } else { "at least " };
+                let bound = if candidate.messages.contains(message) || game.replies[*message].is_none() {
+                    ""
+                } else {
+                    "at least "
+                };
                 let switch =
                     format!("It fails: type {} would send {} and get {bound}", types[*sender_type], messages[*message]);
                 prose![switch, names.math(least), " instead of ", names.math(instead_of), "."]

@@ -27,6 +27,8 @@ pub const MOST_SHOWN: usize = 12;
 /// What plain `solve` spends on mixed equilibria before leaving them out, and the largest tree on which it tries.
 const QUICK: u64 = Budget::SECOND;
 const QUICK_NODES: usize = 3_000;
+/// What plain `solve` spends on pure equilibria before it gives up.
+const PATIENCE: u64 = 20 * Budget::SECOND;
 const MOST_LEAVES_DRAWN: usize = 256;
 
 #[derive(Debug, Clone)]
@@ -127,7 +129,10 @@ impl Solution {
         let result = match search {
             Search::One => solution.find_one(budget),
             Search::Pure => solution.find_pure(budget),
-            _ => solution.find_pure(budget).and_then(|()| solution.find_mixed(is_small, budget)),
+            _ => {
+                let patient = if search == Search::Auto { budget.with_quota(PATIENCE) } else { budget.clone() };
+                solution.find_pure(&patient).and_then(|()| solution.find_mixed(is_small, budget))
+            }
         };
         solution.absorb(result).map(|()| solution)
     }

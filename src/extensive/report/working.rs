@@ -1,5 +1,7 @@
 //! The steps that `--explain` shows.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use super::Solution;
@@ -11,6 +13,7 @@ use crate::extensive::engine::signalling::Signalling;
 use crate::extensive::engine::{Profile, Role, Tree, amount};
 use crate::formula::Value;
 use crate::limits::{Budget, Stop};
+use crate::sort::Sort;
 
 /// The most equilibria that are worked through, the most sets in such a tree, and the largest table and list of
 /// candidates.
@@ -93,6 +96,7 @@ impl Working {
         if tree.set_count() > MOST_SETS {
             return Ok(working);
         }
+        let depths = tree.depths();
         let pieces = solution.pieces.iter().enumerate();
         let mut subjects: Vec<_> =
             pieces.map(|(k, piece)| (Subject::Piece(k), &piece.profile, &piece.beliefs[..])).collect();
@@ -102,10 +106,13 @@ impl Working {
                 samples.filter_map(|(k, it)| Some((Subject::Outcome(k), it.sample.as_ref()?, &[][..]))).collect();
         }
         for (subject, profile, beliefs) in subjects.into_iter().take(MOST_EXPLAINED) {
-            let mut steps = Vec::new();
+            let mut layers = Vec::new();
             find_in_layers::<(), Stop>(tree, profile, budget, &mut |play| {
-                explain(play, beliefs, &mut steps).map(|()| None)
+                layers.push((play.layer.node(0), explain(play, beliefs, &depths)?));
+                Ok(None)
             })?;
+            layers.order_by_key(|(root, _)| (Reverse(depths[*root]), *root));
+            let steps = layers.into_iter().flat_map(|(_, steps)| steps).collect();
             working.inductions.push(Induction { subject, steps });
         }
         if let Some(game) = solution.signalling.as_ref().filter(|_| !tree.has_symbols() && solution.is_exhaustive())
@@ -126,7 +133,8 @@ impl Solution {
     }
 }
 
-fn explain(play: Play, beliefs: &[Vec<Value>], steps: &mut Vec<Step>) -> Result<(), Stop> {
+fn explain(play: Play, beliefs: &[Vec<Value>], depths: &[u32]) -> Result<Vec<Step>, Stop> {
+    let mut steps = Vec::new();
     let layer = play.layer;
     if beliefs.is_empty()
         && let Some(table) = table(play)?
@@ -134,10 +142,12 @@ fn explain(play: Play, beliefs: &[Vec<Value>], steps: &mut Vec<Step>) -> Result<
         let is_enough = layer.is_matrix() && matches!(table, Step::Table { played: Some(_), .. });
         steps.push(table);
         if is_enough {
-            return Ok(());
+            return Ok(steps);
         }
     }
-    for slot in (0..layer.sets.len()).rev().filter(|_| layer.tree.forgetful_set().is_none()) {
+    let mut slots: Vec<_> = (0..layer.sets.len()).filter(|_| layer.tree.forgetful_set().is_none()).collect();
+    slots.order_by_key(|&slot| Reverse(layer.members[slot].iter().map(|&spot| depths[layer.node(spot)]).max()));
+    for slot in slots {
         let set = layer.sets[slot];
         let mut reaches = play.reaches(slot, None);
         let total = amount::sum(&reaches);
@@ -155,7 +165,7 @@ fn explain(play: Play, beliefs: &[Vec<Value>], steps: &mut Vec<Step>) -> Result<
     if let Part::Chance(_) = layer.part(0) {
         steps.push(Step::Average { node: layer.node(0), payoffs: play.payoffs()? });
     }
-    Ok(())
+    Ok(steps)
 }
 
 fn table(play: Play) -> Result<Option<Step>, Stop> {
