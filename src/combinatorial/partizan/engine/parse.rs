@@ -193,7 +193,8 @@ impl Parser<'_> {
     }
 
     fn add(&mut self, mut term: Form) -> Result<()> {
-        let (forms, budget) = (&mut *self.forms, self.budget);
+        let forms = &mut *self.forms;
+        let budget = self.budget;
         while let Some(prefix) = self.group.prefixes.pop() {
             let negative = forms.negative(term, budget)?;
             term = match prefix {

@@ -5,6 +5,9 @@ use crate::combinatorial::game::Side;
 use crate::diagnostic::Result;
 use crate::limits::Budget;
 use crate::num::{self, Int, Rational};
+use crate::sort::Sort;
+
+const FEW_OPTIONS: usize = 16;
 
 /// One step on the way to a canonical form.
 #[derive(Debug, Clone)]
@@ -62,6 +65,11 @@ impl Forms {
     ) -> Result<()> {
         options.sort_unstable();
         options.dedup();
+        // Many options may be confused with each other and all dominated by one, so try the likeliest first.
+        if options.len() > FEW_OPTIONS {
+            let best = self.best_stop(options, side);
+            options.order_by_key(|&option| Some(self.stop_form(option, side.other())) != best);
+        }
         let mut kept: Vec<Form> = Vec::new();
         'options: for &option in &*options {
             budget.spend(3 + 3 * kept.len() as u64)?;

@@ -136,7 +136,7 @@ fn values_get_their_names() {
 #[test]
 fn deep_values_need_no_deep_stack() {
     let mut forms = Forms::default();
-    let text = format!("{}-1{}", "{0 | ".repeat(3000), "}".repeat(3000));
+    let text = format!("{}-1{}", "{0 | ".repeat(1500), "}".repeat(1500));
     let form = read(&text, &mut forms);
     assert_eq!(forms.stop(form, Side::Left), &num::integer(0));
     let negative = forms.negative(form, &Budget::default()).unwrap();

@@ -35,7 +35,8 @@ fn thermograph_chart(title: String, Thermograph { walls, mean, temperature }: &T
         return Err(Error::limit("the numbers in this thermograph are too far apart to draw"));
     }
     let place = |t: &Rational, value: &Rational| (-num::to_f64(value), num::to_f64(t));
-    let (low, high) = (place(&zero, &(mean + &reach)).0, place(&zero, &(mean - &reach)).0);
+    let low = -num::to_f64(&(mean + &reach));
+    let high = -num::to_f64(&(mean - &reach));
     let mut x = Axis { title: "value".into(), low, high, ticks: Vec::new() };
     let mut y = Axis { title: "temperature".into(), low: 0.0, high: num::to_f64(&top), ticks: Vec::new() };
     let bends = walls.iter().flat_map(|wall| wall.bends.iter().rev());

@@ -126,8 +126,8 @@ impl Ruleset for Hackenbush {
             format!("{}-{} {letter}", edge.parts()[0], edge.parts()[1])
         };
         match position.as_list() {
-            None => position.to_string(),
-            Some([]) => "nothing".into(),
+            None if !as_text(position).is_empty() => position.to_string(),
+            None | Some([]) => "nothing".into(),
             Some(edges) if edges.len() > 12 => format!("{} edges", edges.len()),
             Some(edges) => edges.iter().map(edge).join(", "),
         }

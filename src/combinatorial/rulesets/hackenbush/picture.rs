@@ -49,7 +49,7 @@ pub fn draw(bushes: &[(Bush, Vec<Value>)]) -> Chart {
     let ground = Shape::Curve { points: vec![(0.0, 0.0), (chart.x.high, 0.0)], start: End::Plain, end: End::Plain };
     chart.add("the ground", Tone::Faint, vec![ground]);
     let legend =
-        [("blue: Left's", Tone::First), ("red: Right's", Tone::Second), ("green: either player's", Tone::Answer)];
+        [("blue: Left's", Tone::First), ("red: Right's", Tone::Second), ("green, drawn black: either's", Tone::Answer)];
     for ((name, tone), curves) in legend.into_iter().zip(curves).filter(|(_, curves)| !curves.is_empty()) {
         chart.add(name, tone, curves);
     }
