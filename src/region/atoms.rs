@@ -25,7 +25,7 @@ pub enum Function {
     Number(Real),
     Log(Poly),
     Exp(RatFn),
-    /// A base and an exponent. A rational exponent is always 1/q.
+    /// A positive base and an exponent.
     Power(Poly, RatFn),
 }
 
@@ -314,6 +314,11 @@ impl Space {
             sum = sum + RatFn::from(Poly::from_terms([(plain, coefficient.clone())])) * self.product(&powers);
         }
         sum
+    }
+
+    /// Whether like terms cancel to nothing.
+    pub fn cancels(&self, poly: &Poly) -> bool {
+        self.reduce(self.collected(poly).numer()).is_zero()
     }
 
     /// Any algebraic number as a formula.

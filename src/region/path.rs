@@ -77,7 +77,7 @@ impl Space {
         }
         self.budget().spend(1000 * poly.term_count() as u64)?;
         let sign = if is_constant { self.bounds(poly, &[]).and_then(|bounds| bounds.sign()) } else { None };
-        Ok(sign.or_else(|| self.reduce(self.collected(poly).numer()).is_zero().then_some(Ordering::Equal)))
+        Ok(sign.or_else(|| self.cancels(poly).then_some(Ordering::Equal)))
     }
 
     /// The parts of `region` on which `test` passes.

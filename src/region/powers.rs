@@ -1,6 +1,6 @@
 //! Logarithms, powers and algebraic numbers, gathered as a textbook writes them.
 
-use num_traits::Signed;
+use num_traits::{One, Signed};
 
 use super::atoms::whole_power;
 use super::print::{joined, signed};
@@ -121,10 +121,19 @@ impl Space {
         let written = powers.iter().map(|(base, exponent)| self.raised(base, exponent));
         let product = match top.as_constant() {
             Some(constant) => signed(&constant, written.collect()),
-            None if top.term_count() == 1 => [self.sum(&top)].into_iter().chain(written).collect::<Vec<_>>().join("*"),
-            None => format!("({})*{}", self.write(&top.into()), written.collect::<Vec<_>>().join("*")),
+            None => {
+                let top = self.write(&top.into());
+                let top = if is_sum(&top) { format!("({top})") } else { top };
+                [top].into_iter().chain(written).collect::<Vec<_>>().join("*")
+            }
         };
-        if bottom.is_one() { product } else { format!("{product}/{}", self.operand(&bottom.into())) }
+        match bottom.terms() {
+            _ if bottom.is_one() => product,
+            [(_, scale)] if scale.is_one() && bottom.variables().len() == 1 => {
+                format!("{product}/{}", self.sum(&bottom))
+            }
+            _ => format!("{product}/{}", self.operand(&bottom.into())),
+        }
     }
 
     fn implies_negative(&self, poly: &Poly) -> bool {
@@ -140,6 +149,15 @@ impl Space {
         let text = self.write(value);
         if text.chars().all(|c| c.is_alphanumeric() || c == '_') { text } else { format!("({text})") }
     }
+}
+
+/// Whether a formula has a sign outside all brackets, other than at its start.
+fn is_sum(formula: &str) -> bool {
+    let mut depth = 0;
+    formula.char_indices().any(|(place, c)| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth == 0 && place > 0 && matches!(c, '+' | '-')
+    })
 }
 
 fn whole(value: &RatFn) -> Option<i64> {

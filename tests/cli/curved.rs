@@ -67,6 +67,7 @@ fn a_profile_without_a_value_is_no_equilibrium_and_no_deviation() {
     assert_eq!(verdict(&shares, "equilibrium = [0, 0]", &[]), "wrong");
     let barred = game("['-(x1 - 1)^2', '1/(x1 - 1) - x2']", "");
     assert!(profiles(&barred).is_empty());
+    assert!(run(&["solve", "-"], &game("'log(-me)'", "")).stderr.contains("no value at any profile"));
 }
 
 #[test]

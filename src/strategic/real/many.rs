@@ -59,8 +59,8 @@ impl ManyPlayers {
             payoff,
         };
         let players = vec![
-            player("Each player", "me", scope.compile(&root.require("payoff")?.as_formula()?)?),
-            player("The others", common, Formula::constant(Value::Int(0), item.span.clone())),
+            player("each player", "me", scope.compile(&root.require("payoff")?.as_formula()?)?),
+            player("the others", common, Formula::constant(Value::Int(0), item.span.clone())),
         ];
         Ok(Some(ManyPlayers { game: Game { players, symbols, scope }, count }))
     }

@@ -256,7 +256,7 @@ fn highest(
         if peaks.len() > 1
             && let Some(level) = curve.level(path, &interval, side)?
         {
-            let is_level = |value: &RatFn| space.reduce(space.collected((value - &level).numer()).numer()).is_zero();
+            let is_level = |value: &RatFn| space.cancels((value - &level).numer());
             peaks.retain(|peak| !peak.value().is_some_and(is_level));
         }
     }

@@ -186,6 +186,9 @@ impl<'a> Model<'a> {
                     }
                 }
             }
+            if cells.is_empty() && gaps.is_empty() {
+                return Err(Error::input("this has no value at any profile").at(game.players[player].payoff.span()));
+            }
             payoffs.push(cells);
         }
         for (condition, span) in gaps {

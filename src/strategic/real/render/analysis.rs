@@ -9,6 +9,11 @@ use super::{proviso, tuple, when};
 use crate::document::{Csv, Document, Line, Render, Table, math, prose};
 use crate::strategic::real::report::{Agreement, Analysis, Cooperation, Preamble, Stake, When};
 
+const FIGURES: [&str; 4] = ["Agreed payoff", "Cheating once", "Punished", "Least factor"];
+
+/// More players than this get a row each.
+const MAX_COLUMNS: usize = 4;
+
 const OPTIMUM: Noun = Noun { one: "profile with the greatest sum", many: "profiles with the greatest sum" };
 
 impl Render for Analysis {
@@ -127,16 +132,27 @@ impl Agreement {
         let names = preamble.players.iter().map(|player| player.name.as_str());
         let (names, stakes) =
             if is_alike { (vec!["Each player"], &self.stakes[..1]) } else { (names.collect(), &self.stakes[..]) };
-        let mut table = Table::new([""].into_iter().chain(names)).keyed(1);
-        let mut row = |name: &str, otherwise: &str, value: fn(&Stake) -> Option<&String>| {
-            let cells =
-                stakes.iter().map(|stake| value(stake).map_or(otherwise.into(), |value| Line::from(math(value))));
-            table.row([Line::from(name)].into_iter().chain(cells));
+        let cell =
+            |value: Option<&String>, otherwise: &str| value.map_or(otherwise.into(), |value| Line::from(math(value)));
+        let figures = |stake: &Stake| {
+            [
+                cell(Some(&stake.agreed), ""),
+                cell(stake.cheating.as_ref(), "unbounded"),
+                cell(Some(&stake.punished), ""),
+                cell(stake.discount.as_ref(), "none"),
+            ]
         };
-        row("Agreed payoff", "", |stake| Some(&stake.agreed));
-        row("Cheating once", "unbounded", |stake| stake.cheating.as_ref());
-        row("Punished", "", |stake| Some(&stake.punished));
-        row("Least factor", "none", |stake| stake.discount.as_ref());
+        if stakes.len() > MAX_COLUMNS {
+            let mut table = Table::new([""].into_iter().chain(FIGURES)).keyed(1);
+            for (name, stake) in names.into_iter().zip(stakes) {
+                table.row([Line::from(name)].into_iter().chain(figures(stake)));
+            }
+            return table;
+        }
+        let mut table = Table::new([""].into_iter().chain(names)).keyed(1);
+        for (place, name) in FIGURES.into_iter().enumerate() {
+            table.row([Line::from(name)].into_iter().chain(stakes.iter().map(|stake| figures(stake)[place].clone())));
+        }
         table
     }
 }

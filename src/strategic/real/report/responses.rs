@@ -102,7 +102,7 @@ impl Correspondence {
         for (place, Case { region, value: (payoff, set) }) in space.merge(implicit, agreement)?.iter().enumerate() {
             let inside = space.within(region).within(&set[0].around(&RatFn::var(var)));
             let Run::Between(mut clauses) = Run::new(&inside, variable, &set[0]) else { continue };
-            let slope = inside.formula(&space.derivative(payoff, var).numer().clone().into());
+            let slope = inside.formula(&space.derivative(payoff, var).numer().primitive().into());
             clauses.push(Clause { subject: slope, relation: Relation::Eq, bound: "0".into() });
             let case = ResponseCase { when: space.clauses(region), reply: Reply::Set(vec![Run::Solution(clauses)]) };
             correspondence.cases.insert(place, case);

@@ -283,7 +283,7 @@ fn standing(model: &Model, player: usize, piece: &Piece) -> Result<Standing> {
                 return Ok(Standing::Corner(side, space.formula(&slope)));
             }
         }
-        if slope.is_zero()
+        if space.cancels(slope.numer())
             || space.is_plainly_empty(&piece.region.and(&compare(&slope, Relation::Ne, &RatFn::zero())))?
         {
             return Ok(Standing::Stationary);
