@@ -56,6 +56,7 @@ fn from_toml(root: &Table, options: &Options, budget: &Budget) -> Result<Loaded>
         about.warnings = remarks.warnings;
         game.into_kind()
     };
+    about.warnings.extend(extensive::load::captured_key(root).filter(|_| !combinatorial::describes(root)));
     Ok(Loaded { about, game })
 }
 

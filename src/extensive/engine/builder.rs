@@ -12,7 +12,7 @@ use crate::limits::Budget;
 
 /// Refuses a tree with so many leaves, or with so many nodes in all.
 pub fn check_size(leaves: usize, nodes: usize, budget: &Budget) -> Result<()> {
-    let limit = budget.limits().list.min(1 << 30);
+    let limit = budget.limits().list.min(1 << 29);
     if leaves > limit || nodes / 2 > limit {
         return Err(Error::past_limit("the game's tree has too many leaves", "list", limit));
     }

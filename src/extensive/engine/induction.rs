@@ -17,11 +17,13 @@ use crate::limits::Budget;
 use crate::num::{self, Int};
 use crate::sort::Sort;
 
+const AT_LEAF: u32 = 1 << 31;
+
 /// The pure equilibria of one subgame that have the same payoffs.
 #[derive(Clone, Copy)]
 struct Class {
     node: u32,
-    /// A place in `payoffs`, except at a leaf.
+    /// A place in `payoffs`, or with the bit `AT_LEAF` a leaf that has them.
     payoffs: u32,
     /// A place in `counts`.
     count: u32,
@@ -77,7 +79,8 @@ impl<'a> Induction<'a> {
             let first = induction.classes.len() as u32;
             let classes = match tree.role(node) {
                 Role::Leaf(_) => {
-                    induction.classes.push(Class { node: node as u32, payoffs: 0, count: 0, outcomes: 1 });
+                    let node = node as u32;
+                    induction.classes.push(Class { node, payoffs: node | AT_LEAF, count: 0, outcomes: 1 });
                     first..first + 1
                 }
                 _ => induction.solve(&Layer::new(tree, node))?,
@@ -104,9 +107,10 @@ impl<'a> Induction<'a> {
     }
 
     pub(super) fn payoffs_of(&self, class: u32) -> &[Value] {
-        match self.tree.role(self.node_of(class)) {
-            Role::Leaf(payoffs) => payoffs,
-            _ => self.payoffs.get(self.classes[class as usize].payoffs),
+        let place = self.classes[class as usize].payoffs;
+        match (place >= AT_LEAF).then(|| self.tree.role((place - AT_LEAF) as usize)) {
+            Some(Role::Leaf(payoffs)) => payoffs,
+            _ => self.payoffs.get(place),
         }
     }
 
@@ -198,7 +202,11 @@ impl<'a> Induction<'a> {
             let count: Int = group.iter().map(|way| self.size_of(way)).sum();
             let paths = group.chunk_by(|a, b| a.on_path == b.on_path);
             let outcomes = paths.map(|ways| self.outcomes_of(&ways[0].on_path)).fold(0, u32::saturating_add);
-            let payoffs = self.payoffs.insert(&group[0].payoffs);
+            let below = group[0].on_path[0];
+            let payoffs = match self.payoffs_of(below) == group[0].payoffs {
+                true => self.classes[below as usize].payoffs,
+                false => self.payoffs.insert(&group[0].payoffs),
+            };
             let bits = num::bit_length(&count);
             self.budget().spend(group.len() as u64 * (40 + bits as u64 / 16))?;
             let place = if count.is_one() { 0 } else { self.counts.len() as u32 };

@@ -12,7 +12,7 @@ use crate::formula::Value;
 use crate::num::Int;
 
 /// The most ways that are kept for the next walk down the tree.
-const REMEMBERED: usize = 100_000;
+const REMEMBERED: usize = 30_000;
 
 /// The pure equilibria that end in the same leaves.
 #[derive(Debug, Clone)]

@@ -34,6 +34,15 @@ pub fn describes(root: &Table) -> bool {
     tables.any(has_keys) || root.get("matrix").is_some_and(|item| item.as_table().is_ok())
 }
 
+/// A warning for a key of a tree that the header `[parameters]` has captured, which leaves a valid but other game.
+pub fn captured_key(root: &Table) -> Option<String> {
+    let parameters = root.get("parameters")?.as_table().ok()?;
+    let key = ["order", "types", "repeat"]
+        .into_iter()
+        .find(|key| parameters.get(key).is_some() && root.get(key).is_none())?;
+    Some(format!("`{key}` is read as a parameter. If it says how the game is played, move it above [parameters]."))
+}
+
 pub fn efg(source: &Span, options: &Options, budget: &Budget) -> Result<Loaded> {
     let (tree, about) = efg::read(source, budget)?;
     Ok(Loaded { about, game: Arc::new(Extensive::new(tree, Vec::new(), Scope::default(), options.reduced)) })

@@ -117,7 +117,7 @@ impl Extensive {
         };
         let hidden: Vec<_> = actors.iter().rev().enumerate().filter(|(place, _)| !common[*place]).map(deed).collect();
         match &hidden[..] {
-            [only] => format!("does not see {only}, {}", cases("or")),
+            [only] => format!("does not see {only} ({})", cases("or")),
             _ if hidden.iter().all_unique() => format!("does not see {}", series(&hidden, "or", 6)),
             _ => format!("cannot tell {} apart", cases("and")),
         }
