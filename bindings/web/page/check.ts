@@ -34,6 +34,7 @@ const QUESTIONS: Partial<Record<string, [string, ...string[]]>> = {
   period: ["What is the period of the Grundy values?", "12"],
   preperiod: ["From which heap are the Grundy values periodic?", "71"],
   outcome: ["What is the outcome class?", "L", "R", "N", "P"],
+  mean: ["What is the mean value?", "1/2"],
   temperature: ["What is the temperature?", "3/2"],
 };
 

@@ -95,6 +95,8 @@ export interface Turn {
   rules: string;
   howToMove: string;
   position: string;
+  /** The final score, in a game that has one. */
+  ending: string | null;
   /** For each counter, the move that takes it and those to its right. */
   heaps: (Move | null)[][] | null;
   played: Move[];

@@ -40,7 +40,9 @@ impl Answer {
             Some(claim) => Sheet::from_claims(name, [format!("{claim} = {}", self.answer.trim())]),
             None => Sheet::new(name, &self.answer),
         };
-        let marked = game.checker(budget)?.check(&[sheet], &self.strictness.options());
+        let mut options = self.strictness.options();
+        options.as_read = true;
+        let marked = game.checker(budget)?.check(&[sheet], &options);
         let claims = marked.sheets.iter().flat_map(|sheet| &sheet.claims);
         Ok(json!({
             "passes": marked.passes,
@@ -99,12 +101,13 @@ fn file_name(path: &str) -> &str {
 pub struct Handout {
     homework: Homework,
     key: bool,
+    /// Whose values, in an assignment that varies.
+    id: Option<String>,
 }
 
 impl Handout {
     pub fn write(&self, budget: &Budget) -> Result<String> {
-        let assignment = self.homework.load(budget)?;
-        if self.key { assignment.answer_key(budget) } else { assignment.blank_sheet(budget) }
+        Ok(self.homework.load(budget)?.handout(self.key, self.id.as_deref(), budget)?.sheet())
     }
 }
 

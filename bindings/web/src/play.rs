@@ -47,7 +47,8 @@ impl Match {
         Ok(json!({
             "rules": turn.rules(),
             "howToMove": turn.how_to_move(budget)?,
-            "position": turn.to_string(),
+            "position": without_menu(&turn),
+            "ending": turn.ending(),
             "heaps": heaps(&turn, &moves),
             "played": played.iter().map(described).collect::<Json>(),
             "moves": moves.iter().take(MOST_MOVES).map(described).collect::<Json>(),
@@ -58,6 +59,12 @@ impl Match {
     }
 }
 
+/// The position as a terminal shows it, less any numbered list of moves, for which the page has buttons.
+fn without_menu(turn: &Turn) -> String {
+    let text = turn.to_string();
+    text.lines().take_while(|line| !line.trim_start().starts_with("1. ")).collect::<Vec<_>>().join("\n")
+}
+
 fn described(choice: &Choice) -> Json {
     json!({"description": choice.description, "notation": choice.notation})
 }
@@ -66,7 +73,8 @@ fn described(choice: &Choice) -> Json {
 /// its right, if that is legal.
 fn heaps(turn: &Turn, moves: &[Choice]) -> Option<Vec<Vec<Json>>> {
     // A token's vertex may be a number too, but nothing is taken from it.
-    if moves.len() > MOST_MOVES || !moves.iter().any(|choice| choice.description.starts_with("take")) {
+    let is_on_heap = |choice: &Choice| ["take", "split"].iter().any(|verb| choice.description.starts_with(verb));
+    if moves.len() > MOST_MOVES || !moves.iter().all(is_on_heap) {
         return None;
     }
     let mut rows = Vec::new();
