@@ -56,9 +56,14 @@ fn matrices_are_read_as_programs_print_them() {
         "G = \\begin{bmatrix} 7 & -1 \\\\ 2 & 5 \\end{bmatrix}",
         "(a) \\[ \\left[ \\begin{array}{rr} 7 & -1 \\\\\n% 0 & 0 \\\\\n 2 & 5 \\end{array} \\right]. \\]",
         "Player 2\n7 -1\n2 5\nFigure 2",
+        "| 7 | -1 |\n| 2 | 5 |\nMatching coins",
         "```\n7 -1\n2 5\n```",
     ];
-    assert_read(&tables, &["7 -1\n2 5\n", "$7,-$1\n$2.00,$5\n"], "1|2 x 1|2: 7 -1 2 5");
+    assert_read(
+        &tables,
+        &["7 -1\n2 5\n", "7,-1\n2,5\nTable 1. Gains, in coins\n", "$7,-$1\n$2.00,$5\n"],
+        "1|2 x 1|2: 7 -1 2 5",
+    );
     assert_read(&["Payoff matrix\n5 0 2\n1 4 3", "Payoffs to Rose\n5 0 2\n1 4 3"], &[], "1|2 x 1|2|3: 5 0 2 1 4 3");
 }
 
@@ -67,6 +72,7 @@ fn pairs_may_be_tuples_or_two_named_matrices() {
     let tables = [
         "[[(4, 1), (0, 2)], [(3, 0), (1, 5)]]",
         "{[4 1], [0 2]; [3 0], [1 5]}",
+        "C =\n\n  2×2 cell array\n\n    {[4 1]}    {[0 2]}\n    {[3 0]}    {[1 5]}",
         "A = [4 0; 3 1]\nB = [1 2; 0 5]",
         "Two matrices:\n\nRow player:\n[[4 0]\n [3 1]]\n\nColumn player:\n[[1 2]\n [0 5]]",
         "A=\\begin{pmatrix}4&0\\\\3&1\\end{pmatrix},\\quad B=\\begin{pmatrix}1&2\\\\0&5\\end{pmatrix}",
@@ -117,6 +123,8 @@ fn a_doubtful_margin_is_named_and_labels_settles_it() {
 fn other_doubts_are_not_silent() {
     assert!(read("csv", "\"1,500\",\"2,250\"\n\"3,100\",\"4,200\"", &[]).1.contains("pairs"));
     assert!(read("toml", &pasted("3 0\n0 1\n\n1 0\n0 2"), &[]).1.contains("`A =`"));
+    assert!(read("csv", "2 2\n\n3 0\n0 1\n\n1 0\n0 2", &[]).1.contains("--from lrs"));
+    assert!(read("toml", &pasted("[[[3, 0], [0, 1]], [[1, 0], [0, 2]]]"), &[]).1.contains("innermost"));
     assert!(read("csv", "A,B,C,D\n1,1,3,1\n1,2,0,0\n2,1,0,0\n2,2,1,2", &[]).1.contains("--from profiles"));
     assert!(read("csv", "P2\\P1,a,b\nc,1;2,3;4\nd,5;6,7;8", &[]).1.contains("first payoff"));
 }
@@ -172,6 +180,7 @@ fn what_would_change_the_game_is_refused() {
         ("toml", pasted("A = \\frac12 \\begin{pmatrix} 4 & 1 \\\\ 2 & 3 \\end{pmatrix}"), "changes the matrix"),
         ("toml", pasted("\\begin{pmatrix} 4 & 1 \\\\ 2 & 3 \\end{pmatrix}^T"), "changes the matrix"),
         ("toml", pasted("0.\\overline{3} & 1 \\\\ 2 & 3"), "error"),
+        ("toml", pasted("array([1, 2], [3, 4])"), "one list of rows"),
         ("toml", pasted("[[1 2 ... 9]\n [1 2 ... 9]]"), "in part"),
         ("toml", pasted("A =\n Columns 1 through 2\n 1 2\n Columns 3 through 4\n 3 4"), "columns at a time"),
         ("toml", pasted("A = [1 2; 3 4]\nB = [1 2; 3 4]\nC = [1 2; 3 4]"), "second table"),

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::latex;
+use super::{aligned, latex};
 use crate::diagnostic::{Error, Result, Span};
 use crate::formula::{Scope, Text, plain};
 use crate::input::matrix::Entry;
@@ -128,6 +128,10 @@ pub fn could_be_decimal(cell: &str) -> bool {
 
 /// The texts of a cell's payoffs. With `single`, a comma between digits is a decimal comma.
 fn parts(cell: &Text, single: bool) -> Vec<Text> {
+    // MATLAB prints a cell as `{[3 1]}`.
+    if let Some(numbers) = cell.as_str().strip_prefix("{[").and_then(|rest| rest.strip_suffix("]}")) {
+        return aligned::spaced_cells(&cell.slice(2..2 + numbers.len()));
+    }
     let inner = split::bracketed(cell).map_or_else(|| cell.clone(), |(_, inner, _)| inner);
     let text = inner.as_str();
     let marks: Vec<_> = split::outside_brackets(text).filter(|&(_, c)| c == ',' || c == ';').collect();

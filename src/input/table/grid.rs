@@ -70,6 +70,9 @@ impl Probe<'_> {
 const TWO_HALVES: &str = "The two blocks of numbers were read as one matrix; removing the empty line confirms that. \
     If they are the two players' matrices, put the lines `A =` and `B =` above them, in the key `matrix`.";
 
+const SIZE_FIRST: &str = "The first row was read as payoffs. If it gives the size of two matrices below it, \
+    as lrsnash's files do, read the file with --from lrs.";
+
 impl Grid {
     pub fn new(rows: Vec<Row>, span: &Span) -> Grid {
         Grid { rows, span: span.clone(), rules: Vec::new(), ruled_column: false, delimiter: None, strict_corner: false }
@@ -113,6 +116,13 @@ impl Grid {
         warnings.extend(self.doubt_about_pairs().filter(|_| !single));
         if halves.is_some_and(|half| 2 * half == self.rows.len()) && !probe.pairs && rows.is_none() {
             warnings.push(TWO_HALVES.to_owned());
+        }
+        if let [size, body @ ..] = &self.rows[..]
+            && body.len() >= 4
+            && body.len() % 2 == 0
+            && size.iter().map(Text::as_str).eq([(body.len() / 2).to_string().as_str(), "2"])
+        {
+            warnings.push(SIZE_FIRST.to_owned());
         }
         let mut matrix = Matrix {
             shape: vec![self.rows.len(), self.rows[0].len()],

@@ -12,6 +12,9 @@ use crate::num;
 const MATRIX_MAKERS: [&str; 5] = ["array", "asarray", "matrix", "mat", "tensor"];
 const NUMBER_MAKERS: [&str; 6] = ["fraction", "rational", "int32", "int64", "float32", "float64"];
 
+const PAIRS_INNERMOST: &str = "Each innermost list was read as one cell's pair of payoffs; round brackets confirm that. \
+    If this is a list of the two players' matrices, give them apart, after `A =` and `B =`.";
+
 const MAX_DEPTH: usize = 24;
 
 /// Whether text starts as such a matrix does.
@@ -49,7 +52,10 @@ fn inside(text: &Text) -> Option<Text> {
 
 /// `None` if the text is not written in brackets.
 pub(super) fn read(text: &Text, reading: Reading) -> Option<Result<Matrix>> {
-    let finish = |item: Result<Item>| Matrix::own(&item?, reading.labels, reading.scope);
+    let finish = |item: Result<Item>| match item? {
+        item @ Item { data: Data::Array(_), .. } => Matrix::own(&item, reading.labels, reading.scope),
+        other => Err(Error::input("expected one list of rows, such as [[4, 1], [2, 3]]").at(&other.span)),
+    };
     if let Some(rows) = bare_rows(text) {
         return Some(finish(array(&rows, text, 1)));
     }
@@ -67,7 +73,9 @@ pub(super) fn read(text: &Text, reading: Reading) -> Option<Result<Matrix>> {
         return None;
     }
     let below = split::trimmed(text, content.len() - below.len()..content.len());
+    let is_all_lists = matrix.as_str().matches('[').count() >= 6 && !matrix.as_str().contains(';');
     Some(finish(item(&matrix, 0)).map(|mut matrix| {
+        matrix.remarks.warnings.extend((is_all_lists && matrix.shape == [2, 2, 2]).then(|| PAIRS_INNERMOST.to_owned()));
         let title = content[..line.start].trim().lines().next();
         matrix.title = title.map(|title| title.trim_start_matches(['#', '%', ' ']).to_owned());
         matrix.remarks.notes.extend((!below.as_str().is_empty()).then(|| skipped_from(&below)));

@@ -12,11 +12,19 @@ const TOTALS: [&str; 7] = ["total", "totals", "grand total", "sum", "summe", "å
 impl Grid {
     /// Takes off lines of prose below the table, and says so. A lone word needs an empty row above it.
     pub(super) fn take_footnotes(&mut self) -> Option<String> {
-        let is_prose = |row: &Row| {
-            filled(row) == 0 || filled(row) == 1 && row.iter().any(|cell| cell.as_str().contains(char::is_alphabetic))
+        let has_letter = |cell: &Text| cell.as_str().contains(char::is_alphabetic);
+        let is_spreadsheet = self.delimiter.is_some();
+        // A comma in a caption cuts it into cells.
+        let is_cut_caption =
+            |row: &Row| is_spreadsheet && words::opens_caption(row[0].as_str()) && row.iter().all(has_letter);
+        let is_prose =
+            |row: &Row| filled(row) == 0 || filled(row) == 1 && row.iter().any(has_letter) || is_cut_caption(row);
+        // In a spreadsheet, two words may be the label of a row whose payoffs are missing.
+        let is_sentence =
+            |text: &str| words::opens_caption(text) || words::words(text).count() > 1 + usize::from(is_spreadsheet);
+        let parts = |row: &Row| {
+            filled(row) == 0 || (is_spreadsheet || row.len() == 1) && row.iter().any(|cell| is_sentence(cell.as_str()))
         };
-        let is_sentence = |text: &str| words::opens_caption(text) || words::words(text).count() > 2;
-        let parts = |row: &Row| filled(row) == 0 || row.iter().any(|cell| is_sentence(cell.as_str()));
         let end = self.rows.iter().rposition(|row| !is_prose(row))? + 1;
         let gap = end + self.rows[end..].iter().position(parts)?;
         self.rows.split_off(gap).iter().flatten().find(|cell| !is_blank(cell)).map(skipped_from)

@@ -59,7 +59,8 @@ fn continuation(line: &str) -> Option<usize> {
 fn states_a_type(line: &str) -> bool {
     let Some((size, kind)) = line.split_once(' ') else { return false };
     let is_size = size.contains(['×', 'x']) && size.split(['×', 'x']).all(|count| count.parse::<usize>().is_ok());
-    is_size && ["matrix", "array", "double", "single", "int", "table"].contains(&words::first_word(kind).as_str())
+    is_size
+        && ["matrix", "array", "double", "single", "int", "table", "cell"].contains(&words::first_word(kind).as_str())
 }
 
 /// The length of the heading that opens a line: a name with `=` before a matrix, or words that end in a colon.

@@ -32,20 +32,24 @@ pub(super) fn read(mut grid: Grid, reading: Reading) -> Result<Matrix> {
     let mut blocks = blocks(rows, scope);
     let below = blocks.pop_if(|last| last.rows.is_empty()).unwrap_or_default().above;
     let mut corners = Vec::new();
-    let mut matrices = Vec::new();
     for block in &mut blocks {
         let columns = block.rows[0].iter().filter(|cell| is_triple(cell, scope)).count();
         let header = block.above.pop_if(|row| (columns..=columns + 1).contains(&filled(row)));
         let corner = header.iter().filter(|row| filled(row) > columns).flatten().find(|cell| !is_blank(cell));
         corners.push(corner.map_or("", Text::as_str).to_owned());
-        let span = span_of(&block.rows[0]);
-        let rows = header.into_iter().chain(std::mem::take(&mut block.rows)).collect();
-        matrices.push(Grid { rows, span, ..grid.clone() }.read_table(reading)?);
+        block.rows.splice(0..0, header);
     }
+    let has_corners = corners.len() > 1 && tell_apart(&corners);
+    grid.strict_corner &= !has_corners;
+    let table = |block: &mut Block| {
+        let span = span_of(&block.rows[0]);
+        Grid { rows: std::mem::take(&mut block.rows), span, ..grid.clone() }.read_table(reading)
+    };
+    let matrices = blocks.iter_mut().map(table).collect::<Result<_>>()?;
     let line = |row: &Row| row.iter().filter(|cell| !is_blank(cell)).map(Text::as_str).join(" ");
     let gaps = blocks.iter().map(|block| &block.above).chain([&below]);
     let gaps: Vec<Vec<String>> = gaps.map(|rows| rows.iter().map(line).collect()).collect();
-    let names = if tell_apart(&corners) { corners } else { captions(&gaps) };
+    let names = if has_corners { corners } else { captions(&gaps) };
     combine(matrices, &names, &grid.span)
 }
 
