@@ -20,7 +20,7 @@ pub use statement::{Domination, Extent, Quantity, Statement};
 pub use table::{Demands, TABLE, Topic, against, corner_share, dominance, vet};
 
 use crate::algebra::RatFn;
-use crate::diagnostic::{Error, Result, Span};
+use crate::diagnostic::{Error, ErrorKind, Result, Span};
 use crate::formula::{Formula, Value};
 use crate::input::toml::Item;
 use crate::limits::Budget;
@@ -81,8 +81,10 @@ pub fn first_correct(
 ) -> Result<Option<String>> {
     for answer in answers {
         let item = paper::read(&Span::whole("the key", &answer))?;
-        if examiner.examine(topic, &item, terms, budget)?.verdict == Verdict::Correct {
-            return Ok(Some(answer));
+        match examiner.examine(topic, &item, terms, budget) {
+            Ok(finding) if finding.verdict == Verdict::Correct => return Ok(Some(answer)),
+            Err(error) if error.kind() != ErrorKind::Input => return Err(error),
+            _ => {}
         }
     }
     Ok(None)
