@@ -50,7 +50,7 @@ impl Examiner for ScoringJudge<'_> {
         let mut reason =
             format!("{} Best play gives {first} to {second}, so the margin is {margin}.", verdict(&margin));
         if let Some(best) = solution.best_moves.list.first() {
-            reason += &format!(" A best first move is to {}.", instruction(self.game, &solution.start, best));
+            reason += &format!(" One best way to start: {}.", instruction(self.game, &solution.start, best));
         }
         let hint = match claimed == first {
             true => "The margin is the first player's total less the second's, not one player's total.",

@@ -110,12 +110,19 @@ impl Forms {
     }
 
     fn question(&mut self, (g, h): (Form, Form), budget: &Budget) -> Result<Question> {
-        // Beside a game that is not a number, nobody needs to move in a number.
-        let mut options = |form, side| if self.is_number(form) { Ok(Arc::default()) } else { self.options(form, side) };
-        let left_of_first = options(g, Side::Left)?;
-        let right_of_second = options(h, Side::Right)?;
+        let left_of_first = self.threats(g, Side::Left, h)?;
+        let right_of_second = self.threats(h, Side::Right, g)?;
         budget.spend(10 + 2 * (left_of_first.len() + right_of_second.len()) as u64)?;
         Ok(Question { pair: (g, h), left_of_first, right_of_second, cleared: 0 })
+    }
+
+    /// The options of G for this player, unless it is plain that none is as good for her as H.
+    fn threats(&mut self, g: Form, side: Side, h: Form) -> Result<Arc<[Form]>> {
+        // All the options of a number with ups and a nimber have that number as their stops.
+        let order = self.compare_numbers(self.stop_form(g, side), self.stop_form(h, side));
+        let falls_short = self.nus(g).is_some() && if side == Side::Left { order.is_lt() } else { order.is_gt() };
+        // Beside a game that is not a number, nobody needs to move in a number.
+        if falls_short || self.is_number(g) { Ok(Arc::default()) } else { self.options(g, side) }
     }
 
     /// Whether G <= H, if that needs no look at their options.
