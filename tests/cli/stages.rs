@@ -149,3 +149,17 @@ fn what_is_hidden_is_out_of_reach() {
     let outcome = run(&["solve", "-"], &game);
     assert!(outcome.code == 3 && outcome.stderr.contains("seen by all"), "{outcome:#?}");
 }
+
+#[test]
+fn tied_replies_stand_in_one_row() {
+    let text = run(&["table", "games/ultimatum.toml"], "").stdout;
+    assert!(text.contains("x = 0  reply = Accept, or reply = Reject"), "{text}");
+}
+
+#[test]
+fn a_skipped_variable_has_no_value_even_off_the_path() {
+    let game = "payoff = ['x', 'y']\n[[stage]]\nplayer = 1\nvariable = 'x'\ninterval = '[0, 1]'\n\
+                [[stage]]\nplayer = 2\nvariable = 'y'\ninterval = '[0, 1]'\nwhen = 'x > 1/2'";
+    let outcome = run(&["solve", "-"], game);
+    assert!(outcome.code == 2 && outcome.stderr.contains("`y` has no value"), "{outcome:#?}");
+}

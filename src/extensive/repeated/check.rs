@@ -178,3 +178,8 @@ impl Examiner for PlanJudge<'_> {
         Ok(())
     }
 }
+
+#[test]
+fn the_manual_lists_every_claim() {
+    crate::marking::assert_documented(TABLE);
+}

@@ -6,12 +6,13 @@ mod path;
 use std::sync::OnceLock;
 
 use super::engine::{Game, Induction};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, ErrorKind, Result, Span};
 use crate::formula::Scope;
 use crate::input::toml::Item;
 use crate::limits::Budget;
-use crate::marking::{Claim, Examiner, Finding, Terms, once};
-use crate::region::{Point, Region, Space};
+use crate::marking::{Claim, Examiner, Finding, Terms, Verdict, once, opened, paper};
+use crate::region::Space;
+use crate::strategic::claims;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Topic {
@@ -22,9 +23,17 @@ pub enum Topic {
 
 const TABLE: &[(Topic, Claim)] = &[
     (Topic::Path, Claim { name: "path", terms: &[], pattern: |_| "[...]".into() }),
-    (Topic::Payoffs, Claim { name: "payoffs", terms: &[], pattern: |blank| blank.each_player("...") }),
-    (Topic::Values, Claim { name: "values", terms: &[], pattern: |_| "{ NAME = ..., ... }".into() }),
+    (Topic::Payoffs, as_for_strategic_games(claims::Topic::Payoffs)),
+    (Topic::Values, as_for_strategic_games(claims::Topic::Values)),
 ];
+
+const fn as_for_strategic_games(topic: claims::Topic) -> Claim {
+    let mut row = 0;
+    while claims::TABLE[row].0 as usize != topic as usize {
+        row += 1;
+    }
+    Claim { ..claims::TABLE[row].1 }
+}
 
 pub struct StagesJudge<'a> {
     game: &'a Game,
@@ -61,10 +70,6 @@ impl Examination<'_, '_> {
     fn space(&self) -> &Space {
         &self.own.space
     }
-
-    fn sample(&self, region: &Region) -> Result<Point> {
-        self.space().simple_point(region)?.ok_or_else(|| Error::unsupported("no example could be found"))
-    }
 }
 
 impl Examiner for StagesJudge<'_> {
@@ -80,21 +85,39 @@ impl Examiner for StagesJudge<'_> {
         self.game.players.iter().map(|player| player.name.as_str()).collect()
     }
 
-    fn examine(&self, topic: Topic, item: &Item, _: &Terms, budget: &Budget) -> Result<Finding> {
+    fn examine(&self, topic: Topic, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
         let examination = self.examination(budget)?;
+        let item = &opened(item);
         match topic {
             Topic::Path => examination.path(item),
             Topic::Payoffs => examination.payoffs(item),
-            Topic::Values => examination.values(item),
+            Topic::Values => examination.values(item, terms),
         }
     }
 
-    fn model_answer(&self, topic: Topic, _: &Terms, budget: &Budget) -> Result<Option<String>> {
+    fn model_answer(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
         let examination = self.examination(budget)?;
-        match topic {
-            Topic::Path => examination.model_path(),
-            Topic::Payoffs => examination.model_payoffs(),
-            Topic::Values => examination.model_values(),
+        let guess = match topic {
+            Topic::Path => examination.model_path()?,
+            Topic::Payoffs => examination.guess_payoffs()?,
+            Topic::Values => examination.guess_values(terms)?,
+        };
+        let Some(guess) = guess else { return Ok(None) };
+        let item = paper::read(&Span::whole("the key", &guess))?;
+        Ok((self.examine(topic, &item, terms, budget)?.verdict == Verdict::Correct).then_some(guess))
+    }
+
+    fn vet_question(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<()> {
+        match self.model_answer(topic, terms, budget) {
+            Ok(None) => Err(Error::input("no one answer could be proved to hold throughout this game")
+                .with_help("give the symbols values, or ask for another claim")),
+            Err(error) if error.kind() == ErrorKind::Input => Err(error),
+            _ => Ok(()),
         }
     }
+}
+
+#[test]
+fn the_manual_lists_every_claim() {
+    crate::marking::assert_documented(TABLE);
 }

@@ -12,10 +12,11 @@ use crate::extensive::stages::report::literal;
 use crate::formula::{Text, Value};
 use crate::input::labels::from_label;
 use crate::input::toml::{Data, Item};
-use crate::marking::{Finding, Written, number, opened, quoted, sentence};
+use crate::marking::{Finding, Written, number, quoted, sentence};
 use crate::region::{Case, Path, Region, compare};
 use crate::sort::Sort;
 use crate::strategic::claims::phrases::with_symbols;
+use crate::strategic::claims::sample;
 
 /// One entry of a claimed path, with the place of its variable if the sheet names that.
 struct Step {
@@ -30,13 +31,13 @@ impl Examination<'_, '_> {
     pub(super) fn path(&self, item: &Item) -> Result<Finding> {
         let game = self.solved.game;
         let space = self.space();
-        let steps = self.steps(&opened(item))?;
+        let steps = self.steps(item)?;
         let outcomes: Vec<Piece> = self.solved.outcomes.iter().map(|piece| graph(game, piece.clone(), 0)).collect();
         for part in &self.own.domain {
             for Case { region, value } in space.explore(part, |path| self.walk(path, &steps))? {
                 let finding = match value {
                     Err(reason) => {
-                        let reason = with_symbols(space, &self.sample(&region)?, reason);
+                        let reason = with_symbols(space, &sample(space, &region)?, reason);
                         Finding::wrong(reason, "This is not a way to play the game. List each action taken, in order.")
                     }
                     Ok(entries) => {
@@ -44,7 +45,7 @@ impl Examination<'_, '_> {
                         let alike = outcomes.iter().filter(|outcome| outcome.value == claimed.value);
                         let alike: Vec<Region> = alike.map(|outcome| outcome.region.clone()).collect();
                         let Some(wrong) = space.outside(&claimed.region, &alike)? else { continue };
-                        self.refutation(&claimed.value, &self.sample(&wrong)?, &outcomes)?
+                        self.refutation(&claimed.value, &sample(space, &wrong)?, &outcomes)?
                     }
                 };
                 return Ok(self.rounding(&steps).unwrap_or(finding));
@@ -153,14 +154,14 @@ impl Examination<'_, '_> {
     }
 
     /// The entries from a place on, at a point.
-    fn describe(&self, entries: &[Entry], from: usize, point: &[Real]) -> Line {
+    pub(super) fn describe(&self, entries: &[Entry], from: usize, point: &[Real]) -> Line {
         let space = self.space();
         let written = |(entry, variable): (&Entry, &Variable)| match entry {
             Entry::Skipped => None,
             Entry::Listed(value) => Some(setting(&variable.name, value)),
-            Entry::Real(value) => {
-                Some(typed(format!("{} = {}", variable.name, space.show(&space.value_at(value, point)?))).into())
-            }
+            Entry::Real(value) => Some(
+                typed(format!("{} = {}", variable.name, space.formula(&space.exactly_at(value, point).ok()??))).into(),
+            ),
         };
         Line::series(entries.iter().zip(&self.solved.game.variables).skip(from).filter_map(written), "and")
     }
@@ -264,7 +265,7 @@ impl Examination<'_, '_> {
         if space.symbol_count() > 0 {
             return Ok(None);
         }
-        let point = self.sample(&outcome.region)?;
+        let point = sample(space, &outcome.region)?;
         let fixed = |entry: &Entry| match entry {
             Entry::Real(value) => Some(Entry::Real(space.express(&space.value_at(value, &point)?)?.into())),
             _ => Some(entry.clone()),

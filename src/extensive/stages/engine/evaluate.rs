@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Choices, End, Entry, Induction, Options, Piece, Variable};
 use crate::algebra::{Condition, RatFn, Relation};
-use crate::diagnostic::{Error, Result, Span};
+use crate::diagnostic::{Error, ErrorKind, Result, Span};
 use crate::formula::{Formula, Value};
 use crate::region::{Case, Evaluation, Path, Region, Space, chained};
 use crate::strategic::real::engine::{Bound, Interval};
@@ -56,12 +56,28 @@ impl Induction<'_> {
 
     fn number(&mut self, path: &mut Path, formula: &Formula, inputs: &[Value]) -> Result<RatFn> {
         let value = self.value(path, formula, inputs)?;
-        self.space.term(&value, formula.span())
+        self.space.term(&value, formula.span()).map_err(|error| self.with_skipped(error, inputs))
+    }
+
+    /// Names the variables without a value, if a formula has tripped over one.
+    fn with_skipped(&self, error: Error, inputs: &[Value]) -> Error {
+        let places = self.game.inputs.iter().zip(inputs).filter(|(_, value)| matches!(value, Value::Split(_)));
+        let mut names = places.map(|(&place, _)| &self.game.variables[place].name);
+        let text = error.span().map_or("", Span::text);
+        let is_used = |name: &&String| text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == *name);
+        match (names.find(is_used), error.span()) {
+            (Some(name), Some(span)) if error.kind() == ErrorKind::Input => {
+                Error::input(format!("`{name}` has no value where its stage is skipped"))
+                    .at(span)
+                    .with_help("use it only inside an `if` that repeats the stage's `when`")
+            }
+            _ => error,
+        }
     }
 
     fn value(&mut self, path: &mut Path, formula: &Formula, inputs: &[Value]) -> Result<Value> {
         self.space.budget().spend(300)?;
-        match path.evaluate_values(formula, inputs, &mut ())? {
+        match path.evaluate_values(formula, inputs, &mut ()).map_err(|error| self.with_skipped(error, inputs))? {
             Evaluation::Value(value) => Ok(value),
             Evaluation::Undefined(needed, span) => {
                 let error = Error::unsupported(format!("this has no value{}", self.lacking(&needed))).at(&span);

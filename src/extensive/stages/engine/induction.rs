@@ -140,7 +140,12 @@ impl<'a> Induction<'a> {
     /// Every equilibrium outcome of the subgames after a history, within the space's context.
     fn after(&mut self, space: &Space, stage: usize, history: &[Entry], reached: &Region) -> Result<Vec<Piece>> {
         let Some(variables) = self.game.stages.get(stage).map(|stage| stage.variables.clone()) else {
-            return Ok(vec![Case { region: Region::default(), value: history.to_vec() }]);
+            let end = Case { region: Region::default(), value: history.to_vec() };
+            // A payoff without a value is a fault even where no mover would look at it.
+            for player in &self.game.players {
+                self.cells(space, &player.payoff, &end)?;
+            }
+            return Ok(vec![end]);
         };
         let mut cases = space.explore(&Region::default(), |path| self.choices(path, stage, history))?;
         if cases.len() > 1 {

@@ -12,4 +12,4 @@ mod threats;
 
 pub use game::{Choices, End, Entry, Game, Options, Player, Stage, Variable};
 pub use induction::{Induction, Objective, Subgame};
-pub use pieces::{Piece, graph, project};
+pub use pieces::{Piece, graph, project, simplify};

@@ -98,7 +98,10 @@ fn solved(game: &Game, space: &Space, piece: Piece, from: usize) -> Result<Piece
         if space.implies(&region, &defined)?
             && space.implies(&region, &compare(&RatFn::var(var), Relation::Eq, &value))?
         {
-            region = region.substitute(var, &value).and(&defined);
+            region = region.substitute(var, &value);
+            if !space.implies(&region, &defined)? {
+                region.add(&defined);
+            }
             replace(&mut entries[from..], &|entry| entry.substitute(var, &value).unwrap_or_else(|| entry.clone()));
         }
     }

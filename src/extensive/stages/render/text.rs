@@ -52,26 +52,25 @@ impl Solution {
                     _ => "These choices are best against each other:",
                 });
             }
-            self.write_plays(document, &stage.replies, true);
+            self.write_plays(document, &stage.rows.iter().map(Vec::as_slice).collect::<Vec<_>>(), true);
         }
     }
 
-    pub(super) fn write_plays(&self, document: &mut Document, plays: &[Play], with_labels: bool) {
-        let after = |play: &Play| {
-            let listed = if with_labels { &play.after.listed[..] } else { &[] };
-            self.history(listed, &play.after)
-        };
-        if plays.iter().all(|play| after(play).is_none()) {
-            return document.display(plays.iter().take(MAX_ROWS).map(|play| self.play(play)));
+    /// Each row has the plays that may come after one set of histories.
+    pub(super) fn write_plays(&self, document: &mut Document, rows: &[&[Play]], with_labels: bool) {
+        let after =
+            |row: &[Play]| self.history(if with_labels { &row[0].after.listed[..] } else { &[] }, &row[0].after);
+        let either = |row: &[Play]| Line::join(row.iter().map(|play| self.play(play)), ", or ");
+        let shown = &rows[..rows.len().min(MAX_ROWS)];
+        if shown.iter().all(|row| after(row).is_none()) {
+            document.display(shown.iter().map(|row| either(row)));
+        } else {
+            let mut table = Table::new(["When", "Play"]);
+            shown.iter().for_each(|row| table.row([after(row).unwrap_or_else(|| "always".into()), either(row)]));
+            document.table(table);
         }
-        let mut table = Table::new(["When", "Play"]);
-        for play in plays.iter().take(MAX_ROWS) {
-            table.row([after(play).unwrap_or_else(|| "always".into()), self.play(play)]);
-        }
-        document.table(table);
-        if plays.len() > MAX_ROWS {
-            document
-                .paragraph(format!("These are the first {MAX_ROWS} of {} cases. JSON lists them all.", plays.len()));
+        if shown.len() < rows.len() {
+            document.paragraph(format!("These are the first {MAX_ROWS} of {} cases. JSON lists them all.", rows.len()));
         }
     }
 
@@ -144,8 +143,8 @@ impl Solution {
         }
         if self.ties_matter && !self.outcomes.is_empty() {
             document.paragraph(
-                "After some histories a later stage can be played in several ways. Each outcome listed arises from some \
-                 choice among them, and no choice gives any other.",
+                "Where a later stage can be played in several ways, the list allows for all of them. A way that leaves an \
+                 earlier mover without a best choice belongs to no equilibrium.",
             );
         }
     }

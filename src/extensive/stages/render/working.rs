@@ -82,7 +82,7 @@ impl Solution {
             true => sentence!("So the best response of {name} is:", name),
             false => sentence!("The best response of {name} to {listed} is:", name, listed),
         });
-        self.write_plays(document, &reasoning.responses, false);
+        self.write_plays(document, &reasoning.responses.chunks(1).collect::<Vec<_>>(), false);
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod figure;
 mod outcomes;
+mod ties;
 mod working;
 
 use std::ops::Range;
@@ -46,6 +47,8 @@ pub struct Stage {
     pub when: Option<String>,
     /// What is played after each history.
     pub replies: Vec<Play>,
+    /// The same for reading: lists of plays that come after the same histories.
+    pub rows: Vec<Vec<Play>>,
     pub working: Vec<Working>,
 }
 
@@ -84,6 +87,7 @@ pub fn solve(game: &Game, explain: bool, budget: &Budget) -> Result<Solution> {
         variables: stage.variables.clone(),
         when: stage.when.as_ref().map(|when| when.span().text().trim_matches('"').to_owned()),
         replies: Vec::new(),
+        rows: Vec::new(),
         working: Vec::new(),
     };
     let mut solution = Solution {
@@ -112,13 +116,13 @@ impl Solution {
         for subgame in &induction.subgames {
             let stage = &mut self.stages[subgame.stage];
             if subgame.stage > 0 {
-                stage.replies.extend(plays(
-                    game,
-                    subgame,
-                    &subgame.space,
-                    subgame.plays.clone(),
-                    stage.variables.clone(),
-                )?);
+                let replies = plays(game, subgame, &subgame.space, subgame.plays.clone(), stage.variables.clone())?;
+                match ties::alternatives(game, subgame) {
+                    Ok(Some(rows)) => stage.rows.extend(rows),
+                    Err(error) if error.stop().is_some() => return Err(error),
+                    _ => stage.rows.extend(replies.iter().map(|play| vec![play.clone()])),
+                }
+                stage.replies.extend(replies);
             }
             if explain {
                 stage.working.push(Working::new(game, subgame)?);

@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::{History, Play, plays};
-use crate::algebra::{RatFn, Var};
+use crate::algebra::{RatFn, Relation, Var};
 use crate::diagnostic::Result;
 use crate::extensive::stages::engine::{Entry, Game, Objective, Piece, Subgame};
 use crate::formula::Value;
-use crate::region::{Case, Clause, Region, Space, zero_of};
+use crate::region::{Case, Clause, Region, Space, compare, zero_of};
 use crate::sort::Sort;
 
 #[derive(Debug, Clone)]
@@ -42,7 +42,7 @@ pub struct Cell {
 pub struct Slope {
     pub variable: String,
     pub formula: String,
-    /// Where it is 0, if it is linear.
+    /// Where it is 0, if it is linear and that can happen in this cell.
     pub zero: Option<String>,
 }
 
@@ -119,7 +119,10 @@ impl Cell {
         let slope = |&var: &Var| {
             let slope = space.derivative(&payoff, var);
             let zero = zero_of(slope.numer(), var).filter(|zero| !space.varies(zero, var));
-            let zero = zero.map(|zero| inside.formula(&zero));
+            let is_outside = |zero: &RatFn| {
+                inside.is_empty(&Region::default().and(&compare(&RatFn::var(var), Relation::Eq, zero))) == Ok(true)
+            };
+            let zero = zero.filter(|zero| !is_outside(zero)).map(|zero| inside.formula(&zero));
             Slope { variable: space.names()[var].clone(), formula: inside.formula(&slope), zero }
         };
         let slopes = unknowns.iter().filter(|&&var| space.varies(&payoff, var)).map(slope);
