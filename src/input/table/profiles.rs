@@ -13,6 +13,8 @@ use crate::formula::{Scope, Text, Value};
 use crate::input::labels;
 use crate::input::matrix::Matrix;
 
+type Actions = Vec<Value>;
+
 struct List<'a> {
     grid: &'a Grid,
     title: Option<&'a Text>,
@@ -175,8 +177,7 @@ impl<'a> List<'a> {
     }
 
     /// Each player's actions in the order in which they first appear, and the rows in the order of a matrix.
-    #[expect(clippy::type_complexity, reason = "two lists, both named above")]
-    fn by_profile(&self) -> Result<(Vec<Vec<Value>>, Vec<&'a [Text]>)> {
+    fn by_profile(&self) -> Result<(Vec<Actions>, Vec<&'a [Text]>)> {
         let mut actions = vec![Vec::new(); self.actions.len()];
         let mut places = FxHashMap::default();
         let mut rows = BTreeMap::new();

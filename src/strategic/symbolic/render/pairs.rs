@@ -32,11 +32,7 @@ pub fn write(document: &mut Document, preamble: &Preamble, pairs: &[Pair], all_c
         let hidden = lines.split_off(if all_cases { lines.len() } else { SHOWN.min(lines.len()) }).len();
         document.bullets(lines);
         if hidden > 0 {
-            document.paragraph(prose![
-                format!("With "),
-                code("--all-cases"),
-                format!(", this list has {hidden} more.")
-            ]);
+            document.paragraph(prose!["With ", code("--all-cases"), format!(", this list has {hidden} more.")]);
         }
     }
     document.paragraph(
