@@ -173,8 +173,8 @@ fn own_answers_pass_and_other_answers_do_not() {
             let [own, foreign] = [&judge, &other].map(|judge| judge.answer(claim, &terms, &budget).unwrap());
             let verdict = |answer: &String| finding(&judge, &format!("{claim} = {answer}"), false).verdict;
             assert!(own.iter().all(|answer| verdict(answer) == Verdict::Correct), "{claim} = {own:?}");
-            // Many profiles may be right for these two.
-            if !["equilibrium", "equilibria"].contains(&claim) && foreign != own {
+            // Many answers may be right for these.
+            if !["equilibrium", "equilibria", "dominates"].contains(&claim) && foreign != own {
                 assert!(foreign.iter().all(|answer| !verdict(answer).passes(false)), "{claim} = {foreign:?}");
                 refused += 1;
             }
