@@ -138,3 +138,39 @@ fn faulty_plans_are_refused() {
         assert!(outcome.code == 2 && outcome.stderr.contains(message), "{outcome:#?}");
     }
 }
+
+#[test]
+fn grim_trigger_agrees_with_trying_every_deviation() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    let mut sustained = 0;
+    for _ in 0..20 {
+        // Each player's last action is strictly dominant, so (3, 3) is the only punishment.
+        let mut own = [[[0_i64; 3]; 3]; 2];
+        for table in &mut own {
+            for (other, column) in table.iter_mut().enumerate() {
+                let top = rng.i64(0..4) + 6 - 3 * other as i64;
+                *column = [top - rng.i64(1..4), top - rng.i64(1..4), top];
+            }
+        }
+        let matrix = [0, 1, 2].map(|row: usize| [0, 1, 2].map(|col: usize| [own[0][col][row], own[1][row][col]]));
+        let found = solve(&format!("repeat = 'inf'\nmatrix = {matrix:?}"), &[]);
+        for (cell, tenths) in (0..8_usize).flat_map(|cell| (1..10_i64).map(move |tenths| (cell, tenths))) {
+            let profile = [cell / 3, cell % 3];
+            let stays = |player: usize| {
+                let column = own[player][profile[1 - player]];
+                let deviating = |action: usize| (10 - tenths) * column[action] + tenths * own[player][2][2];
+                (0..3).all(|action| action == profile[player] || deviating(action) <= 10 * column[profile[player]])
+            };
+            let covers = |entry: &Value| {
+                let least = entry["discount"].as_str().unwrap();
+                let greatest = entry["up_to"].as_str().unwrap_or("1");
+                entry["profile"] == json!(profile.map(|action| (action + 1).to_string()))
+                    && holds(&json!([{"when": [format!("{least} <= delta <= {greatest}")]}]), &format!("{tenths}/10"))
+            };
+            let is_listed = found["grim_trigger"].as_array().unwrap().iter().any(covers);
+            assert_eq!(is_listed, stays(0) && stays(1), "{matrix:?} at {profile:?} and {tenths}/10");
+            sustained += usize::from(is_listed);
+        }
+    }
+    assert!(sustained > 0);
+}
