@@ -7,6 +7,9 @@ use crate::algebra::{Condition, RatFn, Real, Relation};
 use crate::diagnostic::{Error, ErrorKind, Result, Span};
 use crate::formula::{Formula, Oracle, Symbols, Value};
 
+/// The highest degree of a number that meets unknowns. Comparing and printing such numbers is not metered.
+const MAX_DEGREE: usize = 16;
+
 /// The result of a formula in one case.
 #[derive(Debug, Clone)]
 pub enum Evaluation {
@@ -178,6 +181,9 @@ impl Space {
     /// A value that must be a number, as a formula of the unknowns.
     pub fn term(&self, value: &Value, span: &Span) -> Result<RatFn> {
         match value {
+            Value::Real(number) if number.degree() > MAX_DEGREE => {
+                Err(Error::limit(format!("this irrational number is past the limit of degree {MAX_DEGREE}")).at(span))
+            }
             Value::Real(number) => self.express(number).map(RatFn::from).ok_or_else(|| {
                 Error::unsupported("a number that needs more than one square root cannot be used here").at(span)
             }),
