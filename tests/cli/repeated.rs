@@ -174,3 +174,9 @@ fn grim_trigger_agrees_with_trying_every_deviation() {
     }
     assert!(sustained > 0);
 }
+
+#[test]
+fn an_order_of_play_is_not_passed_over() {
+    let outcome = run(&["solve", "-"], &format!("order = [1, 2]\n{DILEMMA}"));
+    assert!(outcome.code == 3 && outcome.stderr.contains("not one with `order`"), "{outcome:#?}");
+}

@@ -29,6 +29,7 @@ pub fn describes(root: &Table) -> bool {
 
 /// `settings` are of the form `NAME=VALUE`, and may fix `delta` although the file does not declare it.
 pub fn read(root: &Table, settings: &[Text], budget: &Budget) -> Result<(Arc<dyn Kind>, Remarks)> {
+    refuse_turns(root)?;
     let is_implied = root.get("discount").is_none() && !declares_delta(root);
     let (fixed, settings): (Vec<Text>, Vec<Text>) =
         settings.iter().cloned().partition(|setting| is_implied && value_for_delta(setting).is_some());
@@ -56,6 +57,18 @@ pub fn read(root: &Table, settings: &[Text], budget: &Budget) -> Result<(Arc<dyn
     let round = stage.clone().into_kind();
     let game = Game { stage, symbols, free, factor, factor_span, scope, phases };
     Ok((Arc::new(Repeated { game, round }), remarks))
+}
+
+/// The loader of one round would pass over these keys.
+fn refuse_turns(root: &Table) -> Result<()> {
+    let players = root.get("player").map_or(&[][..], Item::one_or_many);
+    for table in players.iter().filter_map(|item| item.as_table().ok()).chain([root]) {
+        if let Some((key, _)) = ["order", "types", "stage", "tree"].into_iter().find_map(|key| table.entry(key)) {
+            let message = format!("only a strategic game can be repeated for ever, not one with `{}`", key.as_str());
+            return Err(Error::unsupported(message).at(key.span()));
+        }
+    }
+    Ok(())
 }
 
 fn declares_delta(root: &Table) -> bool {
