@@ -1,12 +1,13 @@
 //! Dominant actions. An action weakly dominates every other just when it alone is a best response to everything.
 
+use super::Dominant;
 use super::arena::{Arena, eliminate, within_set, without};
 use crate::algebra::RatFn;
 use crate::diagnostic::Result;
-use crate::region::{Case, Clause, Region, Space};
+use crate::region::{Case, Region, Space};
 
 /// For each player, the dominant action by cases of the symbols.
-pub fn actions(arena: &Arena) -> Result<Vec<Vec<(String, Vec<Clause>)>>> {
+pub fn actions(arena: &Arena) -> Result<Vec<Dominant>> {
     let space = &arena.space;
     let mut found = Vec::new();
     for player in arena.distinct_players() {

@@ -27,9 +27,12 @@ pub struct Dominance {
     /// Whether the first player stands for all.
     symmetric: bool,
     strict: Option<Removal>,
-    /// For each player, the action that weakly dominates every other, with the conditions under which it does.
-    dominant: Option<Vec<Vec<(String, Vec<Clause>)>>>,
+    /// For each player.
+    dominant: Option<Vec<Dominant>>,
 }
+
+/// The action that weakly dominates every other, by cases: each formula with the conditions under which it does.
+type Dominant = Vec<(String, Vec<Clause>)>;
 
 /// Iterated removal of strictly dominated actions. Each list of what is left goes by player.
 #[derive(Debug, Clone)]

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::rounds::Course;
-use super::{Dominance, Left, Remainder, Removal};
+use super::{Dominance, Dominant, Left, Remainder, Removal};
 use crate::document::{Document, Line, Table, math, prose};
 use crate::region::Clause;
 use crate::strategic::preamble::{conditions, proviso, when};
@@ -47,7 +47,7 @@ impl Dominance {
         if self.symmetric { "Each player" } else { &self.names[player] }
     }
 
-    fn write_dominant(&self, document: &mut Document, dominant: &[Vec<(String, Vec<Clause>)>]) {
+    fn write_dominant(&self, document: &mut Document, dominant: &[Dominant]) {
         if dominant.iter().all(Vec::is_empty) {
             return document.paragraph("No player has an action that weakly dominates every other.");
         }
