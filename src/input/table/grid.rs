@@ -119,7 +119,7 @@ impl Grid {
         }
         if let [size, body @ ..] = &self.rows[..]
             && body.len() >= 4
-            && body.len() % 2 == 0
+            && body.len().is_multiple_of(2)
             && size.iter().map(Text::as_str).eq([(body.len() / 2).to_string().as_str(), "2"])
         {
             warnings.push(SIZE_FIRST.to_owned());

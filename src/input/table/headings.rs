@@ -166,7 +166,7 @@ impl Grid {
         // A spreadsheet may give each payoff its own column, under a merged heading.
         if header.len() + 1 == width
             && width > 2
-            && width % 2 == 0
+            && width.is_multiple_of(2)
             && header.iter().enumerate().all(|(k, cell)| is_blank(cell) == (k % 2 == 1))
         {
             let join =

@@ -104,7 +104,7 @@ impl<'a> List<'a> {
         let mut remarks = None;
         if let Some([kept @ .., heading]) = header
             && kept.len() >= 4
-            && kept.len() % 2 == 0
+            && kept.len().is_multiple_of(2)
             && rows.iter().all(|row| row.len() <= kept.len() + 1 && is_remark(row, kept.len()))
         {
             remarks = Some(heading);

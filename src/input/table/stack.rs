@@ -66,7 +66,7 @@ fn blocks(rows: Vec<Row>, scope: &Scope) -> Vec<Block> {
     let mut blocks = vec![Block::default()];
     for (row, is_body) in rows.into_iter().zip(is_body) {
         let is_empty = filled(&row) == 0;
-        let ends_a_table = !is_body && !(is_empty && parted_by_text);
+        let ends_a_table = !(is_body || is_empty && parted_by_text);
         if ends_a_table && blocks.last().is_some_and(|block| !block.rows.is_empty()) {
             blocks.push(Block::default());
         }
