@@ -23,6 +23,8 @@ use crate::limits::Budget;
 use crate::marking::Judge;
 use crate::strategic;
 
+type Question<'a> = dyn Fn(&dyn Kind) -> Result<Box<dyn Render>> + 'a;
+
 /// A finite game tree.
 #[derive(Debug, Clone)]
 pub struct Extensive {
@@ -45,11 +47,7 @@ impl Extensive {
     }
 
     /// Answers a question about the normal form.
-    fn in_normal_form(
-        &self,
-        budget: &Budget,
-        ask: &dyn Fn(&dyn Kind) -> Result<Box<dyn Render>>,
-    ) -> Result<Box<dyn Render>> {
+    fn in_normal_form(&self, budget: &Budget, ask: &Question<'_>) -> Result<Box<dyn Render>> {
         let answer = ask(&*self.normal_form(self.reduced, budget)?)?;
         Ok(Box::new(report::InNormalForm { game: self.clone(), answer, threats: Vec::new() }))
     }

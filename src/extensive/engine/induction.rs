@@ -31,6 +31,9 @@ struct Class {
     outcomes: u32,
 }
 
+/// For each of some exits, the classes that may stand there.
+pub(super) type Allowed = Arc<[Vec<u32>]>;
+
 /// Equilibria of a subgame that agree in its top layer, and in their classes on the path below.
 #[derive(Clone)]
 pub(super) struct Way {
@@ -39,7 +42,7 @@ pub(super) struct Way {
     /// The class at each exit that play may take.
     pub on_path: Vec<u32>,
     /// The classes that may stand at each exit that is no leaf. An exit on the path is passed over.
-    pub off_path: Arc<[Vec<u32>]>,
+    pub off_path: Allowed,
     /// The number of ways to fill in the exits off the path.
     pub fillings: Int,
     pub payoffs: Vec<Value>,

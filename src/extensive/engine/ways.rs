@@ -1,11 +1,9 @@
 //! The pure equilibria of one layer, given the classes of equilibria at its exits.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 
 use super::incentives::Play;
-use super::induction::{Induction, Way};
+use super::induction::{Allowed, Induction, Way};
 use super::layer::{Layer, Part};
 use super::profile::sure_action;
 use super::supports::{Question, search};
@@ -45,14 +43,14 @@ impl Induction<'_> {
         let payoff = |class: u32| &self.payoffs_of(class)[player];
         let floor = layer.exits.iter().filter_map(|&exit| self.classes_at(exit).map(payoff).min()).max();
         let inner = self.inner_exits(layer);
-        let mut levels: FxHashMap<&Value, (Arc<[Vec<u32>]>, Int)> = FxHashMap::default();
+        let mut levels: FxHashMap<&Value, (Allowed, Int)> = FxHashMap::default();
         let mut ways = Vec::new();
         for (action, &exit) in layer.exits.iter().enumerate() {
             for class in self.classes_at(exit).filter(|&class| Some(payoff(class)) >= floor) {
                 let level = payoff(class);
                 let (off_path, product) = levels.entry(level).or_insert_with(|| {
                     let allowed = inner.iter().map(|&exit| self.at_most(layer.exits[exit], player, level).collect());
-                    let allowed: Arc<[Vec<u32>]> = allowed.collect();
+                    let allowed: Allowed = allowed.collect();
                     let product = allowed.iter().map(|classes| self.total(classes)).product();
                     (allowed, product)
                 });
@@ -90,7 +88,7 @@ impl Induction<'_> {
                     None => self.classes_at(layer.exits[exit]).collect(),
                 };
                 let off_path = inner.iter().filter(|&&exit| layer.exits[exit] != layer.node(spot));
-                let off_path: Arc<[Vec<u32>]> = off_path.map(allowed).collect();
+                let off_path: Allowed = off_path.map(allowed).collect();
                 self.budget().spend(50 + 20 * inner.len() as u64)?;
                 self.check_ways(ways.len() * (1 + inner.len() / 4))?;
                 ways.push(Way {
@@ -164,7 +162,7 @@ impl Induction<'_> {
             search(question, layer, &exits, &Region::default(), &mut |play: Play, _: &[Vec<Value>], _: &Region| {
                 let taken: Vec<_> = play.taken()?.into_iter().map(|(exit, _)| class(exit)).collect();
                 let unreached = inner.iter().map(|&exit| class(exit)).filter(|class| !taken.contains(class));
-                let off_path: Arc<[Vec<u32>]> = unreached.map(|class| vec![class]).collect();
+                let off_path: Allowed = unreached.map(|class| vec![class]).collect();
                 let actions = play.mixes.iter().map(|mix| sure_action(mix).unwrap_or_default() as u32);
                 ways.push(Way {
                     choices: layer.sets.iter().map(|&set| set as u32).zip(actions).collect(),

@@ -11,6 +11,10 @@ const KEYS: [&str; 7] = ["player", "variable", "actions", "interval", "chance", 
 
 pub fn read(root: &Table, stages: &Item, script: &mut Script) -> Result<()> {
     let items = stages.as_array().map_err(|_| stages.expected("a [[stage]] table for each step of play"))?;
+    let own = players::tables(root)?;
+    if let Some((key, _)) = own.into_iter().chain([root]).find_map(|table| table.entry("variable")) {
+        return Err(Error::input("in a game with stages, `variable` belongs in a [[stage]]").at(key.span()));
+    }
     for item in items {
         let table = item.as_table()?;
         let top_level = ["payoff", "matrix", "players", "symbols", "assume", "title", "types"];

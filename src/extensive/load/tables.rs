@@ -30,8 +30,10 @@ pub struct Keyed {
 
 impl Tables {
     pub fn read(root: &Table, item: &Item, players: usize, scope: &Scope, remarks: &mut Remarks) -> Result<Tables> {
-        if let Some(payoff) = root.get("payoff") {
-            return Err(Error::input("give `payoff` or `matrix`, not both").at(&payoff.span));
+        let own = players::tables(root)?;
+        let rivals = own.iter().filter_map(|table| table.get("payoff").or(table.get("matrix")));
+        if let Some(payoff) = root.get("payoff").into_iter().chain(rivals).next() {
+            return Err(Error::input("the top-level `matrix` gives all the payoffs already").at(&payoff.span));
         }
         let mut tables = Tables { span: item.span.clone(), list: Vec::new(), places: FxHashMap::default() };
         let Data::Table(table) = &item.data else {

@@ -253,7 +253,7 @@ impl Drawing<'_> {
                 |point: &&Point| point.1 == from.1 && point.1 == to.1 && from.0 < point.0 && point.0 < to.0;
             let bow = if self.places.iter().filter(is_between).count() == 0 {
                 0.0
-            } else if set % 2 == 0 {
+            } else if set.is_multiple_of(2) {
                 56.0
             } else {
                 -56.0
