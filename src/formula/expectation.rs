@@ -7,23 +7,12 @@ use super::syntax::Operator;
 use super::{Formula, Program, Type, Value};
 use crate::diagnostic::{Result, Span};
 
-/// What one input of a term's formula is given.
-#[derive(Debug, Clone)]
-pub enum Argument {
-    Input(usize),
-    Fixed(Value),
-}
-
 impl Formula {
-    /// The sum, over the terms, of a weight times a formula of these arguments.
-    pub fn weighted_sum(inputs: usize, terms: Vec<(Value, Formula, Vec<Argument>)>, span: Span) -> Formula {
+    /// The sum, over the terms, of a weight times a formula whose own inputs are the listed ones.
+    pub fn weighted_sum(inputs: usize, terms: Vec<(Value, Formula, Vec<usize>)>, span: Span) -> Formula {
         let node = |op| Node { op, span: span.clone() };
-        let argument = |argument| match argument {
-            Argument::Input(slot) => node(Op::Input(slot)),
-            Argument::Fixed(value) => node(Op::Const(value)),
-        };
-        let term = |(weight, formula, arguments): (Value, Formula, Vec<Argument>)| {
-            let value = Op::Nested(formula, arguments.into_iter().map(argument).collect());
+        let term = |(weight, formula, arguments): (Value, Formula, Vec<usize>)| {
+            let value = Op::Nested(formula, arguments.into_iter().map(|slot| node(Op::Input(slot))).collect());
             (Operator::Add, node(Op::Chain(node(Op::Const(weight)).into(), vec![(Operator::Multiply, node(value))])))
         };
         let root = node(Op::Chain(node(Op::Const(Value::Int(0))).into(), terms.into_iter().map(term).collect()));

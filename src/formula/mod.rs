@@ -32,10 +32,9 @@ use std::sync::{Arc, OnceLock};
 
 pub use boards::free_cells;
 pub use columns::ROWS;
-pub use expectation::Argument;
 pub use lexer::{name, plain};
 pub use oracle::Oracle;
-pub use scope::{Alias, Body, Definition, Meaning, Scope};
+pub use scope::{Body, Definition, Meaning, Scope};
 pub use text::Text;
 pub use types::Type;
 pub use value::Value;

@@ -1,7 +1,7 @@
 //! What a name means in a scope, and what to say when it means nothing.
 
 use super::builtin::{BUILTINS, Builtin};
-use super::scope::{Alias, Content, Entry};
+use super::scope::{Content, Entry};
 use super::{Scope, Value};
 use crate::diagnostic::{self, Error};
 
@@ -48,16 +48,8 @@ impl Scope {
             .or_else(constant)
             .or_else(|| self.entry(name).map(Binding::Entry))
             .or_else(input)
-            .or_else(|| self.alias(name))
             .or_else(|| self.built_in(name))
             .or_else(|| self.stem(name).map(Binding::Inputs))
-    }
-
-    fn alias(&self, name: &str) -> Option<Binding<'_>> {
-        Some(match &self.aliases.iter().find(|alias| alias.0 == name)?.1 {
-            Alias::Input(slot) => Binding::Input(*slot),
-            Alias::Inputs(slots) => Binding::Inputs(slots.clone()),
-        })
     }
 
     /// The inputs that are named `name` followed by 1, 2 and so on.
@@ -77,6 +69,7 @@ impl Scope {
             "true" | "false" => Binding::Const((name == "true").into()),
             "n" => Binding::Const(Value::Int(self.players? as i64)),
             "i" => Binding::OwnNumber(self.player? + 1),
+            "me" if self.equals.is_some() => Binding::Input(0),
             "me" => Binding::Role(actor?),
             "other" if self.inputs.len() == 2 => Binding::Role(1 - actor?),
             "others" => Binding::Crowd { except: Some(actor?) },

@@ -59,14 +59,6 @@ pub(super) struct Entries {
     pub index: FxHashMap<String, usize>,
 }
 
-/// What a built-in name such as `me` stands for.
-#[derive(Debug, Clone)]
-pub enum Alias {
-    Input(usize),
-    /// The list of these inputs.
-    Inputs(Vec<usize>),
-}
-
 #[derive(Debug, Clone, Default)]
 pub struct Scope {
     pub(super) entries: Arc<Entries>,
@@ -76,7 +68,6 @@ pub struct Scope {
     pub(super) inputs_are_actions: bool,
     pub(super) players: Option<usize>,
     pub(super) player: Option<usize>,
-    pub(super) aliases: Vec<(String, Alias)>,
     /// The number of players, where the second input is the action of all the others.
     pub(super) equals: Option<Value>,
     pub(super) is_on_paper: bool,
@@ -156,17 +147,10 @@ impl Scope {
         scope
     }
 
-    /// Adds a built-in name, which the file's own names hide.
-    pub fn with_alias(&self, name: &str, alias: Alias) -> Scope {
-        let mut scope = self.clone();
-        scope.aliases.insert(0, (name.to_owned(), alias));
-        scope
-    }
-
     /// Makes the inputs one player's action, `me`, and the action that each of the others takes.
     pub fn against_equals(&self, players: Value) -> Scope {
         // The spaces keep formulas from naming these inputs.
-        let scope = self.with_inputs(&["own action", "common action"]).with_alias("me", Alias::Input(0));
+        let scope = self.with_inputs(&["own action", "common action"]);
         Scope { equals: Some(players), ..scope }
     }
 
@@ -220,12 +204,8 @@ impl Scope {
         resolve::formula(self, &parser::parse_with(text, &|name| self.is_function(name))?)
     }
 
-    /// Compiles what would stand between the brackets of a list.
-    pub fn compile_items(&self, text: &Text) -> Result<Formula> {
-        resolve::formula(self, &parser::parse_items(text, &|name| self.is_function(name), false)?.0)
-    }
-
-    /// As [`Scope::compile_items`], and whether the text says `scoring`. If so, each item is a position and its score.
+    /// Compiles what would stand between the brackets of a list, and tells whether it says `scoring`. If so, each item
+    /// is a position and its score.
     pub fn compile_moves(&self, text: &Text) -> Result<(Formula, bool)> {
         let may_score = self.lookup("scoring").is_none();
         let (moves, scores) = parser::parse_items(text, &|name| self.is_function(name), may_score)?;

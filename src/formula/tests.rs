@@ -218,7 +218,7 @@ fn the_word_path_agrees_with_the_evaluator_or_gives_up() {
 
 #[test]
 fn moves_are_listed_as_words() {
-    let moves = scope().with_inputs(&["h"]).compile_items(&text("h - k^2 for k in 1..isqrt(h)")).unwrap();
+    let moves = scope().with_inputs(&["h"]).compile_moves(&text("h - k^2 for k in 1..isqrt(h)")).unwrap().0;
     let mut items = vec![0];
     assert!(moves.evaluator(&Budget::default()).small_items(&[10], &mut items));
     assert_eq!(items, [0, 9, 6, 1]);
@@ -228,8 +228,9 @@ fn moves_are_listed_as_words() {
 fn a_long_loop_goes_on_item_by_item_where_columns_give_up() {
     let moves = scope()
         .with_inputs(&["h"])
-        .compile_items(&text("if k = h then 0 else 999 // (k - h) for k in 1..700"))
-        .unwrap();
+        .compile_moves(&text("if k = h then 0 else 999 // (k - h) for k in 1..700"))
+        .unwrap()
+        .0;
     let budget = Budget::default();
     let mut items = Vec::new();
     assert!(moves.evaluator(&budget).small_items(&[300], &mut items));

@@ -9,7 +9,7 @@ use crate::algebra::{RatFn, Relation};
 use crate::diagnostic::{Error, Result, Span};
 use crate::document::Render;
 use crate::extensive::load::script::{Choices, Payoffs, Script};
-use crate::formula::{Argument, Formula, Symbols, Text, Value};
+use crate::formula::{Formula, Symbols, Text, Value};
 use crate::input::matrix::Remarks;
 use crate::kind::{Kind, SolveOptions, Solved};
 use crate::limits::Budget;
@@ -100,7 +100,7 @@ fn expected_payoff(script: &Script, agents: &[Vec<Agent>], player: usize, own: &
         let others = profile.iter().filter(|agent| agent.place != own.place);
         let weight = others.fold(RatFn::one(), |weight, agent| &weight * &agent.probability);
         let types: Vec<Value> = profile.iter().map(|agent| agent.kind.clone()).collect();
-        let arguments = profile.iter().map(|agent| Argument::Input(agent.place)).collect();
+        let arguments = profile.iter().map(|agent| agent.place).collect();
         terms.push((Value::from(weight), payoff(script, player, &types)?, arguments));
     }
     let span = terms[0].1.span().clone();

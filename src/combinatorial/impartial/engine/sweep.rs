@@ -232,7 +232,7 @@ mod tests {
         for _ in 0..60 {
             let chosen = random.choose_multiple(pool, 3);
             let moves: Vec<_> =
-                chosen.iter().map(|text| scope.compile_items(&Text::new("moves", text)).unwrap()).collect();
+                chosen.iter().map(|text| scope.compile_moves(&Text::new("moves", text)).unwrap().0).collect();
             let mut sweep = Sweep::new(&moves, None, 2, &pair(9, 8), &budget).unwrap();
             let mut known = HashMap::new();
             for (m, n) in itertools::iproduct!(0..=9, 0..=8) {
