@@ -27,26 +27,8 @@ pub struct Domain {
     pub parts: Vec<Region>,
 }
 
-/// Looks on as a formula is evaluated, and may refuse it.
-pub trait Inspector {
-    fn term(&mut self, _value: &RatFn, _span: &Span) -> Result<()> {
-        Ok(())
-    }
-
-    fn condition(&mut self, _difference: &RatFn, _span: &Span) -> Result<()> {
-        Ok(())
-    }
-
-    fn root(&mut self, _radicand: &RatFn, _span: &Span) -> Result<()> {
-        Ok(())
-    }
-}
-
-impl Inspector for () {}
-
 struct Asker<'p, 'a> {
     path: &'p mut Path<'a>,
-    inspector: &'p mut dyn Inspector,
     undefined: Option<Evaluation>,
     /// Set once a root of actions has been replaced by 0, which the evaluator then takes for a plain constant.
     vanished: Option<Evaluation>,
@@ -81,13 +63,8 @@ impl Asker<'_, '_> {
 }
 
 impl Oracle for Asker<'_, '_> {
-    fn holds(&mut self, difference: &RatFn, relation: Relation, span: &Span) -> Result<bool> {
-        self.inspector.condition(difference, span)?;
+    fn holds(&mut self, difference: &RatFn, relation: Relation, _span: &Span) -> Result<bool> {
         Ok(self.path.holds(difference, relation)?)
-    }
-
-    fn admit(&mut self, value: &RatFn, span: &Span) -> Result<()> {
-        self.inspector.term(value, span)
     }
 
     fn divisor(&mut self, divisor: &RatFn, span: &Span) -> Result<()> {
@@ -95,7 +72,6 @@ impl Oracle for Asker<'_, '_> {
     }
 
     fn sqrt(&mut self, radicand: &RatFn, span: &Span) -> Result<RatFn> {
-        self.inspector.root(radicand, span)?;
         self.require(super::compare(radicand, Relation::Ge, &RatFn::zero()), span)?;
         // A root has no slope at 0, so that is a case of its own.
         let space = self.path.space();
@@ -137,24 +113,14 @@ impl Oracle for Asker<'_, '_> {
 }
 
 impl Path<'_> {
-    pub fn evaluate(
-        &mut self,
-        formula: &Formula,
-        inputs: &[RatFn],
-        inspector: &mut dyn Inspector,
-    ) -> Result<Evaluation> {
-        self.evaluate_values(formula, &inputs.iter().cloned().map(Value::from).collect::<Vec<_>>(), inspector)
+    pub fn evaluate(&mut self, formula: &Formula, inputs: &[RatFn]) -> Result<Evaluation> {
+        self.evaluate_values(formula, &inputs.iter().cloned().map(Value::from).collect::<Vec<_>>())
     }
 
     /// The same for inputs that need not be numbers.
-    pub fn evaluate_values(
-        &mut self,
-        formula: &Formula,
-        inputs: &[Value],
-        inspector: &mut dyn Inspector,
-    ) -> Result<Evaluation> {
+    pub fn evaluate_values(&mut self, formula: &Formula, inputs: &[Value]) -> Result<Evaluation> {
         let budget = self.space().budget();
-        let mut asker = Asker { path: self, inspector, undefined: None, vanished: None };
+        let mut asker = Asker { path: self, undefined: None, vanished: None };
         let value = formula.eval_with(inputs, &mut asker, budget);
         let has_failed = value.as_ref().is_err_and(|error| error.kind() == ErrorKind::Input);
         asker.undefined.or(asker.vanished.filter(|_| has_failed)).map_or(value.map(Evaluation::Value), Ok)
@@ -162,7 +128,7 @@ impl Path<'_> {
 
     /// The value of a formula that must give a number, or `None` where it is undefined.
     pub fn number(&mut self, formula: &Formula, inputs: &[RatFn]) -> Result<Option<RatFn>> {
-        match self.evaluate(formula, inputs, &mut ())? {
+        match self.evaluate(formula, inputs)? {
             Evaluation::Value(value) => self.space().term(&value, formula.span()).map(Some),
             Evaluation::Undefined(..) => Ok(None),
         }

@@ -23,7 +23,7 @@ use crate::algebra::{Condition, Poly, RatFn, Real, Relation, Var};
 
 pub use atoms::Function;
 pub use clauses::{Clause, chained};
-pub use evaluate::{Domain, Evaluation, Inspector};
+pub use evaluate::{Domain, Evaluation};
 pub use path::Path;
 pub use space::Space;
 

@@ -229,7 +229,7 @@ impl<'a> Path<'a> {
             Some(focus) => space.hides(&Poly::var(var), focus),
             None => !space.has_actions(poly) || space.hides_actions(&Poly::var(var)),
         };
-        let root = unknowns.iter().rfind(|&&var| space.radical(var).is_some() && is_removable(var));
+        let root = unknowns.iter().rfind(|&&var| space.radicand(var).is_some() && is_removable(var));
         let subject = focus.as_ref().or(actions.last()).or(unknowns.first().filter(|_| unknowns.len() == 1));
         let subject = subject.filter(|&&var| var < space.names().len() && !space.hides(poly, var));
         let quadratic = subject.and_then(|&var| Some((var, discriminant(poly, var)?)));
@@ -259,7 +259,7 @@ impl<'a> Path<'a> {
 
     /// The sign of `a + b * root`, from those of polynomials without the root.
     fn sign_with_root(&mut self, poly: &Poly, root: Var) -> Result<Ordering, Stop> {
-        let radicand = self.space.radical(root).map(|radical| radical.radicand).unwrap_or_default();
+        let radicand = self.space.radicand(root).unwrap_or_default();
         let (a, b) = (poly.substitute(root, &Poly::zero()), poly.leading_in(root));
         let first = self.poly_sign(&a)?;
         let second = product(self.poly_sign(&b)?, self.poly_sign(&radicand)?.max(Ordering::Equal));

@@ -150,7 +150,7 @@ impl Space {
         let mut bottom = self.reduce(value.denom());
         while let Some(&root) = bottom.variables().last().filter(|_| self.unknowns_in(&bottom).is_empty()) {
             let conjugate = bottom.substitute(root, &-Poly::var(root));
-            if self.radical(root).is_none() || self.sign_at(&conjugate, &self.origin()).is_eq() {
+            if self.radicand(root).is_none() || self.sign_at(&conjugate, &self.origin()).is_eq() {
                 break;
             }
             (top, bottom) = (self.reduce(&(top * &conjugate)), self.reduce(&(bottom * conjugate)));

@@ -28,14 +28,6 @@ pub struct Space {
     memory: Arc<Mutex<Memory>>,
 }
 
-/// The square root of `radicand`, or 0 where that is negative.
-#[derive(Debug, Clone)]
-pub(super) struct Radical {
-    pub radicand: Poly,
-    /// Known unless it depends on a named unknown.
-    pub value: Option<Real>,
-}
-
 /// Irreducible primitive polynomials, each with its power.
 pub type Factors = Arc<[(Poly, u32)]>;
 
@@ -133,10 +125,11 @@ impl Space {
         self.names.len() + self.memory().atoms.len()
     }
 
-    pub(super) fn radical(&self, var: Var) -> Option<Radical> {
+    /// What is under the root, if the variable stands for a square root.
+    pub(super) fn radicand(&self, var: Var) -> Option<Poly> {
         let atom = self.atom(var)?;
         let Function::Sqrt(radicand) = &atom.function else { return None };
-        Some(Radical { radicand: radicand.clone(), value: atom.value.clone() })
+        Some(radicand.clone())
     }
 
     /// The value of a variable that stands for a fixed number.
@@ -207,9 +200,9 @@ impl Space {
     pub fn reduce(&self, poly: &Poly) -> Poly {
         let mut poly = poly.clone();
         let is_square =
-            |poly: &Poly, var| var >= self.names.len() && poly.degree_in(var) > 1 && self.radical(var).is_some();
+            |poly: &Poly, var| var >= self.names.len() && poly.degree_in(var) > 1 && self.radicand(var).is_some();
         while let Some(var) = poly.variables().into_iter().rfind(|&var| is_square(&poly, var)) {
-            let Some(Radical { radicand, .. }) = self.radical(var) else { break };
+            let Some(radicand) = self.radicand(var) else { break };
             let powers = poly.coefficients_in(var).into_iter().zip(0u32..);
             poly = powers.fold(Poly::zero(), |sum, (coefficient, power)| {
                 sum + coefficient * radicand.pow(power / 2) * Poly::var(var).pow(power % 2)

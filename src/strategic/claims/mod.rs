@@ -92,7 +92,7 @@ pub fn first_correct(
 
 /// Whether a claimed condition holds. One that has no value does not, and one that gives a number is malformed.
 pub fn is_met(path: &mut Path, condition: &Formula, inputs: &[Value]) -> Result<bool> {
-    let Evaluation::Value(value) = path.evaluate_values(condition, inputs, &mut ())? else { return Ok(false) };
+    let Evaluation::Value(value) = path.evaluate_values(condition, inputs)? else { return Ok(false) };
     match value.to_ratfn() {
         Some(truth) if truth.is_zero() || truth == RatFn::one() => Ok(!truth.is_zero()),
         _ => Err(not_a_condition().at(condition.span())),

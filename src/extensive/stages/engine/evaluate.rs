@@ -77,7 +77,7 @@ impl Induction<'_> {
 
     fn value(&mut self, path: &mut Path, formula: &Formula, inputs: &[Value]) -> Result<Value> {
         self.space.budget().spend(300)?;
-        match path.evaluate_values(formula, inputs, &mut ()).map_err(|error| self.with_skipped(error, inputs))? {
+        match path.evaluate_values(formula, inputs).map_err(|error| self.with_skipped(error, inputs))? {
             Evaluation::Value(value) => Ok(value),
             Evaluation::Undefined(needed, span) => {
                 let error = Error::unsupported(format!("this has no value{}", self.lacking(&needed))).at(&span);

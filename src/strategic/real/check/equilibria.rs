@@ -10,7 +10,7 @@ use crate::input::toml::Item;
 use crate::limits::Budget;
 use crate::marking::{Finding, Verdict, Written, condition, sentence};
 use crate::region::{Case, Point, Region, compare};
-use crate::strategic::claims::phrases::{self, with_symbols};
+use crate::strategic::claims::phrases::with_symbols;
 use crate::strategic::claims::{Demands, Profile, Regime, is_met};
 use crate::strategic::real::engine::{Piece, equilibrium_within};
 

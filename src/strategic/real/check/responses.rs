@@ -97,7 +97,7 @@ impl Reader<'_> {
         let mut graph = Vec::new();
         for (formula, region) in formulas.iter().flat_map(|formula| within.iter().map(move |region| (formula, region)))
         {
-            let values = |path: &mut Path| match path.evaluate(formula, inputs, &mut ())? {
+            let values = |path: &mut Path| match path.evaluate(formula, inputs)? {
                 Evaluation::Value(value) => {
                     let values = value.as_list().unwrap_or(std::slice::from_ref(&value));
                     values.iter().map(|value| self.space().term(value, formula.span())).collect()

@@ -24,11 +24,11 @@ pub mod tests;
 
 pub use advice::with_advice;
 pub use cartel::{cartel, grim_trigger};
-pub use equilibria::{Piece, equilibria, equilibrium_within, intersect};
+pub use equilibria::{Piece, equilibria, equilibrium_within};
 pub use game::{Bound, Game, Player};
 pub use interval::Interval;
 pub use leader::{Sequential, sequential};
 pub use limit::{Limit, limit};
 pub use maximum::{Best, maximize, maximize_implicitly, too_curved};
 pub use model::{Model, Setting};
-pub use response::{Response, best_responses, existing_responses, graph, slices};
+pub use response::{Response, best_responses, existing_responses, graph};

@@ -93,7 +93,7 @@ impl<'a> Setting<'a> {
     /// A player's payoff at a profile, or the condition for want of which it has no value.
     fn evaluate(&self, path: &mut Path, player: usize, profile: &[RatFn]) -> Result<Result<RatFn, (Condition, Span)>> {
         let payoff = &self.game.players[player].payoff;
-        let evaluation = path.evaluate(payoff, profile, &mut ()).map_err(|error| match error.kind() {
+        let evaluation = path.evaluate(payoff, profile).map_err(|error| match error.kind() {
             ErrorKind::Unsupported => with_advice(self.game, player, error),
             _ => error,
         })?;

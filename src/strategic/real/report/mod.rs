@@ -11,7 +11,7 @@ mod working;
 
 pub use analysis::{Agreement, Analysis, Cooperation, Stake, analyze, cartel};
 pub use figure::figure;
-pub use profiles::{Profile, Profiles, value_on};
+pub use profiles::{Profile, Profiles};
 pub use responses::{Correspondence, Reply, ResponseTable, Run, table};
 pub use solution::{Leadership, Solution, solve};
 pub use symmetric::{Quantity, Symmetry, solve_symmetric, table_against_equals};

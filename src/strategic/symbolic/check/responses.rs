@@ -120,7 +120,7 @@ impl Reader<'_> {
             let against = pure(&profile);
             let inputs = game.actions_at(&profile);
             let mut said = Vec::new();
-            for Case { region, value } in self.model.explore(|path| path.evaluate_values(&formula, &inputs, &mut ()))? {
+            for Case { region, value } in self.model.explore(|path| path.evaluate_values(&formula, &inputs))? {
                 let actions = match &value {
                     Evaluation::Value(Value::List(all)) if place(&Value::List(all.clone())).is_none() => {
                         all.iter().map(place).collect()

@@ -193,7 +193,7 @@ impl<'a> Model<'a> {
     /// The value of a formula of the actions, or `None` where it is undefined.
     pub fn evaluate(&self, path: &mut Path, formula: &Formula, inputs: &[Value]) -> Result<Option<RatFn>> {
         self.budget().spend(300)?;
-        match path.evaluate_values(formula, inputs, &mut ())? {
+        match path.evaluate_values(formula, inputs)? {
             Evaluation::Value(value) => self.space.term(&value, formula.span()).map(Some),
             Evaluation::Undefined(..) => Ok(None),
         }
