@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { mkdir, readFile, readdir, writeFile } from "node:fs/promises";
 import { argv, stdout } from "node:process";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, constants } from "node:zlib";
 
 import { build } from "esbuild";
 
@@ -12,7 +12,14 @@ import { manual } from "./manual.js";
 const packages = new Set();
 
 async function bundled(entry) {
-  const options = { bundle: true, minify: true, write: false, metafile: true, target: "es2022" };
+  const options = {
+    bundle: true,
+    minify: true,
+    write: false,
+    metafile: true,
+    target: "es2022",
+    define: { "import.meta.url": '""' },
+  };
   const { outputFiles, metafile } = await build({ entryPoints: [entry], ...options });
   for (const input of Object.keys(metafile.inputs)) packages.add(/^node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0]);
   return outputFiles[0].text;
@@ -22,7 +29,7 @@ async function bundled(entry) {
 async function licences() {
   const texts = new Map();
   for (const folder of [...packages].filter(Boolean).sort()) {
-    const file = (await readdir(folder)).find((name) => /^licen[sc]e/i.test(name));
+    const file = (await readdir(folder)).findLast((name) => /^licen[sc]e/i.test(name));
     const text = await readFile(`${folder}/${file}`, "utf8");
     texts.set(text, [...(texts.get(text) ?? []), folder.replace("node_modules/", "")]);
   }
@@ -30,7 +37,11 @@ async function licences() {
 }
 
 const main = await bundled("page/main.ts");
-const wasm = gzipSync(await readFile(argv[2]), { level: 9 });
+// Brotli's output is a quarter smaller than gzip's, which more than pays for its decoder.
+const quality = argv[2].includes("/debug/") ? 4 : 10;
+const params = { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_LGWIN]: 24 };
+const wasm = brotliCompressSync(await readFile(argv[2]), { params });
+const decoder = await readFile(new URL(import.meta.resolve("brotli-dec-wasm/web/bg.wasm")));
 
 // No other script may run, and nothing may be fetched.
 const policy = [
@@ -49,6 +60,7 @@ const parts = {
   style: `<style>${await bundled("page/style/index.css")}</style>`,
   manual: await manual(),
   scripts: [
+    data("decoder", decoder.toString("base64")),
     data("wasm", wasm.toString("base64")),
     data("worker", await bundled("page/worker.ts")),
     `<script>${main}</script>`,

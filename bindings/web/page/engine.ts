@@ -1,5 +1,6 @@
 /** The page's side of a worker: a queue of requests, each of which can be stopped. */
 
+import { embedded } from "./embedded";
 import type { Calls, Failure, FromWorker, Progress, Reply, ToWorker } from "./protocol";
 import { suspension } from "./suspension";
 
@@ -27,25 +28,7 @@ function stopped(message: string): Reply<never> {
   return { error: { message, help: [], stopped: true } };
 }
 
-function embedded(id: string): string {
-  return document.getElementById(id)?.textContent ?? "";
-}
-
-let compiled: Promise<WebAssembly.Module> | undefined;
 let workerUrl: string | undefined;
-
-async function compile(): Promise<WebAssembly.Module> {
-  const binary = atob(embedded("wasm"));
-  const gzip = new Uint8Array(binary.length);
-  for (let k = 0; k < binary.length; k++) gzip[k] = binary.charCodeAt(k);
-  const stream = new Blob([gzip]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compileStreaming(new Response(stream, { headers: { "Content-Type": "application/wasm" } }));
-}
-
-/** Fails in a browser that is too old, or that has WebAssembly turned off. */
-export function compiledModule(): Promise<WebAssembly.Module> {
-  return (compiled ??= compile());
-}
 
 export class Engine {
   /** Called when a request starts and as it goes on, and with null when nothing is left to do. */

@@ -2,7 +2,8 @@
 
 import { App } from "./app";
 import { fill, notice, part } from "./dom";
-import { Engine, compiledModule } from "./engine";
+import { compiledModule } from "./embedded";
+import { Engine } from "./engine";
 import { offerManual } from "./manual";
 
 declare global {

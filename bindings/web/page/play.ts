@@ -66,7 +66,12 @@ export class Board {
     const over = turn.moves.length === 0;
     const last = turn.played.at(-1);
     const reply = last && this.isEngines(turn.played.length - 1) ? `The engine's move: ${last.description}. ` : "";
-    fill(this.status, reply, turn.ending && `${turn.ending} `, el("strong", {}, over ? ENDINGS[turn.outlook] : "Your move."));
+    fill(
+      this.status,
+      reply,
+      turn.ending && `${turn.ending} `,
+      el("strong", {}, over ? ENDINGS[turn.outlook] : "Your move."),
+    );
 
     const mine = turn.played.findLastIndex((_, place) => !this.isEngines(place));
     const undo = button("Undo", () => this.replay(this.moves.slice(0, mine)), { disabled: mine < 0 });
