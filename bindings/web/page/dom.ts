@@ -77,6 +77,9 @@ export function failureNotice(failure: Failure, ...extras: Child[]): HTMLElement
 /** The only place where markup enters the page. The library has escaped users' text in it. */
 export function showReport(container: HTMLElement, report: Report): void {
   container.innerHTML = report.text;
+  // A large tree scrolls, since it would be unreadable if it shrank to fit.
+  const picture = container.querySelector("svg");
+  picture?.style.setProperty("--least-width", `${picture.width.baseVal.value / 2}px`);
   for (const table of container.querySelectorAll("div.table")) table.setAttribute("tabindex", "0");
 }
 

@@ -33,6 +33,10 @@ pub fn read(source: &Source, budget: &Budget) -> Result<Option<Grid>> {
     if !has_own_matrices && !document.get("matrix").is_some_and(|matrix| matrix.is_str() || matrix.is_array()) {
         return Ok(None);
     }
+    // There the actions belong to the stages, and not to the players.
+    if document.contains_key("stage") {
+        return Ok(None);
+    }
     document.retain(|key, _| MATRIX_KEYS.contains(&key) || NAME_KEYS.contains(&key));
     // Errors are to point into the text as the user has it.
     source.load(budget)?;

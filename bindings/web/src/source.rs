@@ -26,7 +26,7 @@ pub struct Parameter {
     name: String,
     /// As the file has it. A symbol has none.
     written: Option<String>,
-    /// Where its slider stands, if it is written as a number.
+    /// A value about which its slider is to range, if one is known.
     near: Option<f64>,
 }
 
@@ -53,9 +53,15 @@ impl Source {
             let near = written.parse::<Number>().ok().map(|number| number.to_f64());
             Some(Parameter { name: name.into(), written: Some(written), near })
         });
-        let symbols = document.get("symbols").and_then(Item::as_array).into_iter().flatten().filter_map(Value::as_str);
-        let symbols = symbols.map(|name| Parameter { name: name.into(), written: None, near: None });
-        Some(parameters.chain(symbols).collect())
+        let symbol =
+            |name: &str, is_share: bool| Parameter { name: name.into(), written: None, near: is_share.then_some(0.5) };
+        let symbols = strings(&document, "symbols").map(|name| symbol(name, is_at_most_one(name, &document)));
+        let mut all: Vec<Parameter> = parameters.chain(symbols).collect();
+        let is_endless = document.get("repeat").and_then(Item::as_str) == Some("inf");
+        if is_endless && !document.contains_key("discount") && all.iter().all(|parameter| parameter.name != "delta") {
+            all.push(symbol("delta", true));
+        }
+        Some(all)
     }
 
     pub fn outline(&self, budget: &Budget) -> Result<Json> {
@@ -71,6 +77,18 @@ impl Source {
             "playable": game.play().is_ok(),
         }))
     }
+}
+
+fn strings<'a>(document: &'a DocumentMut, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+    document.get(key).and_then(Item::as_array).into_iter().flatten().filter_map(Value::as_str)
+}
+
+/// Whether an assumption ends as in `0 < p < 1`. This only sizes a slider.
+fn is_at_most_one(name: &str, document: &DocumentMut) -> bool {
+    strings(document, "assume").any(|condition| {
+        let terms: Vec<&str> = condition.split('<').map(|term| term.trim_matches([' ', '='])).collect();
+        terms.last() == Some(&"1") && terms.contains(&name)
+    })
 }
 
 /// A number, formula or list as one would type it into a field.
