@@ -25,7 +25,7 @@ impl Players for Vec<Actor> {
 }
 
 fn against_equals(common: &str) -> Line {
-    prose!["One player chooses ", math("me"), ", and each of the others chooses ", math(common), "."]
+    prose!["Write ", math("me"), " for one player's action, and ", math(common), " for that of each of the others."]
 }
 
 impl Preamble {
