@@ -196,8 +196,17 @@ impl Examination<'_, '_> {
                 sentence!("Look again at stage {stage}, given the actions before it.", stage = subgame.stage + 1);
             return Ok(Finding::wrong(with_symbols(space, point, reason), hint));
         }
+        // Where ties matter, the later stages can each be right and still not fit together.
+        let has_ties = self.solved.subgames.iter().flat_map(|subgame| &subgame.objectives).any(|own| own.is_tied);
+        let movers = game.movers(0);
         let reason = match self.example(outcomes, &pins(space.symbol_count()), 0)? {
             None => "the game has no subgame-perfect equilibrium in pure strategies.".into(),
+            Some(right) if !has_ties && entries[0] != Entry::Skipped => sentence!(
+                "once the later play is foreseen, {mover} can do better than {claimed}. A subgame-perfect path is {right}.",
+                mover = Line::series(movers.iter().map(|&player| game.players[player].name.as_str()), "or"),
+                claimed = self.describe(&entries[..game.stages[0].variables.end], 0, point),
+                right,
+            ),
             Some(right) => sentence!(
                 "someone who foresees the later play gains by leaving this path. A subgame-perfect path is {right}.",
                 right
