@@ -110,9 +110,14 @@ fn placed(item: &Item, length: usize, owners: Owners) -> Result<Vec<Placed>> {
     Ok(if is_lone { vec![(Vec::new(), item.clone())] } else { entries })
 }
 
-/// An entry in its place, or `Wait for 49 players` in as many.
+/// An entry in its place, or `Wait for 49 players` in as many, or `4 each` in all.
 fn repeated(entry: &Item, room: usize) -> Vec<Placed> {
     let counted = || {
+        if let Some((strategy, rest)) = paper::split_once(&paper::source(entry), &["each"])
+            && rest.text().is_empty()
+        {
+            return Some(vec![(Vec::new(), paper::read(&strategy).ok()?); room]);
+        }
         let [strategy, count] = &paper::split(&paper::source(entry), &["for"])[..] else { return None };
         let count = count.text().strip_suffix(" players")?.parse().ok().filter(|&count| count <= room)?;
         Some(vec![(Vec::new(), paper::read(strategy).ok()?); count])

@@ -203,8 +203,17 @@ fn read_values(item: &Item, terms: &Terms, cast: &Cast) -> Result<Vec<(Quantity,
     if table.entries().is_empty() {
         return Err(Error::input("this gives no value").at(&item.span));
     }
-    let entry = |(key, value): &(Text, Item)| Ok((Quantity::Named(let_named(key, cast)?), value.clone()));
+    let entry = |(key, value): &(Text, Item)| Ok((Quantity::Named(let_named(key, cast)?), without_working(value)?));
     table.entries().iter().map(entry).collect()
+}
+
+/// The end of `12 - 6 = 6`.
+fn without_working(item: &Item) -> Result<Item> {
+    let source = paper::source(item);
+    match &paper::split(&source, &["="])[..] {
+        [_, .., last] if paper::split_once(&source, &["if"]).is_none() => paper::read(last),
+        _ => Ok(item.clone()),
+    }
 }
 
 /// The `[let]` name that a key stands for, which may be starred or in another letter case.

@@ -94,9 +94,12 @@ fn answers_by_cases() {
 
 #[test]
 fn what_exercises_ask() {
-    assert_verdicts("cournot", "correct payoffs = π2 = $16, π1 = $4\nwrong payoffs = (16, 4)\ncorrect values = 6");
+    assert_verdicts(
+        "cournot",
+        "correct payoffs = π2 = $16, π1 = $4\nwrong payoffs = (16, 4)\ncorrect values = 6\ncorrect values = P = 12 - 2 - 4 = 6",
+    );
     assert_verdicts("cournot-regimes", "wrong values = P = (alpha + c1 + c2)/3");
-    assert_verdicts("prisoners-dilemma", "correct payoffs = 1, 1");
+    assert_verdicts("prisoners-dilemma", "correct payoffs = 1, 1\ncorrect payoffs = 1 each");
     assert_verdicts(
         "bach-or-stravinsky",
         "wrong payoffs = (2, 1)
