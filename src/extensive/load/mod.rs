@@ -95,7 +95,8 @@ fn repetition(root: &Table, scope: &Scope) -> Result<Repetition> {
     if root.get("stage").is_some() {
         return Err(Error::input("`repeat` is for a strategic game, not for [[stage]] tables").at(&repeat.span));
     }
-    let rounds = usize::try_from(repeat.natural(scope)?).unwrap_or(usize::MAX);
+    let count = repeat.natural(scope).map_err(|error| error.with_help("for endless play, write repeat = \"inf\""));
+    let rounds = usize::try_from(count?).unwrap_or(usize::MAX);
     if rounds == 0 {
         return Err(Error::input("a game is played at least once").at(&repeat.span));
     }

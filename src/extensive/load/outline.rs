@@ -54,9 +54,13 @@ pub fn read(root: &Table, text: &Text, scope: &Scope, symbols: Symbols, budget: 
             .at(text.span())
             .with_program_help("`nashmex example entry` prints one"));
     };
-    let payoffs =
-        text.as_str()[last.content.clone()].rfind(is_colon).map(|at| last.content.start + at..last.content.end);
-    let implied = payoffs.map_or(2, |range| entries(&after_colon(text, range)).len());
+    let width = |line: Line| {
+        let colon = line.content.start + text.as_str()[line.content.clone()].rfind(is_colon)?;
+        Some(entries(&after_colon(text, colon..line.content.end)).len())
+    };
+    // The commonest number of payoffs, so that one bad line is blamed and not all the others.
+    let widths = lines().take(1_000).chain([last]).filter_map(width).filter(|&width| width > 1).counts();
+    let implied = widths.into_iter().max_by_key(|&(width, count)| (count, width)).map_or(1, |(width, _)| width);
     let players = players::names(root, scope, implied)?;
     let mut outline = Outline {
         text,

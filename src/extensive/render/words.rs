@@ -60,8 +60,16 @@ impl Extensive {
             (Some(own), true) => format!("as type {own}"),
             (Some(own), false) => format!("as type {own} after {}", tuple(seen)),
             (None, false) => format!("after {}", tuple(seen)),
-            (None, true) => "at the start".into(),
+            (None, true) if self.is_on_every_play(set) => "at the start".into(),
+            (None, true) => format!("at {}", self.title(set)),
         }
+    }
+
+    fn is_on_every_play(&self, set: usize) -> bool {
+        let tree = &*self.tree;
+        let above = tree.members(set).flat_map(|node| tree.ancestors(node)).map(|(node, _)| node).unique().count();
+        let below: usize = tree.members(set).map(|node| tree.end(node) - node).sum();
+        above + below == tree.node_count()
     }
 
     /// "after In", "as type Weak" or "at the start".

@@ -27,8 +27,9 @@ pub const MOST_SHOWN: usize = 12;
 /// What plain `solve` spends on mixed equilibria before leaving them out, and the largest tree on which it tries.
 const QUICK: u64 = Budget::SECOND;
 const QUICK_NODES: usize = 3_000;
-/// What plain `solve` spends on pure equilibria before it gives up.
-const PATIENCE: u64 = 20 * Budget::SECOND;
+/// What plain `solve` spends on pure equilibria before it gives up, and how much more for each node.
+const PATIENCE: u64 = 5 * Budget::SECOND;
+const PATIENCE_PER_NODE: u64 = 2_000;
 const MOST_LEAVES_DRAWN: usize = 256;
 
 #[derive(Debug, Clone)]
@@ -130,7 +131,8 @@ impl Solution {
             Search::One => solution.find_one(budget),
             Search::Pure => solution.find_pure(budget),
             _ => {
-                let patient = if search == Search::Auto { budget.with_quota(PATIENCE) } else { budget.clone() };
+                let quota = PATIENCE + PATIENCE_PER_NODE * tree.node_count() as u64;
+                let patient = if search == Search::Auto { budget.with_quota(quota) } else { budget.clone() };
                 solution.find_pure(&patient).and_then(|()| solution.find_mixed(is_small, budget))
             }
         };
