@@ -88,11 +88,11 @@ def test_formulas_reach_sympy():
     a, beta, lam = sympy.symbols("a beta lambda")
     for text, expected in [
         ("-a^2/2 + sqrt(beta)*lambda", -(a**2) / 2 + sympy.sqrt(beta) * lam),
-        ("0 <= a < 1", (a >= 0) & (a < 1)),
+        ("0 <= a < 1", sympy.Le(0, a) & (a < 1)),
         ("if a > 0 then a^(1/3) else max(0, a)", sympy.Piecewise((sympy.cbrt(a), a > 0), (sympy.Max(0, a), True))),
-        ("root(t^3 - 2, 1, 2)", sympy.cbrt(2)),
+        ("root(a^5 - a - 1, 1, 2)", sympy.CRootOf(a**5 - a - 1, 0)),
     ]:
-        assert nashmex.Formula(text).to_sympy().equals(expected) or nashmex.to_sympy(text) == expected, text
+        assert nashmex.Formula(text).to_sympy() == expected, text
 
 
 def test_a_data_frame_has_exact_numbers():

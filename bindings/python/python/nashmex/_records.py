@@ -9,8 +9,9 @@ from ._values import RATIONAL, Formula, Value, read_value, to_sympy
 
 # The fields whose strings are numbers or formulas. All other strings, such as labels, stay as they are.
 NUMBERS = frozenset(
-    """agreed beliefs cheating count discount gain gains grundy margin mean mixed payoff payoffs points probability
-    profiles punished pure score sets strategy temperature total totals up_to value""".split()
+    """agreed beliefs cheating count discount feasible gain gains grundy individually_rational left margin mean mixed
+    payoff payoffs points probability profiles punished pure right score sets strategy temperature total totals up_to
+    value""".split()
 )
 # With real actions, the actions are numbers too.
 ACTIONS = frozenset(["action", "profile", "punishment"])
