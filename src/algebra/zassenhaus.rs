@@ -87,8 +87,9 @@ fn recombine(mut poly: IntPoly, mut lifted: Vec<IntPoly>, ring: &Residues) -> Re
     let (mut factors, mut size) = (Vec::new(), 1);
     'sizes: while 2 * size <= lifted.len() {
         let constant = poly.coefficient(0) * poly.lead();
+        let cost = (size * (20 + poly.bits() / 8)) as u64;
         for subset in subsets(lifted.len(), size) {
-            ring.budget.spend((size * (20 + poly.bits() / 8)) as u64)?;
+            ring.budget.spend(cost)?;
             let chosen = || subset.iter().map(|&index| &lifted[index]);
             let last = chosen().fold(poly.lead().clone(), |c, factor| ring.centered(&(c * factor.coefficient(0))));
             if !Integer::is_multiple_of(&constant, &last) {

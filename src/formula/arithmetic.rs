@@ -207,9 +207,6 @@ impl Machine<'_> {
         if top.bits().max(bottom.bits()) > MAX_BITS {
             return Err(too_large(span));
         }
-        if !matches!(operator, Operator::Add | Operator::Subtract) {
-            self.oracle.admit(&result, span)?;
-        }
         Ok(result.into())
     }
 

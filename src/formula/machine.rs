@@ -44,6 +44,8 @@ pub struct Machine<'a> {
     pub oracle: &'a mut dyn Oracle,
 }
 
+type Visit<'v, M> = &'v mut dyn FnMut(&mut M, Value) -> Result<()>;
+
 /// The items of a range, not yet listed.
 struct Steps {
     first: Value,
@@ -115,14 +117,7 @@ impl<'a> Machine<'a> {
                 self.eval(otherwise)
             }
             Op::List(items) => self.eval_all(items).and_then(|items| self.seal(items, span)).map(Value::List),
-            Op::Range(_) => {
-                let mut items = Vec::new();
-                self.each(node, &mut |_, item| {
-                    items.push(item);
-                    Ok(())
-                })?;
-                Ok(Value::List(items.into()))
-            }
+            Op::Range(parts) => self.range(parts, span),
             Op::Comprehension(item, clauses) => {
                 let mut items = Vec::new();
                 self.comprehend(item, clauses, &mut items, &mut 0)?;
@@ -245,16 +240,38 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Visits a list's items. A range is never built.
-    fn each(&mut self, source: &Node, visit: &mut dyn FnMut(&mut Self, Value) -> Result<()>) -> Result<()> {
-        if let Op::Range(parts) = &source.op {
-            let Steps { first: mut item, step, count } = self.steps(parts, &source.span)?;
+    fn range(&mut self, parts: &[Node; 3], span: &Span) -> Result<Value> {
+        let steps = self.steps(parts, span)?;
+        // Words this small cannot overflow, and a counted list is built in place.
+        if let Steps { first: Value::Int(first), step: Value::Int(step), count } = steps
+            && first.unsigned_abs().max(step.unsigned_abs()).max(count as u64) < 1 << 31
+        {
             self.state.meter.tick(count as u64)?;
-            for _ in 0..count {
-                let next = self.combine(Operator::Add, &item, &step, &source.span)?;
-                visit(self, std::mem::replace(&mut item, next))?;
-            }
-            return Ok(());
+            return Ok(Value::List((0..count).map(|k| Value::Int(first + k as i64 * step)).collect()));
+        }
+        let mut items = Vec::new();
+        self.each_step(steps, span, &mut |_, item| {
+            items.push(item);
+            Ok(())
+        })?;
+        Ok(Value::List(items.into()))
+    }
+
+    fn each_step(&mut self, steps: Steps, span: &Span, visit: Visit<Self>) -> Result<()> {
+        let Steps { first: mut item, step, count } = steps;
+        self.state.meter.tick(count as u64)?;
+        for _ in 0..count {
+            let next = self.combine(Operator::Add, &item, &step, span)?;
+            visit(self, std::mem::replace(&mut item, next))?;
+        }
+        Ok(())
+    }
+
+    /// Visits a list's items. A range is never built.
+    fn each(&mut self, source: &Node, visit: Visit<Self>) -> Result<()> {
+        if let Op::Range(parts) = &source.op {
+            let steps = self.steps(parts, &source.span)?;
+            return self.each_step(steps, &source.span, visit);
         }
         let list = self.eval(source)?;
         let items = list.as_list().ok_or_else(|| expected("a list", &list, &source.span))?;

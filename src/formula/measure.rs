@@ -163,10 +163,6 @@ impl Oracle for Sweep<'_> {
         Ok(relation.holds(times(self.sign(difference.numer(), span)?, self.sign(difference.denom(), span)?)))
     }
 
-    fn admit(&mut self, value: &RatFn, span: &Span) -> Result<()> {
-        if value.contains(PLACE) { Ok(()) } else { self.outer.oracle.admit(value, span) }
-    }
-
     fn divisor(&mut self, divisor: &RatFn, span: &Span) -> Result<()> {
         if !divisor.contains(PLACE) {
             return self.outer.oracle.divisor(divisor, span);

@@ -11,11 +11,6 @@ pub trait Oracle {
     /// Whether `difference RELATION 0` in the case at hand. `difference` is never constant.
     fn holds(&mut self, difference: &RatFn, relation: Relation, span: &Span) -> Result<bool>;
 
-    /// Sees each product, quotient and power that has unknowns, and may refuse it.
-    fn admit(&mut self, _value: &RatFn, _span: &Span) -> Result<()> {
-        Ok(())
-    }
-
     /// Sees each divisor that has unknowns, before the division.
     fn divisor(&mut self, _divisor: &RatFn, _span: &Span) -> Result<()> {
         Ok(())
