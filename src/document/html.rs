@@ -60,7 +60,7 @@ fn draw_block(block: &Block, out: &mut dyn Write) -> io::Result<()> {
     match block {
         Block::Title(line) => writeln!(out, "<h1>{}</h1>", inlines(line)),
         Block::Heading(line) => writeln!(out, "<h2>{}</h2>", inlines(line)),
-        Block::Paragraph(line) => writeln!(out, "<p>{}</p>", inlines(line)),
+        Block::Paragraph(line) => writeln!(out, "<p>{}</p>", with_punctuation_tied(&inlines(line))),
         Block::Bullets(items) => writeln!(out, "<ul>\n{}</ul>", each("li", items)),
         Block::Numbered(items) => writeln!(out, "<ol>\n{}</ol>", each("li", items)),
         Block::Display(lines) => writeln!(out, "<div class=\"display\">\n{}</div>", each("div", lines)),
@@ -74,7 +74,7 @@ fn draw_block(block: &Block, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn each(tag: &str, lines: &[Line]) -> String {
-    lines.iter().map(|line| format!("<{tag}>{}</{tag}>\n", inlines(line))).collect()
+    lines.iter().map(|line| format!("<{tag}>{}</{tag}>\n", with_punctuation_tied(&inlines(line)))).collect()
 }
 
 fn draw_table(table: &Table, out: &mut dyn Write) -> io::Result<()> {
@@ -130,6 +130,25 @@ fn inlines(line: &Line) -> String {
         Inline::Code(text) => format!("<code>{}</code>", escaped(text)),
     };
     line.0.iter().map(inline).collect()
+}
+
+/// A browser would otherwise break the line between a formula and its full stop or brackets.
+fn with_punctuation_tied(html: &str) -> String {
+    let mut pieces = html.split("<math>");
+    let mut out = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (formula, rest) = piece.split_once("</math>").unwrap_or((piece, ""));
+        let text = rest.trim_start_matches(['.', ',', ';', ':', ')']);
+        let closing = &rest[..rest.len() - text.len()];
+        let unbracketed = out.trim_end_matches('(').len();
+        let opening = out.split_off(unbracketed);
+        if opening.is_empty() && closing.is_empty() {
+            out += &format!("<math>{formula}</math>{text}");
+        } else {
+            out += &format!("<span class=\"tied\">{opening}<math>{formula}</math>{closing}</span>{text}");
+        }
+    }
+    out
 }
 
 /// Text for the content of an element, in which nothing is markup. Users' text never goes into an attribute.

@@ -66,3 +66,9 @@ fn a_fragment_is_the_body_of_the_page() {
     assert!(fragment.starts_with("<div class=\"nashmex\">"));
     assert!(solved(game, Format::Html).contains(&format!("<body>\n{fragment}</body>")));
 }
+
+#[test]
+fn a_full_stop_stays_with_its_formula() {
+    let page = example("cournot");
+    assert!(page.contains("</math>.</span>"), "{page}");
+}

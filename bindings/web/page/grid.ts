@@ -83,7 +83,9 @@ export class GridEditor {
     const edit = ++this.edits;
     const { value, error } = await this.engine.ask("writeGrid", { game: this.host.game(), grid });
     if (edit !== this.edits) return;
-    fill(this.messages, error && failureNotice(error));
+    const hasComma = grid.cells.flat(2).some((payoff) => /^[-−\d\s]+,[-−\d\s]+$/.test(payoff));
+    const advice = hasComma && notice("warning", "A field holds one payoff. Write a decimal with a point, as in 1.5.");
+    fill(this.messages, error ? failureNotice(error) : advice);
     if (error) return;
     this.shown = value;
     this.host.rewrite(value);
@@ -98,7 +100,12 @@ export class GridEditor {
     this.draw(value);
     document.getElementById("cell-0-0-0")?.focus();
     await this.write(value);
-    fill(this.messages, notice("note", "The pasted table replaced the matrix. Check that it was read as you meant."));
+    const outline = await this.engine.ask("outline", { game: { name: "pasted.tsv", text } });
+    const isDoubtful = outline.value?.warnings.some((warning) => warning.includes("--labels"));
+    const doubt =
+      "A row or column of numbers was read as payoffs. If it holds labels, empty the corner cell and paste again.";
+    const done = "The pasted table replaced the matrix. If it had one number in a cell, the game is zero-sum.";
+    fill(this.messages, notice("note", done), isDoubtful && notice("warning", doubt));
   }
 
   private reshape(grid: Grid, focus: string): void {

@@ -2,7 +2,7 @@
 
 import { Checker } from "./check";
 import { Choices, type Facts } from "./choices";
-import { button, cutNotice, el, failureNotice, fill, notice, part, showReport, tabs } from "./dom";
+import { button, cutNotice, el, failureNotice, fill, notice, part, sentence, showReport, tabs } from "./dom";
 import { type Engine, LONGER_SECONDS, SECONDS } from "./engine";
 import { Board } from "./play";
 import { showProgress } from "./progress";
@@ -19,6 +19,13 @@ interface Host {
   keep(): void;
   /** A button that leads to a failure's place in the text, if it has one. */
   locator(failure: Failure): HTMLElement | undefined;
+}
+
+/** The library's warnings name the program's flags. */
+function warningNotice(warning: string): HTMLElement {
+  const here =
+    /--labels|--from/.test(warning) && el("p", { class: "help" }, "On this page, use the menus below the Text tab.");
+  return notice("note", el("p", {}, ...sentence(warning)), here);
 }
 
 export class Results {
@@ -69,7 +76,10 @@ export class Results {
   /** Shows why the game cannot be read, above the last good result. */
   showFault(failure: Failure): void {
     this.markOld(true);
-    fill(this.notices, failureNotice(failure, this.host.locator(failure), failure.stopped && this.longer()));
+    const { name, text } = this.host.work();
+    const isMisnamed = /\.(csv|tsv|nfg|efg|lrs)$/i.test(name) && /^\w+ *= */m.test(text);
+    const advice = isMisnamed && el("p", { class: "help" }, "If this is TOML, change “Read as” below the text.");
+    fill(this.notices, failureNotice(failure, advice, this.host.locator(failure), failure.stopped && this.longer()));
   }
 
   /** Works out the chosen view. `isCurrent` says whether the result is still wanted. Returns any failure. */
@@ -84,7 +94,7 @@ export class Results {
     if (work.view === "play" && !outline.playable) work.view = "solve";
     this.arrange();
     const command = COMMANDS.find((name) => name === work.view);
-    const warnings = outline.warnings.map((warning) => notice("note", warning));
+    const warnings = outline.warnings.map(warningNotice);
     if (!command || (command === "evaluate" && !work.choices.profile?.trim())) {
       const invitation = "Type an action or a mixture for each player, to see the payoffs and who would deviate.";
       fill(this.report, el("p", { class: "empty" }, invitation));

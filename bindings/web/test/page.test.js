@@ -174,6 +174,17 @@ scenario(
   },
 );
 
+scenario("the other kinds of game get their own controls", { example: "entry" }, async (page) => {
+  await page.getByLabel("Concept").selectOption("nash");
+  assert.equal((await result(page)).kind, "finite");
+  await page.goto(PAGE + fragment(await example("repeated-dilemma")));
+  await page.getByLabel("delta, as a slider").fill("0.75");
+  await page.waitForFunction(() => /34|0\.75/.test(document.getElementById("report").textContent));
+  await page.goto(PAGE + fragment('rules = "domineering"\nboards = ["2x1"]', { view: "play" }));
+  await page.locator(".moves button").click();
+  await shows(page, "#play .status", "You win");
+});
+
 scenario("work survives a reload and a link", {}, async (page) => {
   await write(page, 'title = "我的"\nmatrix = [[[1, 1]]]');
   await shows(page, "#report h1", "我的");
@@ -240,10 +251,10 @@ scenario("Stop shows what was found even where a worker cannot pause", {}, async
 });
 
 test("the page goes on working after it runs out of memory", async (t) => {
-  const cramped = await launch("--js-flags=--wasm-max-mem-pages=256");
+  const cramped = await launch("--js-flags=--wasm-max-mem-pages=2048");
   t.after(() => cramped.close());
   const page = await visit(cramped);
-  await write(page, 'actions = "1..1500000"\npayoff = "me"');
+  await write(page, 'players = 30\nactions = "i..1900000"\npayoff = "me"');
   await shows(page, "#notices", "ran out of memory");
   await write(page, await example("nim"));
   await shows(page, "#report:not(.old) h1", "Nim");
