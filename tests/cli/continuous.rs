@@ -141,7 +141,7 @@ fn the_working_finds_the_corner() {
 #[test]
 fn a_share_that_cancels_leaves_only_its_gap() {
     let shares = "interval = '[0, 10]'\npayoff = 'me/(x1 + x2) * (x1 + x2)*(9 - x1 - x2)'";
-    assert_says(&piped("solve", shares), &["no value if x1 = 0 and x2 = 0", "x1 = 3"]);
+    assert_says(&piped("solve -", shares), &["no value if x1 = 0 and x2 = 0", "x1 = 3"]);
     assert_eq!(equilibria("-", &shares.replace("'me/", "'if me = 0 then 0 else me/")), ["3, 3"]);
 }
 

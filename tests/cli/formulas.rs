@@ -90,9 +90,9 @@ fn runaway_formulas_reach_a_limit() {
 
 #[test]
 fn long_lists_are_limited_in_total() {
-    let definitions: String = (0..20).map(|k| format!("z{k} = '1..2000'\n")).collect();
     let total: Vec<_> = (0..20).map(|k| format!("len(z{k})")).collect();
-    for section in ["parameters", "let"] {
+    for (section, first) in [("parameters", "1"), ("let", "me + 1")] {
+        let definitions: String = (0..20).map(|k| format!("z{k} = '{first}..2000'\n")).collect();
         let game = format!("actions = [0]\npayoff = '{}'\n[{section}]\n{definitions}", total.join(" + "));
         assert_eq!(run(&["solve", "-"], &game).code, 0);
         let limited = run(&["solve", "-", "--limit", "list=2000"], &game);

@@ -191,7 +191,7 @@ fn profiles_may_be_written_as_in_a_book() {
         "pure_equilibria = ['(Bach, Bach)', '（Stravinsky，Stravinsky）']",
     ];
     expect("bach-or-stravinsky", &sheets.map(|sheet| (sheet, Verdict::Correct, "")));
-    expect("bach-or-stravinsky", &[("equilibrium = ['2/3', '1/3']", Verdict::Wrong, "A mixed strategy is a list")]);
+    expect("bach-or-stravinsky", &[("equilibrium = ['2/3', '1/3']", Verdict::Correct, "")]);
     expect(
         "players = 1\nactions = '1..3'\npayoff = 'me < 3'",
         &[("equilibrium = [0.5, 0.5, 0]", Verdict::Correct, "")],
