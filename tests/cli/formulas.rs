@@ -90,7 +90,7 @@ fn runaway_formulas_reach_a_limit() {
 
 #[test]
 fn long_lists_are_limited_in_total() {
-    let total: Vec<_> = (0..20).map(|k| format!("len(z{k})")).collect();
+    let total: Vec<_> = (0..20).map(|k| format!("len(reversed(z{k}))")).collect();
     for (section, first) in [("parameters", "1"), ("let", "me + 1")] {
         let definitions: String = (0..20).map(|k| format!("z{k} = '{first}..2000'\n")).collect();
         let game = format!("actions = [0]\npayoff = '{}'\n[{section}]\n{definitions}", total.join(" + "));
