@@ -120,8 +120,12 @@ fn an_interrupt_gives_an_incomplete_result() {
     let mut child = program(".".as_ref(), &["analyze", "-", "--format", "json"]).spawn().unwrap();
     child.stdin.take().unwrap().write_all(ENDLESS.as_bytes()).unwrap();
     let id = child.id().to_string();
-    // A second thread appears once the handler is in place.
-    while fs::read_dir(format!("/proc/{id}/task")).unwrap().count() < 2 {
+    let catches_interrupts = || {
+        let status = fs::read_to_string(format!("/proc/{id}/status")).unwrap();
+        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+        u64::from_str_radix(caught.trim(), 16).unwrap() & 2 != 0
+    };
+    while !catches_interrupts() {
         assert_eq!(child.try_wait().unwrap(), None);
         std::thread::yield_now();
     }
