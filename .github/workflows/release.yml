@@ -1,4 +1,4 @@
-# A tag such as v0.2.0 makes a release with the programs and the page, and puts the page on GitHub Pages.
+# A tag such as v0.2.0 makes a release with the programs, the wheels and the page, and puts the page on GitHub Pages.
 name: Release
 
 on:
@@ -67,8 +67,43 @@ jobs:
         with:
           path: bindings/web/dist
 
+  wheel:
+    strategy:
+      matrix:
+        include:
+          - { os: ubuntu-24.04, target: x86_64 }
+          - { os: ubuntu-24.04-arm, target: aarch64 }
+          - { os: macos-15, target: universal2-apple-darwin }
+          - { os: windows-2025, target: x64 }
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - uses: PyO3/maturin-action@v1
+        with:
+          working-directory: bindings/python
+          target: ${{ matrix.target }}
+          manylinux: auto
+          args: --release --locked --out dist
+      - name: Test the wheel
+        run: |
+          python -m pip install bindings/python/dist/*.whl pytest numpy pandas sympy
+          python -m pytest bindings/python/tests
+      - if: matrix.os == 'ubuntu-24.04'
+        uses: PyO3/maturin-action@v1
+        with:
+          working-directory: bindings/python
+          command: sdist
+          args: --out dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: release-wheel-${{ matrix.target }}
+          path: bindings/python/dist/*
+
   release:
-    needs: [program, page]
+    needs: [program, page, wheel]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
