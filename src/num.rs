@@ -89,6 +89,9 @@ pub fn parse_literal(text: &str) -> Result<Rational, LiteralError> {
     if let Ok(small) = text.parse::<i64>() {
         return Ok(integer(small));
     }
+    if let Some(small) = parse_small(text) {
+        return Ok(small);
+    }
     let Some((top, bottom)) = text.split_once('/') else {
         return parse_decimal(text);
     };
@@ -97,6 +100,20 @@ pub fn parse_literal(text: &str) -> Result<Rational, LiteralError> {
         return Err(LiteralError::ZeroDenominator);
     }
     Ok(top / bottom)
+}
+
+/// A fraction or a decimal whose parts fit machine words.
+fn parse_small(text: &str) -> Option<Rational> {
+    let (front, back) = text.split_at(text.bytes().position(|byte| byte == b'/' || byte == b'.')?);
+    let (mark, digits) = back.split_at(1);
+    let whole: i64 = front.parse().ok().filter(|&whole| whole != i64::MIN)?;
+    let rest: i64 = digits.parse().ok().filter(|_| !digits.starts_with(['+', '-']))?;
+    if mark == "/" {
+        return (rest > 0).then(|| word_fraction(whole, rest));
+    }
+    let power = 10_i64.checked_pow(digits.len().try_into().ok()?)?;
+    let magnitude = whole.abs().checked_mul(power)?.checked_add(rest)?;
+    Some(word_fraction(if front.starts_with('-') { -magnitude } else { magnitude }, power))
 }
 
 fn parse_decimal(text: &str) -> Result<Rational, LiteralError> {
@@ -131,6 +148,18 @@ mod tests {
         for (text, top, bottom) in [("0.1", 1, 10), ("+25e-1", 5, 2), ("-4/6", -2, 3), (".5", 1, 2), ("1E+3", 1000, 1)]
         {
             assert_eq!(parse_literal(text), Ok(ratio(top, bottom)), "{text}");
+        }
+    }
+
+    #[test]
+    fn small_literals_agree_with_the_general_reading() {
+        let parts = ["0", "-0", "+7", "-12", "050", "999999999999999999", "-9223372036854775808", "-"];
+        for (front, back) in parts.iter().flat_map(|front| parts.map(|back| (front, back))) {
+            let decimal = format!("{front}.{back}");
+            assert_eq!(parse_literal(&decimal), parse_decimal(&decimal), "{decimal}");
+            let divisor = parse_decimal(back).ok().filter(|divisor| !divisor.is_zero());
+            let quotient = parse_decimal(front).ok().zip(divisor).map(|(top, bottom)| top / bottom);
+            assert_eq!(parse_literal(&format!("{front}/{back}")).ok(), quotient, "{front}/{back}");
         }
     }
 

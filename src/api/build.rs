@@ -156,7 +156,7 @@ fn tabulate(shape: &[usize], payoffs: Payoffs, budget: &Budget) -> Result<Vec<Ve
             if num::bit_length(payoff.numer()).max(num::bit_length(payoff.denom())) > MAX_BITS {
                 return Err(LiteralError::TooLarge.into());
             }
-            layer.push(Entry::Number(payoff));
+            layer.push(Entry::from(payoff));
         }
         if !next_profile(shape, &mut profile) {
             return Ok(layers);

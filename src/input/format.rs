@@ -56,7 +56,7 @@ pub struct Options {
 impl Options {
     /// Parses a TOML game, with the keys that these options override.
     pub fn parse(&self, source: &Span) -> Result<Table> {
-        let mut root = toml::parse(source)?;
+        let mut root = toml::parse_game(source)?;
         let players = root.get("player").map_or(&[][..], Item::one_or_many);
         let tables = players.iter().filter_map(|player| player.as_table().ok());
         let has_matrix = tables.chain([&root]).any(|table| table.get("matrix").is_some());

@@ -5,16 +5,36 @@ use super::table::{self, Cells};
 use super::toml::{Data, Item};
 use crate::diagnostic::{Error, Result, Span};
 use crate::formula::{Scope, Text, Value};
-use crate::num::Rational;
+use crate::num::{self, Rational};
 
+/// A payoff. It is half the size of a `Rational`, since a matrix may have millions.
 #[derive(Debug, Clone)]
 pub enum Entry {
-    Number(Rational),
+    /// A numerator and a denominator in lowest terms.
+    Words(i64, i64),
+    Large(Box<Rational>),
     /// A formula that holds symbols.
     Unknown(Box<Text>),
 }
 
+impl From<Rational> for Entry {
+    #[inline]
+    fn from(value: Rational) -> Entry {
+        num::words(&value).map_or_else(|| Entry::Large(value.into()), |(top, bottom)| Entry::Words(top, bottom))
+    }
+}
+
 impl Entry {
+    /// The number, or else the formula.
+    #[inline]
+    pub fn number(&self) -> Result<Rational, &Text> {
+        match self {
+            Entry::Words(top, bottom) => Ok(Rational::new_raw((*top).into(), (*bottom).into())),
+            Entry::Large(value) => Ok((**value).clone()),
+            Entry::Unknown(text) => Err(text),
+        }
+    }
+
     pub fn of_formula(text: &Text, scope: &Scope) -> Result<Entry> {
         let formula = scope.compile(text)?;
         let value = match formula.as_constant() {
@@ -22,16 +42,16 @@ impl Entry {
             None if scope.has_symbols() => return Ok(Entry::Unknown(text.clone().into())),
             None => scope.evaluate(text)?,
         };
-        value.to_rational().map(Entry::Number).ok_or_else(|| {
+        value.to_rational().map(Entry::from).ok_or_else(|| {
             let message = format!("a payoff must be a rational number, but this is {}", value.describe());
             if value.is_number() { Error::unsupported(message) } else { Error::input(message) }.at(text.span())
         })
     }
 
     fn negated(&self) -> Entry {
-        match self {
-            Entry::Number(value) => Entry::Number(-value),
-            Entry::Unknown(text) => {
+        match self.number() {
+            Ok(value) => Entry::from(-value),
+            Err(text) => {
                 Entry::Unknown(Text::rewritten(format!("-({}\n)", text.as_str()), text.span().clone()).into())
             }
         }
@@ -109,12 +129,17 @@ impl Matrix {
     fn of(item: &Item, labels: Option<Labels>, scope: &Scope) -> Result<Matrix> {
         match &item.data {
             Data::String(text) => return table::read(text, labels, scope),
-            Data::Array(_) if labels.is_some_and(|labels| labels != Labels::None) => {
+            Data::Array(_) | Data::Numbers(_) if labels.is_some_and(|labels| labels != Labels::None) => {
                 return Err(Error::input("nested arrays hold only payoffs, so no margin of them can be labels")
                     .at(&item.span)
                     .with_help("name the actions with `actions`"));
             }
             Data::Array(_) => {}
+            Data::Numbers(numbers) => {
+                let mut layer = Vec::with_capacity(numbers.shape.iter().product());
+                numbers.for_each(&mut |number| layer.push(Entry::from(number)));
+                return Ok(Matrix::unlabelled(item.span.clone(), numbers.shape.clone(), vec![layer]));
+            }
             _ => return Err(item.expected("nested arrays, or a table between ''' and '''")),
         }
         let mut shape = Vec::new();
@@ -157,7 +182,7 @@ impl Matrix {
                     .push("Read as a zero-sum game: each number is what the column player pays the row player.".into());
             }
             (&[size, _], [own, other]) if symmetric => {
-                let differ = |pair: (&Entry, &Entry)| matches!(pair, (Entry::Number(a), Entry::Number(b)) if a != b);
+                let differ = |(a, b): (&Entry, &Entry)| matches!((a.number(), b.number()), (Ok(a), Ok(b)) if a != b);
                 if transposed(own, size).zip(other).any(differ) {
                     return error("the file says `symmetric = true`, but these payoffs are not symmetric");
                 }
@@ -206,7 +231,7 @@ fn flatten(item: &Item, shape: &[usize], scope: &Scope, cells: &mut Cells) -> Re
         (_, Some((length, _))) => {
             Err(item.expected(&format!("an array of length {length}, like the first at this level")))
         }
-        (Data::Number(value), None) => cells.push([Entry::Number(value.clone())], &item.span),
+        (Data::Number(value), None) => cells.push([Entry::from(value.clone())], &item.span),
         (Data::String(text), None) => cells.push(table::payoffs(text, false, scope)?, &item.span),
         _ => Err(item.expected("a payoff")),
     }

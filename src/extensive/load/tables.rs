@@ -106,9 +106,9 @@ impl Keyed {
             said.extend(new);
         }
         let entries = (0..rows * columns).flat_map(|cell| matrix.layers.iter().map(move |layer| &layer[cell]));
-        let amount = |entry: &Entry| match entry {
-            Entry::Number(value) => Ok(value.clone().into()),
-            Entry::Unknown(text) => players::evaluate(text, scope),
+        let amount = |entry: &Entry| match entry.number() {
+            Ok(value) => Ok(value.into()),
+            Err(text) => players::evaluate(text, scope),
         };
         let cells = entries.map(amount).collect::<Result<_>>()?;
         Ok(Keyed { key: Vec::new(), span: item.span.clone(), shape: [rows, columns], labels: matrix.labels, cells })

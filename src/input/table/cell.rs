@@ -171,9 +171,10 @@ fn payoff(part: &Text, scope: &Scope) -> Result<Entry> {
         return Err(Error::input("a payoff is missing here").at(span));
     }
     if let Some(number) = text.strip_suffix('%').filter(|number| !number.contains('%'))
-        && let Ok(Entry::Number(value)) = payoff(&split::trimmed(&part, 0..number.len()), scope)
+        && let Ok(entry) = payoff(&split::trimmed(&part, 0..number.len()), scope)
+        && let Ok(value) = entry.number()
     {
-        return Ok(Entry::Number(value / num::integer(100)));
+        return Ok(Entry::from(value / num::integer(100)));
     }
     let mut ascii: String = text.chars().map(plain).collect();
     let digits = ascii.trim_start_matches(['+', '-']);
@@ -197,7 +198,7 @@ fn payoff(part: &Text, scope: &Scope) -> Result<Entry> {
     }
     match num::parse_literal(&ascii) {
         // `2e1` may be a product with the name `e1`, which only the formula language can tell.
-        Ok(value) if !ascii.contains(['e', 'E']) => Ok(Entry::Number(value)),
+        Ok(value) if !ascii.contains(['e', 'E']) => Ok(Entry::from(value)),
         Ok(_) | Err(LiteralError::Malformed) => Entry::of_formula(&part, scope),
         Err(error) => Err(Error::from(error).at(span)),
     }

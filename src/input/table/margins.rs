@@ -127,8 +127,8 @@ pub fn drop_totals(matrix: &mut Matrix) {
         let adds_up = |layer: &Vec<Entry>| {
             let mut balances = vec![Rational::default(); layer.len() / size];
             for (at, entry) in layer.iter().enumerate() {
-                let (Entry::Number(payoff), (along, across)) = (entry, place(at)) else { return false };
-                balances[across] += if along + 1 == size { -payoff } else { payoff.clone() };
+                let (Ok(payoff), (along, across)) = (entry.number(), place(at)) else { return false };
+                balances[across] += if along + 1 == size { -payoff } else { payoff };
             }
             balances.iter().all(|balance| *balance == Rational::default())
         };

@@ -158,12 +158,8 @@ fn read_printed(text: &Text, reading: Reading) -> Result<Matrix> {
     let Some(factor) = factor else { return read_one(text, reading) };
     let mut matrix = read_one(&text.slice(first.end..content.len()), reading)?;
     for entry in matrix.layers.iter_mut().flatten() {
-        match entry {
-            Entry::Number(payoff) => *payoff *= &factor,
-            Entry::Unknown(text) => {
-                return Err(Error::input("under a common factor, a payoff must be a number").at(text.span()));
-            }
-        }
+        let refuse = |text: &Text| Error::input("under a common factor, a payoff must be a number").at(text.span());
+        *entry = Entry::from(entry.number().map_err(refuse)? * &factor);
     }
     matrix.remarks.notes.push(format!("Every number was multiplied by the factor above the table, {factor}."));
     Ok(matrix)

@@ -1,11 +1,13 @@
 //! TOML as a tree of exact values, each with its place in the file.
 
+mod numbers;
 mod slips;
 mod strings;
 
 use ::toml::Spanned;
 use ::toml::de::{DeTable, DeValue};
 use num_traits::Signed;
+pub use numbers::{Numbers, parse_game};
 
 use crate::diagnostic::{Error, Result, Span};
 use crate::formula::{Body, Scope, Text, Value};
@@ -24,6 +26,8 @@ pub enum Data {
     String(Text),
     Bool(bool),
     Array(Vec<Item>),
+    /// Only a game's `matrix` takes this form.
+    Numbers(Numbers),
     Table(Table),
 }
 
@@ -37,11 +41,16 @@ pub struct Table {
 /// Parses the whole of `source`.
 pub fn parse(source: &Span) -> Result<Table> {
     let text = source.source.text.as_str();
-    let attempt = |text: &str| match DeTable::parse(text) {
+    parse_as(text, source)
+        .or_else(|error| slips::with_plain_punctuation(text).map_or(Err(error), |plain| parse_as(&plain, source)))?
+}
+
+/// Parses a text that has every word where `source` has it. The outer error is one of syntax.
+fn parse_as(text: &str, source: &Span) -> Result<Result<Table>> {
+    match DeTable::parse(text) {
         Ok(root) => Ok(table(root.get_ref(), source.with_range(0..0))),
         Err(error) => Err(slips::explain(&error, source)),
-    };
-    attempt(text).or_else(|error| slips::with_plain_punctuation(text).map_or(Err(error), |plain| attempt(&plain)))?
+    }
 }
 
 fn table(parsed: &DeTable, span: Span) -> Result<Table> {
@@ -86,7 +95,7 @@ impl Item {
             Data::Number(_) => "a number",
             Data::String(_) => "a string",
             Data::Bool(_) => "true or false",
-            Data::Array(_) => "an array",
+            Data::Array(_) | Data::Numbers(_) => "an array",
             Data::Table(_) => "a table",
         };
         Error::input(format!("expected {wanted}, found {found}")).at(&self.span)
@@ -130,7 +139,7 @@ impl Item {
             Data::Bool(truth) => Body::Number(num::integer(u8::from(*truth)), span),
             Data::String(text) => Body::Formula(text.clone()),
             Data::Array(items) => Body::List(items.iter().map(Item::as_body).collect::<Result<_>>()?, span),
-            Data::Table(_) => return Err(self.expected("a number, a formula or an array")),
+            Data::Table(_) | Data::Numbers(_) => return Err(self.expected("a number, a formula or an array")),
         })
     }
 
@@ -176,6 +185,10 @@ impl Table {
         self.entry(key).map(|(_, item)| item)
     }
 
+    fn get_mut(&mut self, key: &str) -> Option<&mut Item> {
+        self.entries.iter_mut().find(|(name, _)| name.as_str() == key).map(|(_, item)| item)
+    }
+
     /// This table, less some keys.
     pub fn without(&self, keys: &[&str]) -> Table {
         let entries = self.entries.iter().filter(|(key, _)| !keys.contains(&key.as_str()));
@@ -185,8 +198,7 @@ impl Table {
     /// This table, less some keys both at the top and in each `[[player]]`.
     pub fn without_anywhere(&self, keys: &[&str]) -> Table {
         let mut root = self.without(keys);
-        let players = root.entries.iter_mut().find(|(key, _)| key.as_str() == "player");
-        if let Some((_, Item { data: Data::Array(players), .. })) = players {
+        if let Some(Item { data: Data::Array(players), .. }) = root.get_mut("player") {
             for player in players {
                 if let Data::Table(table) = &mut player.data {
                     *table = table.without(keys);

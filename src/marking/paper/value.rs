@@ -179,7 +179,7 @@ fn atom(span: &Span) -> Result<Item> {
 /// An item as a TOML value, which shows how it was read.
 pub fn to_toml(item: &Item) -> String {
     match &item.data {
-        Data::Number(_) => item.span.text().into(),
+        Data::Number(_) | Data::Numbers(_) => item.span.text().into(),
         Data::Bool(truth) => truth.to_string(),
         Data::String(text) => quoted(text.as_str()),
         Data::Array(items) => format!("[{}]", items.iter().map(to_toml).join(", ")),

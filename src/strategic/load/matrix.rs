@@ -14,16 +14,14 @@ use crate::strategic::finite::engine::{Game, Payoff, Player};
 
 pub fn payoff(matrix: &Matrix, layer: usize, scope: &Scope) -> Result<Payoff> {
     let entries = &matrix.layers[layer];
-    let numbers = entries.iter().map(|entry| if let Entry::Number(value) = entry { Some(value) } else { None });
-    if let Some(numbers) = numbers.collect::<Option<Vec<_>>>() {
+    if !entries.iter().any(|entry| matches!(entry, Entry::Unknown(_))) {
         let columns = entries.len() / matrix.shape[0];
-        return Ok(Payoff::Table(DMatrix::from_fn(matrix.shape[0], columns, |row, column| {
-            numbers[row * columns + column].clone()
-        })));
+        let number = |row, column| Entry::number(&entries[row * columns + column]).expect("no entry is unknown");
+        return Ok(Payoff::Table(DMatrix::from_fn(matrix.shape[0], columns, number)));
     }
-    let formula = |entry: &Entry| match entry {
-        Entry::Number(value) => Ok(Formula::constant(value.clone().into(), matrix.span.clone())),
-        Entry::Unknown(text) => scope.compile(text),
+    let formula = |entry: &Entry| match entry.number() {
+        Ok(value) => Ok(Formula::constant(value.into(), matrix.span.clone())),
+        Err(text) => scope.compile(text),
     };
     entries.iter().map(formula).collect::<Result<_>>().map(Payoff::Cells)
 }

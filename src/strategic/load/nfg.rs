@@ -78,7 +78,7 @@ fn layers(scanner: &mut Scanner, shape: &[usize], profiles: usize) -> Result<Vec
     for _ in 0..profiles {
         let place = shape.iter().zip(&profile).rev().fold(0, |place, (size, action)| place * size + action);
         let cell = &payoffs[outcomes[place] * players..];
-        layers.iter_mut().zip(cell).for_each(|(layer, payoff)| layer.push(Entry::Number(payoff.clone())));
+        layers.iter_mut().zip(cell).for_each(|(layer, payoff)| layer.push(Entry::from(payoff.clone())));
         finite::engine::next_profile(shape, &mut profile);
     }
     Ok(layers)
