@@ -51,9 +51,7 @@ impl Entry {
     fn negated(&self) -> Entry {
         match self.number() {
             Ok(value) => Entry::from(-value),
-            Err(text) => {
-                Entry::Unknown(Text::rewritten(format!("-({}\n)", text.as_str()), text.span().clone()).into())
-            }
+            Err(text) => Entry::Unknown(Text::rewritten(format!("-({}\n)", text.as_str()), text.span().clone()).into()),
         }
     }
 }

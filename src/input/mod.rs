@@ -3,6 +3,7 @@
 mod encoding;
 mod format;
 pub mod labels;
+pub mod latex;
 pub mod matrix;
 pub mod names;
 pub mod scanner;

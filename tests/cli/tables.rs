@@ -61,7 +61,7 @@ fn matrices_are_read_as_programs_print_them() {
     ];
     assert_read(
         &tables,
-        &["7 -1\n2 5\n", "7,-1\n2,5\nTable 1. Gains, in coins\n", "$7,-$1\n$2.00,$5\n"],
+        &["7 -1\n2 5\n", "7,-1\n2,5\nTable 1. Gains, in coins\n", "$7,-$1\n$2.00,$5\n", "USD 7,-1 EUR\nUS$2,5 USD\n"],
         "1|2 x 1|2: 7 -1 2 5",
     );
     assert_read(&["Payoff matrix\n5 0 2\n1 4 3", "Payoffs to Rose\n5 0 2\n1 4 3"], &[], "1|2 x 1|2|3: 5 0 2 1 4 3");
@@ -73,6 +73,9 @@ fn pairs_may_be_tuples_or_two_named_matrices() {
         "[[(4, 1), (0, 2)], [(3, 0), (1, 5)]]",
         "{[4 1], [0 2]; [3 0], [1 5]}",
         "C =\n\n  2×2 cell array\n\n    {[4 1]}    {[0 2]}\n    {[3 0]}    {[1 5]}",
+        "(array([[4, 0],\n       [3, 1]]), array([[1, 2],\n       [0, 5]]))",
+        "([[4, 0], [3, 1]], [[1, 2], [0, 5]])",
+        "([(4, 1), (0, 2)], [(3, 0), (1, 5)])",
         "A = [4 0; 3 1]\nB = [1 2; 0 5]",
         "Two matrices:\n\nRow player:\n[[4 0]\n [3 1]]\n\nColumn player:\n[[1 2]\n [0 5]]",
         "A=\\begin{pmatrix}4&0\\\\3&1\\end{pmatrix},\\quad B=\\begin{pmatrix}1&2\\\\0&5\\end{pmatrix}",
@@ -91,6 +94,10 @@ fn a_corner_or_a_rule_shows_that_numbers_are_labels() {
         "\\begin{array}{c|cc} 0 & 10 & 20 \\\\ \\hline 30 & 7 & -1 \\\\ 40 & 2 & 5 \\end{array}",
         "\\begin{game}{2}{2}[Ann][Bo] \\> 10 \\> 20 \\\\ 30 \\> 7 \\> -1 \\\\ 40 \\> 2 \\> 5 \\end{game}",
         "\\bordermatrix{ & 10 & 20 \\cr 30 & 7 & -1 \\cr 40 & 2 & 5 }",
+        "\\begin{array}{cc} & \\begin{matrix} 10 & 20 \\end{matrix} \\\\ \\begin{matrix} 30 \\\\ 40 \\end{matrix} &
+         \\left(\\begin{array}{cc} 7 & -1 \\\\ 2 & 5 \\end{array}\\right) \\end{array}",
+        "\\begin{tabular}{cc} & Bo \\\\ Ann &
+         \\begin{tabular}{ccc} & 10 & 20 \\\\ 30 & 7 & -1 \\\\ 40 & 2 & 5 \\end{tabular} \\end{tabular}",
         ",10,20\n30,7,-1\n40,2,5",
     ];
     assert_read(&tables, &["Action,10,20\n30,7,-1\n40,2,5\n"], "30|40 x 10|20: 7 -1 2 5");
@@ -102,6 +109,8 @@ fn a_doubtful_margin_is_named_and_labels_settles_it() {
         ("bid,a,b\n5,7,1\n6,2,3", "1|2 x bid|a|b: 5 7 1 6 2 3", "both", "5|6 x a|b: 7 1 2 3"),
         ("bid,5,6\na,7,1\nb,2,3", "bid|a|b x 1|2: 5 6 7 1 2 3", "both", "a|b x 5|6: 7 1 2 3"),
         ("0,1\n7,1\n2,3", "1|2|3 x 1|2: 0 1 7 1 2 3", "columns", "1|2 x 0|1: 7 1 2 3"),
+        ("10,20\n7,1\n2,3", "1|2|3 x 1|2: 10 20 7 1 2 3", "columns", "1|2 x 10|20: 7 1 2 3"),
+        ("0,5,8\n5,7,1\n8,2,3", "1|2|3 x 1|2|3: 0 5 8 5 7 1 8 2 3", "both", "5|8 x 5|8: 7 1 2 3"),
         ("a,b,c\n5,7,1\n6x,2,3", "5|6x x b|c: 7 1 2 3", "columns", ""),
         ("Rose wins\n5 0 2\n1 4 3", "5|1 x Rose|wins: 0 2 4 3", "none", "1|2 x 1|2|3: 5 0 2 1 4 3"),
         ("| 5 | 6 |\n|-|-|\n| 7 | 1 |\n| 2 | 3 |", "1|2 x 5|6: 7 1 2 3", "none", "1|2|3 x 1|2: 5 6 7 1 2 3"),
@@ -232,4 +241,34 @@ fn converting_minds_what_other_programs_accept() {
 fn a_plot_with_too_many_marks_is_refused_before_the_table_is_made() {
     let outcome = run(&["plot", "-"], "actions = \"1..7000\"\npayoff = \"if other = 7000 then 1/0 else 0\"");
     assert!(outcome.code == 3 && outcome.stderr.contains("best responses"), "{outcome:?}");
+}
+
+#[test]
+fn captions_give_the_actions_of_any_number_of_later_players() {
+    let table = |(caption, own): (&str, u8)| format!("{caption}\n   L        R\nT  {own},0,0,0  0,0,0,{own}\n");
+    let tables = [("C = a, D = x", 1), ("C = b, D = x", 3), ("C = a, D = y", 2), ("C = b, D = y", 4)].map(table);
+    let zeros = "0 0 0 0 0 0 0 0";
+    let expected = format!("T x L|R x a|b x x|y: 1 2 3 4 0 0 0 0; {zeros}; {zeros}; 0 0 0 0 1 2 3 4");
+    assert_read(&[&tables.concat()], &[], &expected);
+    let outcome = convert("toml", &pasted(&tables[..3].concat()), "toml", &[]);
+    assert!(outcome.code == 2 && outcome.stderr.contains("each choice of the last 2 once"), "{outcome:?}");
+}
+
+#[test]
+fn a_spreadsheets_columns_may_be_out_of_order() {
+    let sheets = ["R,L,P1\\P2\n1,2,Top\n3,4,Low\n", "P1\\P2,R,L,Remarks\nTop,1,2,checked\nLow,3,4,checked\n"];
+    assert_read(&[], &sheets, "Top|Low x R|L: 1 2 3 4");
+    let (_, warning) = read("csv", "Ann,Bo,u2,u1\nT,L,1,2\nT,R,3,4\nB,L,5,6\nB,R,7,8\n", &[]);
+    assert!(warning.contains("\"u2\" were given to \"Ann\""), "{warning}");
+}
+
+#[test]
+fn the_tables_of_a_keyed_matrix_share_one_note() {
+    let game = "[[player]]\ntypes = ['a', 'b']\n[[player]]\n[matrix]\n\
+        a = '''\n   L    R\nT  1,2  3,4\n'''\nb = '''\n   L    R\nU  1,2  3,4\nD  5,6  7,8\n'''";
+    let text = run(&["solve", "-"], game).stdout;
+    assert!(
+        text.starts_with("The 2 tables are 1 x 2 or 2 x 2: the rows are T, U, D; the columns are L, R.\n"),
+        "{text}"
+    );
 }

@@ -6,6 +6,7 @@ use super::players;
 use crate::diagnostic::{Error, Result, Span};
 use crate::formula::{Scope, Value};
 use crate::input::matrix::{Entry, Matrix, Remarks};
+use crate::input::table::summary;
 use crate::input::toml::{Data, Item, Table};
 use crate::input::{Labels, labels, split};
 use crate::strategic::load::actions;
@@ -60,6 +61,13 @@ impl Tables {
         }
         if tables.list.is_empty() {
             return Err(Error::input("there is no matrix in this table").at(&item.span));
+        }
+        // One note stands for those of all the pasted tables.
+        let forms = Vec::from_iter(tables.list.iter().map(|matrix| (&matrix.shape[..], &matrix.labels[..])));
+        let own_notes = Vec::from_iter(forms.chunks(1).map(summary));
+        if let Some(first) = remarks.notes.iter().position(|note| own_notes.contains(note)) {
+            remarks.notes.retain(|note| !own_notes.contains(note));
+            remarks.notes.insert(first, summary(&forms));
         }
         Ok(tables)
     }

@@ -58,6 +58,34 @@ pub fn without_markup(cell: Text) -> Text {
 
 const CURRENCIES: [char; 10] = ['$', '€', '£', '¥', '￥', '₹', '₩', '₽', '₺', '¢'];
 
+/// Currencies in letters, each with a sign that is read alike.
+const CODES: [(&str, &str); 12] = [
+    ("US$", "$"),
+    ("USD", "£"),
+    ("CAD", "£"),
+    ("AUD", "£"),
+    ("GBP", "£"),
+    ("JPY", "¥"),
+    ("CNY", "¥"),
+    ("RMB", "¥"),
+    ("EUR", "€"),
+    ("CHF", "€"),
+    ("INR", "₹"),
+    ("元", "€"),
+];
+
+/// Puts a sign for the code in `USD 4` or `4 EUR`.
+fn with_signs(text: &str) -> Cow<'_, str> {
+    if !text.contains(|c: char| c.is_ascii_uppercase() || c == '元') || !text.contains(|c: char| c.is_ascii_digit()) {
+        return text.into();
+    }
+    let replaced =
+        |text: String, (code, sign): &(&str, &str)| text.replace(&format!("{code} "), sign).replace(code, sign);
+    let signed = CODES.iter().fold(text.to_owned(), replaced);
+    // With other letters, it is a name or a label.
+    if signed.contains(char::is_alphabetic) { text.into() } else { signed.into() }
+}
+
 /// Whether the text's dollar signs are money, and do not enclose LaTeX.
 fn has_dollar_amounts(text: &str) -> bool {
     let Some((before, after)) = text.rsplit_once('$') else { return false };
@@ -70,14 +98,16 @@ fn has_currency(text: &str) -> bool {
 
 /// Whether a cell has a currency or percent sign.
 pub fn has_unit(text: &str) -> bool {
-    has_currency(text) || text.trim_end_matches([')', '*', ' ']).ends_with('%')
+    has_currency(&with_signs(text)) || text.trim_end_matches([')', '*', ' ']).ends_with('%')
 }
 
 /// The text without currency signs. After `$`, `£` or `¥`, commas before three digits mark thousands, and go too.
 fn without_currency(text: &str) -> Cow<'_, str> {
-    if !has_currency(text) {
+    let signed = with_signs(text);
+    if !has_currency(&signed) {
         return text.into();
     }
+    let text = &*signed;
     let mut bare = String::new();
     let mut is_grouped = false;
     for (at, c) in text.char_indices() {
@@ -106,7 +136,7 @@ pub fn is_amount(cell: &str) -> bool {
 /// Whether a cell is like `2,50 €`: one sign, and two or three digits after the comma.
 pub fn is_decimal_price(cell: &str) -> bool {
     let places = || cell.split_once(',').map_or(0, |(_, rest)| rest.bytes().take_while(u8::is_ascii_digit).count());
-    cell.matches(CURRENCIES).count() == 1 && (2..=3).contains(&places()) && could_be_decimal(cell)
+    with_signs(cell).matches(CURRENCIES).count() == 1 && (2..=3).contains(&places()) && could_be_decimal(cell)
 }
 
 /// Whether the comma at `at` has a digit on each side.
@@ -117,7 +147,7 @@ fn joins_digits(text: &str, at: usize) -> bool {
 
 /// Whether the whole cell could be one number with a decimal comma.
 pub fn could_be_decimal(cell: &str) -> bool {
-    if cell.matches(CURRENCIES).count() > 1 {
+    if with_signs(cell).matches(CURRENCIES).count() > 1 {
         return false;
     }
     let cell = without_currency(cell);

@@ -2,18 +2,18 @@
 
 use std::ops::Range;
 
-use super::latex::{self, argument, option};
-use super::{Reading, stack};
+use super::{Reading, latex, nested, stack};
 use crate::diagnostic::{Error, Result};
 use crate::formula::Text;
+use crate::input::latex::{argument, option, plain_text};
 use crate::input::matrix::Matrix;
 use crate::input::{Labels, split};
 
-struct Environment<'a> {
+pub(super) struct Environment<'a> {
     name: &'a str,
     /// From `\begin` to the end of `\end{...}`.
-    whole: Range<usize>,
-    body: Range<usize>,
+    pub whole: Range<usize>,
+    pub body: Range<usize>,
     arguments: Vec<&'a str>,
     /// The arguments in square brackets that follow those of a `game`.
     options: Vec<&'a str>,
@@ -50,20 +50,34 @@ fn next_table(content: &str, from: usize) -> Option<Environment<'_>> {
         let is_game = name.starts_with("game");
         let options = std::iter::from_fn(|| if is_game { option(&mut rest) } else { None }).collect();
         let closing = format!("\\end{{{name}}}");
-        let end = rest.find(&closing).map_or(content.len(), |at| place(rest) + at);
+        let end = own_end(rest, name).map_or(content.len(), |at| place(rest) + at);
         let whole = start..(end + closing.len()).min(content.len());
         Some(Environment { name, whole, body: place(rest)..end, arguments, options })
     })
+}
+
+/// Where an environment that is open at the start of the text ends, past any others of its name inside it.
+fn own_end(text: &str, name: &str) -> Option<usize> {
+    let mut depth = 1;
+    text.match_indices(&format!("{{{name}}}")).find_map(|(at, _)| {
+        let end = text[..at].strip_suffix("\\end");
+        depth += i32::from(text[..at].ends_with("\\begin")) - i32::from(end.is_some());
+        end.filter(|_| depth == 0).map(str::len)
+    })
+}
+
+/// The tables that stand inside no other.
+pub(super) fn tables_in(content: &str) -> Vec<Environment<'_>> {
+    std::iter::successors(next_table(content, 0), |last| next_table(content, last.whole.end)).collect()
 }
 
 /// `None` if the text has no such environment.
 pub(super) fn read(text: &Text, reading: Reading) -> Option<Result<Matrix>> {
     next_table(text.as_str(), 0)?;
     let text = latex::without_comments(text);
-    let content = text.as_str();
-    let tables: Vec<_> =
-        std::iter::successors(next_table(content, 0), |last| next_table(content, last.whole.end)).collect();
-    (!tables.is_empty()).then(|| read_all(&text, &tables, reading))
+    let (text, margins) = nested::unwrapped(text, reading.scope);
+    let tables = tables_in(text.as_str());
+    (!tables.is_empty()).then(|| margins.label(read_all(&text, &tables, reading)?))
 }
 
 fn read_all(text: &Text, tables: &[Environment], reading: Reading) -> Result<Matrix> {
@@ -88,7 +102,7 @@ fn prose_in(gap: &Text) -> Vec<String> {
     let text = gap.as_str().replace("\\caption*", "").replace("\\caption", "").replace("\\subcaption", "");
     let is_layout = |line: &&str| line.starts_with('\\') && !line.starts_with("\\text") && !line.contains('=');
     let lines = text.lines().map(str::trim).filter(|line| !is_layout(line));
-    let plain = lines.map(|line| latex::plain_text(line).trim_matches(is_bracket).to_owned());
+    let plain = lines.map(|line| plain_text(line).trim_matches(is_bracket).to_owned());
     plain.filter(|line| line.contains(char::is_alphabetic)).collect()
 }
 
@@ -98,7 +112,7 @@ fn is_bracket(c: char) -> bool {
 
 /// A factor before a matrix, or a transpose after it, would change the game.
 fn refuse_arithmetic(before: &Text, after: &Text) -> Result<()> {
-    let leading = latex::plain_text(before.as_str());
+    let leading = plain_text(before.as_str());
     let factor = leading.rsplit('=').next().unwrap_or("").trim_matches(is_bracket);
     let last_line = before.as_str().rsplit('\n').next().unwrap_or("");
     let is_assigned = last_line.contains('=') && !factor.starts_with(|c: char| c.is_ascii_digit());
@@ -108,7 +122,7 @@ fn refuse_arithmetic(before: &Text, after: &Text) -> Result<()> {
     let has_factor = !is_numbering
         && !factor.is_empty()
         && (is_assigned || factor.chars().filter(|c| c.is_alphabetic()).count() <= 1);
-    let trailing = latex::plain_text(after.as_str());
+    let trailing = plain_text(after.as_str());
     let has_operator = trailing.trim_start_matches(is_bracket).starts_with(['^', '\'', '+', '-', '*', '/']);
     let place = match (has_factor, has_operator) {
         (true, _) => before,
@@ -128,7 +142,7 @@ impl Environment<'_> {
 
     /// The options of a `game` are a caption, the players' names, or the names and then a caption.
     fn caption(&self) -> Option<String> {
-        self.options.last().filter(|_| self.options.len() % 2 == 1).map(|caption| latex::plain_text(caption))
+        self.options.last().filter(|_| self.options.len() % 2 == 1).map(|caption| plain_text(caption))
     }
 
     fn read(&self, text: &Text, reading: Reading) -> Result<Matrix> {
@@ -156,7 +170,7 @@ impl Environment<'_> {
                 .warnings
                 .push(format!("The game is declared {stated}, but its {rows} x {columns} cells were read."));
         }
-        let names: Vec<_> = self.options.iter().take(2).map(|name| latex::plain_text(name)).collect();
+        let names: Vec<_> = self.options.iter().take(2).map(|name| plain_text(name)).collect();
         if matches!(&names[..], [rows, columns] if rows != columns && !rows.is_empty() && !columns.is_empty()) {
             matrix.names = Some(names);
         }

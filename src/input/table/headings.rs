@@ -8,6 +8,7 @@ use super::words;
 use crate::diagnostic::{Error, Result};
 use crate::formula::{Text, Value};
 use crate::input::{Labels, labels};
+use crate::num::{self, Rational};
 
 /// The labels that were taken off a table.
 pub struct Headings {
@@ -197,9 +198,11 @@ impl Grid {
         let (doubt, other) = match (&headings.rows, &headings.columns) {
             (Some(_), None) if is_tall && could_be_numbered(&first_row) => (Doubt::RowAsPayoffs, Labels::Both),
             (None, Some(_)) if is_wide && could_be_numbered(&first_column) => (Doubt::ColumnAsPayoffs, Labels::Both),
-            (None, None) if is_tall && counts_up(&first_row) => (Doubt::RowAsPayoffs, Labels::Columns),
-            (None, None) if is_tall && is_wide && counts_up(&first_row[1..]) && counts_up(&first_column[1..]) => {
-                (Doubt::RowAsPayoffs, Labels::Both)
+            (None, None) if is_tall && is_wide && self.has_numbered_margins() => (Doubt::RowAsPayoffs, Labels::Both),
+            (None, None)
+                if is_tall && (counts_up(&first_row) || is_scale(&first_row, &Vec::from_iter(&self.rows[1]))) =>
+            {
+                (Doubt::RowAsPayoffs, Labels::Columns)
             }
             (None, None) if self.rows.len() > 1 && self.is_only_rule_below_first_row() => {
                 (Doubt::RowAsPayoffs, Labels::Columns)
@@ -229,6 +232,17 @@ impl Grid {
         ))
     }
 
+    /// Whether the first row and column, after the corner, count up, or are both scales, or rise alike.
+    fn has_numbered_margins(&self) -> bool {
+        let row = |at: usize| Vec::from_iter(&self.rows[at][1..]);
+        let column = |at: usize| Vec::from_iter(self.rows[1..].iter().map(|row| &row[at]));
+        let is_numbered = |first: &[&Text], second: &[&Text]| counts_up(first) || is_scale(first, second);
+        let mirrors = |at: usize| row(at).iter().map(|it| it.as_str()).eq(column(at).iter().map(|it| it.as_str()));
+        // The margins of a symmetric matrix are alike too.
+        let rise_alike = mirrors(0) && steps(&row(0)).is_some() && !(1..self.rows.len()).all(mirrors);
+        is_numbered(&row(0), &row(1)) && is_numbered(&column(0), &column(1)) || rise_alike
+    }
+
     fn is_only_rule_below_first_row(&self) -> bool {
         self.rules.len() == 1 && self.has_rule_between(&self.rows[0], &self.rows[1])
     }
@@ -249,6 +263,21 @@ fn could_be_numbered(cells: &[&Text]) -> bool {
 pub fn counts_up(cells: &[&Text]) -> bool {
     let counts_from = |start: usize| cells.iter().enumerate().all(|(k, cell)| cell.as_str() == (start + k).to_string());
     cells.len() > 1 && (counts_from(0) || counts_from(1))
+}
+
+/// The differences between neighbours, if the cells are numbers that rise.
+fn steps(cells: &[&Text]) -> Option<Vec<Rational>> {
+    let numbers = cells.iter().map(|cell| num::parse_literal(cell.as_str()).ok()).collect::<Option<Vec<_>>>()?;
+    numbers.iter().tuple_windows().map(|(a, b)| (a < b).then(|| b - a)).collect()
+}
+
+/// Whether a line rises evenly, as prices do, and the line beside it does not.
+fn is_scale(line: &[&Text], next: &[&Text]) -> bool {
+    let is_even = |cells| steps(cells).is_some_and(|steps| steps.iter().all_equal());
+    // Any two numbers rise evenly, but few pairs are like `10 20`.
+    let is_round = || line.iter().all(|cell| cell.as_str().len() > 1 && cell.as_str().ends_with('0'));
+    let has_round_next = || next.iter().all(|cell| cell.as_str().ends_with('0'));
+    is_even(line) && if line.len() > 2 { !is_even(next) } else { line.len() == 2 && is_round() && !has_round_next() }
 }
 
 /// How far into its line a cell starts.

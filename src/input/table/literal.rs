@@ -1,6 +1,6 @@
 //! Matrices in brackets, as Python, numpy, MATLAB, Julia and Mathematica write them.
 
-use super::{Reading, aligned, lines, skipped_from};
+use super::{Reading, aligned, lines, skipped_from, stack};
 use crate::diagnostic::{Error, Result};
 use crate::formula::{Text, plain};
 use crate::input::matrix::Matrix;
@@ -19,8 +19,29 @@ const MAX_DEPTH: usize = 24;
 
 /// Whether text starts as such a matrix does.
 pub fn opens(text: &str) -> bool {
-    let is_nested = text.strip_prefix('(').is_some_and(|rest| rest.trim_start().starts_with(['(', '[']));
-    text.starts_with(['[', '{']) || is_nested || function(text).is_some_and(|(name, _)| MATRIX_MAKERS.contains(&&*name))
+    let is_nested = |rest: &str| rest.starts_with(['(', '[']) || is_made(rest);
+    text.starts_with(['[', '{']) || text.strip_prefix('(').map(str::trim_start).is_some_and(is_nested) || is_made(text)
+}
+
+fn is_made(text: &str) -> bool {
+    function(text).is_some_and(|(name, _)| MATRIX_MAKERS.contains(&&*name))
+}
+
+/// The two players' matrices in `(A, B)`, or in `[array(A), array(B)]`.
+fn pair_of_matrices(text: &Text, reading: Reading) -> Option<Result<Matrix>> {
+    let parts = entries(&inside(text)?);
+    let is_tuple = text.as_str().starts_with('(');
+    let is_matrix = |part: &Text| is_made(part.as_str()) || is_tuple && part.as_str().starts_with('[');
+    let own = |part: &Text| {
+        let matrix =
+            Matrix::own(&item(part, 1).ok().filter(|_| is_matrix(part))?, reading.labels, reading.scope).ok()?;
+        // Rows of pairs have round brackets inside.
+        let has_pairs = part.as_str().split_once('[')?.1.trim_start().starts_with('(');
+        (matrix.shape.len() == 2 && matrix.layers.len() == 1 && !has_pairs).then_some(matrix)
+    };
+    let [first, second] = &parts[..] else { return None };
+    let names = ["first =", "second ="].map(String::from);
+    Some(stack::combine(vec![own(first)?, own(second)?], &names, text.span()))
 }
 
 /// The name, without its module, of the function whose call opens the text, and where its bracket opens.
@@ -74,7 +95,7 @@ pub(super) fn read(text: &Text, reading: Reading) -> Option<Result<Matrix>> {
     }
     let below = split::trimmed(text, content.len() - below.len()..content.len());
     let is_all_lists = matrix.as_str().matches('[').count() >= 6 && !matrix.as_str().contains(';');
-    Some(finish(item(&matrix, 0)).map(|mut matrix| {
+    Some(pair_of_matrices(&matrix, reading).unwrap_or_else(|| finish(item(&matrix, 0))).map(|mut matrix| {
         matrix.remarks.warnings.extend((is_all_lists && matrix.shape == [2, 2, 2]).then(|| PAIRS_INNERMOST.to_owned()));
         let title = content[..line.start].trim().lines().next();
         matrix.title = title.map(|title| title.trim_start_matches(['#', '%', ' ']).to_owned());

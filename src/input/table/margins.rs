@@ -88,13 +88,14 @@ impl Grid {
         let text: Vec<_> = (0..width).filter_map(|column| Some((column, words_in(column)?))).collect();
         let first_filled =
             (0..width).find(|&column| body.iter().any(|row| row.get(column).is_some_and(|cell| !is_blank(cell))))?;
+        let is_numbered = header.iter().any(|cell| has_digit(cell) && !is_corner(cell));
         match &text[..] {
-            _ if body.len() < 2 || header.iter().any(has_digit) && !header.iter().any(is_blank) => None,
+            _ if body.len() < 2 || is_numbered && !header.iter().any(is_blank) => None,
             // Under a heading, single letters may be payoffs left as symbols, which is an error to report.
             [(column, labels)]
                 if *column > first_filled
                     && labels.len() == body.len()
-                    && (header.get(*column).is_none_or(is_blank) && !header.iter().any(has_digit)
+                    && (header.get(*column).is_none_or(is_blank) && !is_numbered
                         || labels.iter().any(|&length| length > 1)) =>
             {
                 header.resize(header.len().max(column + 1), header[0].slice(0..0));

@@ -7,9 +7,11 @@ mod cell;
 mod environment;
 mod grid;
 mod headings;
+mod later;
 mod latex;
 mod literal;
 mod margins;
+mod nested;
 mod profiles;
 mod ruled;
 mod sections;
@@ -84,29 +86,38 @@ fn lines(text: &Text) -> Vec<Text> {
     split::ranges_of_lines(text.as_str()).map(|range| text.slice(range)).collect()
 }
 
-/// Puts first a note that gives the size and the labels, so that a misreading shows.
-pub fn summarised(mut matrix: Matrix) -> Matrix {
+/// A table's size and labels.
+pub type Form<'a> = (&'a [usize], &'a [Option<Vec<Value>>]);
+
+/// The size and the labels of some tables of one game, so that a misreading shows.
+pub fn summary(forms: &[Form]) -> String {
     const MOST: usize = 8;
-    let listed = |labels: &[Value]| {
-        let rest = if labels.len() > MOST { ", ..." } else { "" };
-        format!("{}{rest}", labels.iter().take(MOST).join(", "))
+    let players = forms[0].0.len();
+    let side = |player: usize| {
+        let labels = Vec::from_iter(forms.iter().flat_map(|(_, labels)| &labels[player]).flatten().unique());
+        let listed = labels.iter().take(MOST).join(", ") + if labels.len() > MOST { ", ..." } else { "" };
+        let lines = if player == 0 { "rows" } else { "columns" };
+        match (players, labels.is_empty()) {
+            (2, false) => format!("the {lines} are {listed}"),
+            (2, true) => format!("the {lines} have no labels"),
+            (_, false) => format!("player {} has {listed}", player + 1),
+            (_, true) => format!("player {} has no labels", player + 1),
+        }
     };
-    let is_flat = matrix.shape.len() == 2;
-    let side = |(player, labels): (usize, &Option<Vec<Value>>)| match (is_flat, player, labels) {
-        (true, 0, Some(labels)) => format!("the rows are {}", listed(labels)),
-        (true, 0, None) => "the rows have no labels".to_owned(),
-        (true, _, Some(labels)) => format!("the columns are {}", listed(labels)),
-        (true, _, None) => "the columns have no labels".to_owned(),
-        (false, _, Some(labels)) => format!("player {} has {}", player + 1, listed(labels)),
-        (false, _, None) => format!("player {} has no labels", player + 1),
+    let size = forms.iter().map(|(shape, _)| shape.iter().join(" x ")).unique().join(" or ");
+    let opening = match forms.iter().all_equal() {
+        true => format!("The table is {size}"),
+        false => format!("The {} tables are {size}", forms.len()),
     };
-    let size = matrix.shape.iter().join(" x ");
-    let note = if matrix.labels.iter().all(Option::is_none) {
-        format!("The table is {size}, with no labels.")
-    } else {
-        format!("The table is {size}: {}.", matrix.labels.iter().enumerate().map(side).join("; "))
-    };
-    matrix.remarks.notes.insert(0, note);
+    if forms.iter().flat_map(|(_, labels)| *labels).all(Option::is_none) {
+        return format!("{opening}, with no labels.");
+    }
+    format!("{opening}: {}.", (0..players).map(side).join("; "))
+}
+
+/// Puts a matrix's [`summary`] first among its notes.
+pub fn summarised(mut matrix: Matrix) -> Matrix {
+    matrix.remarks.notes.insert(0, summary(&[(&matrix.shape, &matrix.labels)]));
     if let Some([rows, columns, ..]) = matrix.names.as_deref()
         && rows.ends_with('2')
         && columns.ends_with('1')
@@ -125,7 +136,7 @@ fn skipped_from(first: &Text) -> String {
 }
 
 impl Grid {
-    /// Reads a list of profiles, a table for each action of a third player, or one table.
+    /// Reads a list of profiles, a table for each choice of the later players, or one table.
     fn read(mut self, reading: Reading) -> Result<Matrix> {
         self.trim_rows();
         profiles::read_or_else(self, reading, &|grid| {

@@ -173,7 +173,22 @@ impl<'a> List<'a> {
                 .map(|heading| format!("The column \"{}\" holds only text, so it was not read.", heading.as_str())),
         );
         matrix.remarks.notes.extend(self.below.map(skipped_from));
+        matrix.remarks.warnings.extend(self.doubt_about_order());
         Ok(matrix)
+    }
+
+    /// Payoffs headed `u2, u1` may be out of order, unless the actions are numbered alike.
+    fn doubt_about_order(&self) -> Option<String> {
+        let header = self.header.filter(|header| matched(header, &self.actions, &self.payoffs).is_none())?;
+        let number = |&column: &usize| header[column].as_str().matches(char::is_numeric).join("").parse::<u64>().ok();
+        let numbers = self.payoffs.iter().map(number).collect::<Option<Vec<_>>>()?;
+        let [payoff, player] = [self.payoffs[0], self.actions[0]].map(|column| header[column].as_str());
+        (!numbers.is_sorted()).then(|| {
+            format!(
+                "The payoffs under \"{payoff}\" were given to \"{player}\", by the order of the columns. \
+                 Headings that share a player's name or number settle which is whose."
+            )
+        })
     }
 
     /// Each player's actions in the order in which they first appear, and the rows in the order of a matrix.

@@ -1,22 +1,23 @@
-//! Games written as several tables: one for each action of a third player, or one for each of two players.
+//! Games written as several tables: one for each choice of the players after the second, or one for each of two players.
 
 use itertools::Itertools;
 
 use super::grid::{Grid, Row, filled, is_blank, span_of};
+use super::later::{self, shared_start};
 use super::{Reading, cell, words};
 use crate::diagnostic::{Error, Result, Span};
 use crate::formula::{Scope, Text};
-use crate::input::labels;
 use crate::input::matrix::Matrix;
 
-fn is_triple(cell: &Text, scope: &Scope) -> bool {
+/// Whether a cell has the payoffs of three or more players.
+fn is_long(cell: &Text, scope: &Scope) -> bool {
     cell.as_str().contains([',', ';', '，'])
-        && cell::payoffs(cell, false, scope).is_ok_and(|payoffs| payoffs.len() == 3)
+        && cell::payoffs(cell, false, scope).is_ok_and(|payoffs| payoffs.len() >= 3)
 }
 
-/// Whether a row near the end has a cell with three payoffs.
+/// Whether a row near the end has a cell with three or more payoffs.
 pub fn is_stack(grid: &Grid, scope: &Scope) -> bool {
-    grid.rows.iter().rev().filter_map(|row| row.last()).take(5).any(|cell| is_triple(cell, scope))
+    grid.rows.iter().rev().filter_map(|row| row.last()).take(5).any(|cell| is_long(cell, scope))
 }
 
 /// One table's rows, and the lines of text above it.
@@ -33,7 +34,7 @@ pub(super) fn read(mut grid: Grid, reading: Reading) -> Result<Matrix> {
     let below = blocks.pop_if(|last| last.rows.is_empty()).unwrap_or_default().above;
     let mut corners = Vec::new();
     for block in &mut blocks {
-        let columns = block.rows[0].iter().filter(|cell| is_triple(cell, scope)).count();
+        let columns = block.rows[0].iter().filter(|cell| is_long(cell, scope)).count();
         let header = block.above.pop_if(|row| (columns..=columns + 1).contains(&filled(row)));
         let corner = header.iter().filter(|row| filled(row) > columns).flatten().find(|cell| !is_blank(cell));
         corners.push(corner.map_or("", Text::as_str).to_owned());
@@ -55,7 +56,8 @@ pub(super) fn read(mut grid: Grid, reading: Reading) -> Result<Matrix> {
 
 /// A row with a mistake in it still counts, so that the mistake is reported.
 fn holds_payoffs(row: &Row, scope: &Scope) -> bool {
-    row.iter().any(|cell| is_triple(cell, scope)) || row.iter().filter(|cell| cell.as_str().contains(',')).count() > 1
+    let is_near = |cell: &&Text| cell.as_str().contains(',') && !cell.as_str().starts_with(char::is_alphabetic);
+    row.iter().any(|cell| is_long(cell, scope)) || row.iter().filter(is_near).count() > 1
 }
 
 fn blocks(rows: Vec<Row>, scope: &Scope) -> Vec<Block> {
@@ -80,7 +82,7 @@ fn blocks(rows: Vec<Row>, scope: &Scope) -> Vec<Block> {
 /// Moves tables that stand side by side below one another.
 fn one_under_another(rows: Vec<Row>, scope: &Scope) -> Vec<Row> {
     let pieces = |row: &Row| -> Vec<Row> {
-        let pieces = row.chunk_by(|left, right| !is_triple(left, scope) || right.as_str().contains([',', ';', '，']));
+        let pieces = row.chunk_by(|left, right| !is_long(left, scope) || right.as_str().contains([',', ';', '，']));
         pieces.map(|piece| piece.iter().filter(|cell| !is_blank(cell)).cloned().collect()).collect()
     };
     let mut counts = rows.iter().filter(|row| holds_payoffs(row, scope)).map(|row| pieces(row).len());
@@ -124,14 +126,6 @@ pub fn captions(gaps: &[Vec<String>]) -> Vec<String> {
     }
 }
 
-/// The whole words that open every name, such as `Player 3 plays `.
-fn shared_start(names: &[String]) -> &str {
-    let first = &names[0];
-    let ends = first.match_indices([' ', ':', '=']).map(|(at, _)| at + 1);
-    let is_shared = |end: &usize| names.iter().all(|name| name.len() > *end && name.starts_with(&first[..*end]));
-    &first[..ends.take_while(is_shared).last().unwrap_or(0)]
-}
-
 /// One game from several tables, each under a name that may be empty.
 pub fn combine(mut tables: Vec<Matrix>, names: &[String], span: &Span) -> Result<Matrix> {
     if tables.is_empty() {
@@ -151,7 +145,7 @@ pub fn combine(mut tables: Vec<Matrix>, names: &[String], span: &Span) -> Result
     let is_a_players = |name: &String| name.ends_with(['=', '-']) || words::words(name).any(|word| word == "player");
     match (first.shape.len(), first.layers.len(), &mut tables[..]) {
         (_, _, []) => Ok(first),
-        (2, 3, _) => for_third_player(first, &tables, names),
+        (2, 3.., _) => later::join(first, &tables, names),
         (2, 1, [second]) if names.iter().all(is_a_players) && tell_apart(names) => {
             let [own, other] = [0, 1].map(|k| names[k].trim_end_matches([' ', '=', ':', '<', '-']));
             first.layers.append(&mut second.layers);
@@ -163,36 +157,7 @@ pub fn combine(mut tables: Vec<Matrix>, names: &[String], span: &Span) -> Result
         }
         (.., [second, ..]) => Err(Error::input("a second table starts here").at(&second.span).with_help(
             "give one table; or two of single numbers, under `A =` and `B =`; \
-             or, for three players, one for each action of the third, with three payoffs in a cell",
+             or, for more players, one for each choice of the others, with everyone's payoffs in a cell",
         )),
     }
-}
-
-fn for_third_player(mut first: Matrix, others: &[Matrix], captions: &[String]) -> Result<Matrix> {
-    let captions: Vec<_> = captions.iter().map(|name| name.trim_end_matches([':', '.', ' ']).to_owned()).collect();
-    let start = shared_start(&captions);
-    let chooser = start.trim_end_matches([' ', ':', '=']);
-    let chooser = ["plays", "chooses", "picks"].iter().fold(chooser, |name, verb| name.trim_end_matches(verb)).trim();
-    let mut numbers = start.split(|c: char| !c.is_ascii_digit());
-    if matches!(words::first_word(start).as_str(), "player" | "p") && numbers.any(|n| n == "1" || n == "2") {
-        return Err(Error::input(format!("{chooser} chooses the table here, but only the third player may"))
-            .at(&first.span)
-            .with_help(
-                "each cell gives the payoffs of the row player, the column player, and the one who chooses the table",
-            ));
-    }
-    let actions: Vec<_> = captions.iter().map(|caption| labels::from_label(&caption[start.len()..])).collect();
-    first.labels.push(labels::check(&actions, &first.span).is_ok().then_some(actions));
-    for (player, layer) in first.layers.iter_mut().enumerate() {
-        let cell =
-            |at: usize| std::iter::once(&layer[at]).chain(others.iter().map(move |table| &table.layers[player][at]));
-        *layer = (0..layer.len()).flat_map(cell).cloned().collect();
-    }
-    first.shape.push(others.len() + 1);
-    if let Some(names) = &mut first.names {
-        let is_named = chooser.len() + 1 < start.len() && !names.iter().any(|name| name == chooser);
-        names.push(if is_named { chooser } else { "Player 3" }.to_owned());
-    }
-    first.remarks.notes.push("Player 1 chooses the row, player 2 the column, and player 3 the table.".into());
-    Ok(first)
 }
