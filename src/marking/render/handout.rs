@@ -22,8 +22,9 @@ impl Handout {
         }
         for exercise in &self.exercises {
             sheet += &format!("\n[{}]\n", toml_key(&exercise.name));
-            sheet +=
-                &comment(&format!("Game: {}\n\n{}", exercise.origin, document::plain_text(&exercise.game).trim_end()));
+            // A student who is told the game's file can have the program solve it.
+            sheet.extend(self.is_key.then(|| comment(&format!("Game: {}\n\n", exercise.origin))));
+            sheet += &comment(document::plain_text(&exercise.game).trim_end());
             sheet.extend(exercise.text.iter().map(|text| comment(&format!("\n{text}"))));
             for Question { claim, details, answer } in &exercise.questions {
                 sheet += "\n";

@@ -1,8 +1,11 @@
 //! A strategic game as a handout states it.
 
-use crate::diagnostic::Result;
+use itertools::Itertools;
+
+use crate::diagnostic::{Result, Span};
 use crate::document::{Align, Document, Line, Table, code, math, prose};
-use crate::formula::{Formula, Scope, Symbols};
+use crate::formula::syntax::{self, Expr, Kind};
+use crate::formula::{Formula, Scope, Symbols, Text};
 use crate::input::toml;
 use crate::limits::Budget;
 use crate::marking::{paper, sentence};
@@ -69,38 +72,51 @@ fn by_formulas(
     file: Option<&toml::Table>,
 ) -> Document {
     let mut document = Document::default();
-    let payoff = |formula: &Formula| unquoted(formula.span().text()).split_whitespace().collect::<Vec<_>>().join(" ");
+    // A comment ends with its line, and may tell the answer.
+    let payoff = |formula: &Formula| {
+        let lines = unquoted(formula.span().text()).lines().map(|line| Span::whole("", line));
+        lines.map(|line| paper::split(&line, &["#"])[0].text().to_owned()).join(" ").split_whitespace().join(" ")
+    };
     let (_, _, first_actions, first_payoff) = &players[0];
     let are_alike = players.iter().all(|player| player.2 == *first_actions && payoff(player.3) == payoff(first_payoff));
-    if are_alike && players.len() > 2 {
-        document.paragraph(sentence!(
-            "Each of {count} players chooses from {actions}, and gets {payoff}.",
-            count = players.len(),
-            actions = first_actions,
-            payoff = math(payoff(first_payoff))
-        ));
+    if are_alike && players.len() > 1 {
+        let (who, variables) = match &players[..] {
+            [first, second] => {
+                (format!("{} and {}", first.0, second.0), prose![math(first.1), " and ", math(second.1)])
+            }
+            all => {
+                let (first, last) = (math(all[0].1), math(all[all.len() - 1].1));
+                (format!("The {} players", all.len()), prose![first, ", ..., ", last])
+            }
+        };
+        let actions = first_actions;
+        let opening = sentence!("{who} choose {variables} from {actions}. Each gets", who, variables, actions);
+        state(&mut document, opening, "Payoff", &payoff(first_payoff));
     } else {
-        document.bullets(players.iter().map(|(name, variable, actions, formula)| {
-            sentence!(
-                "{name} chooses {variable} from {actions}, and gets {payoff}.",
-                name,
-                variable = math(variable),
-                actions,
-                payoff = math(payoff(formula))
-            )
-        }));
+        for (name, variable, actions, formula) in &players {
+            let variable = math(variable);
+            let opening = sentence!("{name} chooses {variable} from {actions}, and gets", name, variable, actions);
+            state(&mut document, opening, "Payoff", &payoff(formula));
+        }
     }
     let lets = file.and_then(|file| file.get("let")?.as_table().ok()).map_or(&[][..], toml::Table::entries);
-    let lets = lets.iter().map(|(key, item)| format!("{} = {}", key.as_str(), paper::source(item).text().trim()));
+    let lets =
+        Vec::from_iter(lets.iter().map(|(key, item)| (key.as_str(), paper::source(item).text().trim().to_owned())));
+    let (by_cases, plain): (Vec<_>, Vec<_>) = lets.iter().partition(|(_, formula)| cases(formula).len() > 1);
     let parameters = scope.parameters().into_iter().map(|(name, value)| format!("{name} = {value}"));
-    let definitions: Vec<String> = lets.chain(parameters).collect();
+    let definitions =
+        Vec::from_iter(plain.iter().map(|(name, formula)| format!("{name} = {formula}")).chain(parameters));
     if !definitions.is_empty() {
         document.paragraph(sentence!("Here {all}.", all = Line::series(definitions.iter().map(math), "and")));
     }
-    let text = players.iter().map(|player| payoff(player.3)).chain(definitions).collect::<Vec<_>>().join(" ");
+    for (name, formula) in by_cases {
+        state(&mut document, sentence!("The value of {name} is", name = math(name)), "Value", formula);
+    }
+    let text = players.iter().map(|player| payoff(player.3)).chain(lets.into_iter().map(|it| it.1)).join(" ");
     let words: Vec<&str> = text.split(|c: char| !c.is_alphanumeric()).collect();
     let glossary = [
         ("me", "the player's own action"),
+        ("n", "the number of players"),
         ("i", "the player's number"),
         ("other", "the other player's action"),
         ("others", "the list of the others' actions"),
@@ -113,6 +129,34 @@ fn by_formulas(
     }
     assumptions(&mut document, symbols);
     document
+}
+
+/// Ends a sentence with a formula, or with a table of its cases.
+fn state(document: &mut Document, opening: Line, heading: &str, formula: &str) {
+    let cases = cases(formula);
+    if cases.len() == 1 {
+        return document.paragraph(prose![opening, " ", math(formula), "."]);
+    }
+    document.paragraph(opening.then(if cases.len() > 2 { " the first of these that applies:" } else { ":" }));
+    let mut table = Table::new([heading, "When"]);
+    for (value, condition) in cases {
+        table.row([Line::from(math(value)), condition.map_or("otherwise".into(), |condition| math(condition).into())]);
+    }
+    document.table(table);
+}
+
+/// The values of a formula in order, each but the last with its condition.
+fn cases(formula: &str) -> Vec<(String, Option<String>)> {
+    let text = |expr: &Expr| expr.span.text().split_whitespace().join(" ");
+    let Ok(whole) = syntax::parse(&Text::new("", formula)) else { return vec![(formula.into(), None)] };
+    let mut found = Vec::new();
+    let mut rest = &whole;
+    while let Kind::Cases(cases, otherwise) = &rest.kind {
+        found.extend(cases.iter().map(|(condition, value)| (text(value), Some(text(condition)))));
+        rest = otherwise;
+    }
+    found.push((text(rest), None));
+    found
 }
 
 fn assumptions(document: &mut Document, symbols: &Symbols) {
