@@ -17,15 +17,21 @@ pub enum Column {
 }
 
 /// Headings that forms use, and the key that each stands for. The key itself is preferred to any other.
-const SYNONYMS: [(&str, &str); 7] = [
+const SYNONYMS: [(&str, &str); 10] = [
     ("student", "student"),
     ("id", "id"),
     ("email", "email"),
     ("name", "student"),
     ("student name", "student"),
+    ("full name", "student"),
     ("student id", "id"),
+    ("student number", "id"),
+    ("id number", "id"),
     ("email address", "email"),
 ];
+
+/// The most rows of titles above the headings.
+const MAX_TITLE_ROWS: usize = 10;
 
 impl Assignment {
     /// The column that `student`, `id`, `email` or `PROBLEM.CLAIM` names.
@@ -39,7 +45,8 @@ impl Assignment {
         Some(Column::Answer(problem, asked[pick(claim.trim(), &asked)?]))
     }
 
-    fn columns_of(&self, headings: &csv::StringRecord) -> Vec<Option<Column>> {
+    /// `counter` is a column that numbers the rows, which some forms head `ID`.
+    fn columns_of(&self, headings: &csv::StringRecord, counter: Option<usize>) -> Vec<Option<Column>> {
         let mapped: Vec<&str> = self.columns.iter().map(|(heading, _)| heading.as_str()).collect();
         let column =
             |heading: &str| pick(heading, &mapped).map(|place| self.columns[place].1).or(self.column_named(heading));
@@ -48,7 +55,8 @@ impl Assignment {
         for key in ["student", "id", "email"] {
             let places = Vec::from_iter(columns.iter().positions(|column| *column == Some(Column::Identity(key))));
             let rank = |&&place: &&usize| {
-                (pick(&headings[place], &mapped).is_none(), pick(&headings[place], &[key]).is_none())
+                let heading = &headings[place];
+                (pick(heading, &mapped).is_none(), counter == Some(place), pick(heading, &[key]).is_none())
             };
             let best = places.iter().min_by_key(rank).copied();
             places.iter().filter(|&&place| Some(place) != best).for_each(|&place| columns[place] = None);
@@ -62,17 +70,26 @@ pub fn read(file: &str, source: &Span, assignment: &Assignment, notes: &mut Vec<
     let fault = |message: &dyn std::fmt::Display| Error::input(message).at(&source.with_range(0..0));
     let reader = |delimiter: u8| {
         csv::ReaderBuilder::new()
+            .has_headers(false)
             .flexible(true)
             .trim(csv::Trim::All)
             .delimiter(delimiter)
             .from_reader(source.text().as_bytes())
     };
-    let known = |delimiter: &u8| {
-        reader(*delimiter).headers().map_or(0, |it| assignment.columns_of(it).iter().flatten().count())
-    };
-    let mut reader = reader([b'\t', b';', b','].into_iter().max_by_key(known).unwrap_or(b','));
-    let headings = reader.headers().map_err(|error| fault(&error))?.clone();
-    let columns = assignment.columns_of(&headings);
+    // The delimiter and the row that give the most known headings.
+    let mut best = (0, b',', 0);
+    for delimiter in *b",;\t" {
+        for (row, record) in reader(delimiter).records().take(MAX_TITLE_ROWS + 1).map_while(Result::ok).enumerate() {
+            let known = assignment.columns_of(&record, None).iter().flatten().count();
+            best = if known > best.0 { (known, delimiter, row) } else { best };
+        }
+    }
+    let (_, delimiter, titles) = best;
+    let records: Result<Vec<_>, _> = reader(delimiter).records().skip(titles).collect();
+    let mut records = records.map_err(|error| fault(&error))?;
+    let headings = if records.is_empty() { csv::StringRecord::new() } else { records.remove(0) };
+    let counts_rows = |&place: &usize| (1..).zip(&records).all(|(row, it)| it.get(place) == Some(&row.to_string()));
+    let columns = assignment.columns_of(&headings, (0..headings.len()).find(counts_rows));
     if !columns.iter().any(|column| matches!(column, Some(Column::Answer(..)))) {
         let help = "head each answer's column PROBLEM.CLAIM, or map the headings in the assignment's [columns]";
         return Err(fault(&"no column holds an answer to this assignment").with_help(help));
@@ -90,8 +107,7 @@ pub fn read(file: &str, source: &Span, assignment: &Assignment, notes: &mut Vec<
     notes.extend((!absent.is_empty()).then(|| format!("{file}: there is no column for {absent}")));
 
     let mut submissions = Vec::new();
-    for (row, record) in (2..).zip(reader.records()) {
-        let record = record.map_err(|error| fault(&error))?;
+    for (row, record) in (titles + 2..).zip(&records) {
         if record.iter().all(str::is_empty) {
             continue;
         }
