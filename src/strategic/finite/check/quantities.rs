@@ -1,16 +1,24 @@
 //! Claims about the payoffs and named values in equilibrium.
 
+use itertools::Itertools;
+
+use super::profile::in_one_field;
 use super::{FiniteJudge, Step, require_whole};
-use crate::algebra::Real;
+use crate::algebra::{RatFn, Real};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::document::typed;
+use crate::formula::{Scope, Text, Value};
 use crate::input::toml::Item;
 use crate::limits::Budget;
 use crate::marking::{Finding, Written};
+use crate::num::{self, Rational};
+use crate::region::{Region, Space};
 use crate::strategic::claims::phrases::capitalised;
-use crate::strategic::claims::{Quantity, quantities};
+use crate::strategic::claims::{Quantity, quantities, sample};
+use crate::strategic::finite::engine::multiplayer::probability_names;
 use crate::strategic::finite::engine::next_profile;
 use crate::strategic::finite::engine::regret::{self, Mix, pure_mix};
+use crate::strategic::finite::report::Continuum;
 
 /// How many pure equilibria are tried against a claim before the whole game is solved.
 const TRIED_FIRST: usize = 100;
@@ -40,13 +48,51 @@ impl FiniteJudge<'_> {
         // With two players, what holds at the extreme equilibria holds between them.
         for mixed in solution.mixed.iter() {
             mixed.points.iter().try_for_each(|point| test(mixed.profile(point).cloned().collect()))?;
+            // An example has the largest support, which settles the named values.
             mixed.continua.iter().try_for_each(|continuum| test(continuum.example.clone()))?;
+            for (continuum, (quantity, written)) in mixed.continua.iter().cartesian_product(&claims) {
+                let Quantity::Payoff(player) = *quantity else { continue };
+                for tolerance in [num::integer(0), written.tolerance()].iter().dedup() {
+                    let far = self.paying_otherwise(continuum, player, &written.value, tolerance, budget)?;
+                    far.into_iter().try_for_each(&mut test)?;
+                }
+            }
         }
         require_whole(solution.gap())?;
-        if solution.mixed.as_ref().is_none_or(|mixed| !mixed.continua.is_empty()) {
+        if solution.mixed.is_none() {
             return Err(Error::unsupported("it holds in every equilibrium tried, but there are infinitely many").into());
         }
         Ok(worst)
+    }
+
+    /// An equilibrium in a continuum whose payoff is further than `tolerance` from `value`.
+    fn paying_otherwise(
+        &self,
+        continuum: &Continuum,
+        player: usize,
+        value: &Real,
+        tolerance: &Rational,
+        budget: &Budget,
+    ) -> Step<Option<Vec<Mix>>> {
+        let names = probability_names(&self.game.shape());
+        let scope = Scope::default().with_inputs(&names).with_budget(budget);
+        let compile = |formula: &str| scope.compile(&Text::new("a continuum", formula));
+        let far = format!("abs({} - ({value})) > {tolerance}", continuum.payoffs[player]);
+        let condition = compile(&continuum.when.iter().chain([&far]).join(" and "))?;
+        let space = Space::new(&[], &names, budget);
+        let variables = Vec::from_iter((0..names.len()).map(RatFn::var));
+        let Some(region) = space.truth(&condition, &variables, &Region::default())?.pop() else { return Ok(None) };
+        let point = Vec::from_iter(sample(&space, &region)?.into_iter().take(names.len()).map(Value::from));
+        let mut profile = Vec::new();
+        for formulas in &continuum.profile {
+            let mut mix = Mix::new();
+            for (action, formula) in formulas.iter().enumerate() {
+                let probability = compile(formula)?.eval(&point, budget)?.to_real();
+                mix.extend(probability.filter(|it| !it.is_zero()).map(|it| (action, it)));
+            }
+            profile.push(mix);
+        }
+        in_one_field(profile, budget).map(Some)
     }
 
     fn other_value(&self, quantity: &Quantity, value: Option<Real>, profile: &[Mix]) -> Finding {
