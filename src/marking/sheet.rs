@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::paper::{self, Entry, HEADER_KEYS, Vocabulary, pick};
 use super::submission::Identity;
-use super::{Finding, Judge, Presence, Terms, Verdict};
+use super::{Finding, Judge, Presence, Terms, Verdict, sentence};
 use crate::diagnostic::{Error, ErrorKind, Result, Span, closest};
+use crate::document::code;
 use crate::formula::Text;
-
 use crate::input::toml::Item;
 use crate::limits::{Budget, Stop};
 
@@ -196,7 +196,7 @@ pub(super) fn judge_claim(
     marking: Marking,
     budget: &Budget,
 ) -> Result<Judged> {
-    let mut finding = match judge.judge(claim, item, terms, &budget.with_quota(CLAIM_QUOTA)) {
+    let mut finding = match in_first_clear_reading(judge, claim, item, terms, &budget.with_quota(CLAIM_QUOTA)) {
         Ok(finding) => finding,
         Err(error) if error.kind() == ErrorKind::Input => return Err(error.at(&item.span)),
         Err(error) if error.stop() == Some(Stop::Quota) => Finding::undecided("Checking this is past the work limit."),
@@ -212,6 +212,41 @@ pub(super) fn judge_claim(
     let reading = finding.reading.take();
     let read_as = marking.as_read.then(|| clipped(&reading.unwrap_or_else(|| paper::to_toml(item)), MAX_MESSAGE_CHARS));
     Ok(Judged { claim: claim.into(), read_as, passes: finding.verdict.passes(marking.exact), finding })
+}
+
+/// Only an answer that is not understood is read another way, so a student never gets the better of two verdicts.
+fn in_first_clear_reading(
+    judge: &dyn Judge,
+    claim: &str,
+    item: &Item,
+    terms: &Terms,
+    budget: &Budget,
+) -> Result<Finding> {
+    let is_clear = |outcome: &Result<Finding>| {
+        outcome.as_ref().map_or_else(|error| error.kind() != ErrorKind::Input, |finding| !finding.is_unclear)
+    };
+    let mut first = judge.judge(claim, item, terms, budget);
+    if is_clear(&first) {
+        return first;
+    }
+    for reading in paper::other_readings(item) {
+        let outcome = judge.judge(claim, &reading.item, terms, budget);
+        if is_clear(&outcome) {
+            let mut finding = outcome?;
+            finding.reading.get_or_insert_with(|| paper::to_toml(&reading.item));
+            if reading.is_loose && !finding.verdict.passes(false) {
+                let text = clipped(&reading.item.span.text().replace('\n', "; "), 200);
+                let note = sentence!("The answer was taken to be {text}.", text = code(text));
+                finding = Finding { is_unclear: true, ..finding.noting(note.clone()).hinting(note) };
+            }
+            return Ok(finding);
+        }
+        // The LaTeX was understood, so it is not what is wrong.
+        if !reading.is_loose && item.span.text().contains('\\') {
+            first = outcome;
+        }
+    }
+    first
 }
 
 pub fn clipped(text: &str, most: usize) -> String {

@@ -158,8 +158,10 @@ impl<'a> Resolver<'a> {
             Kind::Power(base, exponent) => Op::Power(self.boxed(base)?, self.boxed(exponent)?),
             Kind::Compare(first, rest) => self.comparisons(first, rest, span)?,
             Kind::Not(inner) => Op::Not(self.boxed(inner)?),
-            Kind::And(parts) => Op::Logic { ends_on: false, parts: self.nodes(parts)? },
-            Kind::Or(parts) => Op::Logic { ends_on: true, parts: self.nodes(parts)? },
+            Kind::And(parts) | Kind::Or(parts) => {
+                self.refuse_number_as_clause(parts)?;
+                Op::Logic { ends_on: matches!(expr.kind, Kind::Or(_)), parts: self.nodes(parts)? }
+            }
             Kind::Cases(cases, otherwise) => {
                 let cases = cases.iter().map(|(condition, value)| Ok((self.node(condition)?, self.node(value)?)));
                 Op::Cases(cases.collect::<Result<_>>()?, self.boxed(otherwise)?)

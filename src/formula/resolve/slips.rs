@@ -48,6 +48,16 @@ impl Resolver<'_> {
         Err(ambiguous(&left.span.with_range(left.span.range.start..right.span.range.end), help))
     }
 
+    /// In an answer, `x = 1 or 2` would hold whatever `x` is.
+    pub(super) fn refuse_number_as_clause(&self, clauses: &[Expr]) -> Result<()> {
+        match clauses[1..].iter().find(|clause| self.scope.is_on_paper && self.is_fixed_number(clause)) {
+            Some(number) => Err(Error::input("expected a condition, found a number")
+                .at(&number.span)
+                .with_help("give each comparison in full, as in `x = 1 or x = 2`")),
+            None => Ok(()),
+        }
+    }
+
     /// Whether this is arithmetic on numbers, parameters and symbols alone.
     pub(super) fn is_fixed_number(&self, expr: &Expr) -> bool {
         match &expr.kind {

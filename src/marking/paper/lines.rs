@@ -269,7 +269,14 @@ impl<'a> Lines<'a> {
         let is_word = |name: &Span| name.range.len() > 3 && name.text().chars().all(|c| c.is_alphabetic() || c == '_');
         let is_equation = key_of(next).is_some_and(|(name, _)| !is_word(&name) && name.range.len() < 12);
         let is_case = split_once(next, &["if", "otherwise", "->", "→"]).is_some();
+        // The rows of a table of cases, as the program prints it.
+        let is_row = |line: &str| line.contains("  ") && line.contains(['<', '>', '=']);
+        let is_item = ["- ", "• ", "1. ", "2. ", "3. ", "4. ", "1) ", "2) ", "3) ", "4) "]
+            .iter()
+            .any(|mark| next.text().starts_with(mark));
         is_unfinished
+            || is_item && (is_block || text.contains("1. "))
+            || is_row(text) && is_row(next.text()) && !key_of(next).is_some_and(|(name, _)| is_word(&name))
             || is_equation
             || next.text().starts_with(['(', '[', '{'])
             || is_case && (is_block || text.contains(" if "))
@@ -280,7 +287,7 @@ impl<'a> Lines<'a> {
 fn key_of(line: &Span) -> Option<(Span, usize)> {
     let text = line.text();
     let line = part(line, text.len() - text.trim_start_matches(['-', '*', '•']).len()..text.len());
-    let (key, answer) = split_once(&line, &["=", ":"])?;
+    let (key, answer) = split_once(&line, &["==", ":=", "=", ":"])?;
     (!key.range.is_empty()).then_some((key, answer.range.start))
 }
 

@@ -96,11 +96,57 @@ pub fn split_once(span: &Span, separators: &[&str]) -> Option<(Span, Span)> {
     Some((part(span, 0..range.start), part(span, range.end..span.range.len())))
 }
 
-fn occurrences(text: &str, separators: &[&str]) -> Vec<Range<usize>> {
+/// As [`split`], for text that has no place in a file.
+pub fn parts<'a>(text: &'a str, separators: &[&str]) -> Vec<&'a str> {
+    let found = occurrences(text, separators);
+    let starts = [0].into_iter().chain(found.iter().map(|range| range.end));
+    let ends = found.iter().map(|range| range.start).chain([text.len()]);
+    starts.zip(ends).map(|(start, end)| text[start..end].trim()).collect()
+}
+
+/// As [`split_once`], for text that has no place in a file.
+pub fn cut<'a>(text: &'a str, separators: &[&str]) -> Option<(&'a str, &'a str)> {
+    let range = occurrences(text, separators).into_iter().next()?;
+    Some((text[..range.start].trim(), text[range.end..].trim()))
+}
+
+/// Rewrites each of the [`parts`], and keeps what is between them.
+pub fn map_parts(text: &str, separators: &[&str], rewrite: &dyn Fn(&str) -> String) -> String {
+    let mut result = String::new();
+    let mut start = 0;
+    for range in occurrences(text, separators).into_iter().chain(std::iter::once(text.len()..text.len())) {
+        let part = &text[start..range.start];
+        let indent = part.len() - part.trim_start().len();
+        result.extend([&part[..indent], &rewrite(part.trim()), &text[start + indent + part.trim().len()..range.end]]);
+        start = range.end;
+    }
+    result
+}
+
+/// Replaces `from` inside brackets too, but not where it is part of a longer word or number.
+pub fn replace_word(text: &str, from: &str, to: &str) -> String {
+    let mut result = String::new();
+    let mut start = 0;
+    for (at, _) in text.match_indices(from) {
+        let joins_before = from.starts_with(char::is_alphanumeric) && text[..at].ends_with(char::is_alphanumeric);
+        let joins_after =
+            from.ends_with(char::is_alphabetic) && text[at + from.len()..].starts_with(char::is_alphabetic);
+        if !joins_before && !joins_after {
+            result.extend([&text[start..at], to]);
+            start = at + from.len();
+        }
+    }
+    result + &text[start..]
+}
+
+pub fn occurrences(text: &str, separators: &[&str]) -> Vec<Range<usize>> {
     let marks = marks(text);
     let mut found: Vec<Range<usize>> = Vec::new();
     for (place, mark) in marks.iter().enumerate().filter(|(_, mark)| mark.depth == 0) {
         let end = |separator: &&str| {
+            if !separator.starts_with(mark.character.to_ascii_lowercase()) {
+                return None;
+            }
             let run = marks.get(place..place + separator.chars().count())?;
             let is_spelt = run.iter().map(|mark| mark.character.to_ascii_lowercase()).eq(separator.chars());
             if !is_spelt || run.windows(2).any(|pair| pair[0].end != pair[1].at) {

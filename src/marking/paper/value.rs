@@ -27,6 +27,11 @@ pub fn read(span: &Span) -> Result<Item> {
     if span.text().is_empty() {
         return Err(Error::input("the answer is missing").at(&span));
     }
+    // LaTeX's `\left\{` needs no partner, and nor does the bracket in a numbered list.
+    let is_balanced = surplus(&marks) == 0 && marks.iter().all(|mark| mark.depth >= 0);
+    if !is_balanced && (span.text().contains("\\right.") || span.text().starts_with("1) ")) {
+        return Ok(leaf(&span));
+    }
     if marks.iter().any(|mark| mark.depth < 0) {
         return Err(Error::input("a bracket is closed here that was never opened").at(&span));
     }
@@ -51,6 +56,19 @@ pub fn source(item: &Item) -> Span {
     if span.text() == text.as_str() { span } else { Span::whole(&span.source.name, text.as_str()) }
 }
 
+/// The last of the sides in working such as `6/3 = 2`, or the one before if the last only rounds it.
+pub fn result(sides: &[Span]) -> Result<Item> {
+    let rounds = |exact: &Span, decimal: &Span| {
+        let places = decimal.text().split_once('.').map(|(_, places)| places.len()).filter(|&places| places < 20);
+        let exact = num::parse_literal(exact.text()).ok();
+        exact.zip(places).is_some_and(|(exact, places)| num::to_decimal(&exact, places) == decimal.text())
+    };
+    match sides {
+        [.., exact, decimal] if rounds(exact, decimal) => read(exact),
+        _ => read(&sides[sides.len() - 1]),
+    }
+}
+
 /// A span as a string, whatever it holds.
 pub fn leaf(span: &Span) -> Item {
     Item { span: span.clone(), data: Data::String(Text::verbatim(span.clone())) }
@@ -71,8 +89,8 @@ fn value(span: &Span, depth: usize) -> Result<Item> {
         return collection(span, &parts, &[":"], depth);
     }
     let Some((brackets, inner)) = enclosed(span) else { return atom(span) };
-    // A comprehension, or a game such as {0 | 1}.
-    if split_once(&inner, &["for", "|"]).is_some() {
+    // A comprehension, or a game such as {0 | 1}, but not `(Call, Wait for 9 players)`.
+    if split_once(&inner, &["for", "|"]).is_some() && split_once(&inner, &["players"]).is_none() {
         return Ok(leaf(span));
     }
     let parts = sequence(&inner);
@@ -104,14 +122,16 @@ fn side_by_side(span: &Span) -> Vec<Span> {
     let mut between = String::new();
     for mark in marks(text).into_iter().filter(|mark| mark.depth == 0) {
         match (mark.character, start.take()) {
-            ('(', None) => start = Some(mark.at),
-            (')', Some(start)) => groups.push(part(span, start..mark.end)),
+            ('(' | '[' | '{', None) => start = Some(mark.at),
+            (')' | ']' | '}', Some(start)) => groups.push(part(span, start..mark.end)),
             (other, _) => between.push(other),
         }
     }
     let is_tuple = |group: &Span| enclosed(group).is_some_and(|(_, inner)| split_once(&inner, &[","]).is_some());
     let is_joined = between.split_whitespace().all(|word| matches!(word, "and" | "&"));
-    if is_joined && !groups.is_empty() && groups.iter().all(is_tuple) {
+    // `[a, b][i]` is a formula.
+    let is_index = text.contains("][") || text.contains(")[");
+    if is_joined && !is_index && !groups.is_empty() && groups.iter().all(is_tuple) {
         return groups;
     }
     vec![part(span, 0..text.trim_end_matches([',', ';']).len())]

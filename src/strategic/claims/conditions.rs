@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::cast::bare;
 use super::writing;
 use crate::diagnostic::{Result, Span};
 use crate::formula::Text;
@@ -18,6 +19,16 @@ pub fn when(table: &Table) -> Result<Option<Text>> {
 pub fn condition_text(item: &Item) -> Result<Text> {
     let source = paper::source(item);
     let inner = paper::enclosed(&source).filter(|(pair, _)| pair[0] == '{').map_or(source.clone(), |(_, inner)| inner);
+    // The start of `{(x, y) : x < y}` says nothing.
+    let is_tuple_of_names = |head: &Span| {
+        let names = paper::enclosed(head).map_or(Vec::new(), |(_, names)| paper::split(&names, &[","]));
+        let is_name = |name: &Span| {
+            name.text().starts_with(char::is_alphabetic) && bare(name.text()).chars().all(char::is_alphanumeric)
+        };
+        names.len() > 1 && names.iter().all(is_name) && names.iter().map(Span::text).all_unique()
+    };
+    let built = paper::split_once(&inner, &[":", "|"]).filter(|(head, _)| is_tuple_of_names(head));
+    let inner = built.map_or(inner, |(_, condition)| condition);
     let clauses = paper::split(&inner, &[","]);
     let compares = |clause: &Span| clause.text().contains(COMPARISONS);
     // With `or` among them, the commas could bind either way.
@@ -55,13 +66,13 @@ pub fn by_cases(span: &Span) -> Option<Vec<(Span, Text)>> {
     let mut start: Option<Span> = None;
     let lines = paper::split(&span, &[";", "\n"]);
     for line in lines.iter().filter(|line| !line.text().is_empty()) {
+        if let Some(row) = table_row(line).filter(|(_, when)| lines.len() > 1 && !when.as_str().contains(':')) {
+            cases.push(row);
+            continue;
+        }
         if let Some((head, answer)) = paper::split_once(line, &[":"]) {
             let (_, condition) = case(&head).filter(|(before, _)| before.text().is_empty())?;
             cases.push((answer, condition));
-            continue;
-        }
-        if let Some(row) = table_row(line).filter(|_| lines.len() > 1) {
-            cases.push(row);
             continue;
         }
         for piece in paper::split(line, &[","]).into_iter().filter(|piece| !piece.text().is_empty()) {
@@ -82,11 +93,16 @@ pub fn by_cases(span: &Span) -> Option<Vec<(Span, Text)>> {
     (start.is_none() && !cases.is_empty()).then_some(cases)
 }
 
-/// A condition and then an answer, in columns, as `table` prints them.
-fn table_row(line: &Span) -> Option<(Span, Text)> {
-    let (condition, answer) = paper::split_once(line, &["  "])?;
-    let is_row = [&condition, &answer].iter().all(|side| side.text().contains(COMPARISONS)) && case(line).is_none();
-    (is_row && !condition.text().ends_with(',')).then(|| (answer, Text::verbatim(condition)))
+/// A condition and an answer in columns, as `table` and `solve` print them.
+pub fn table_row(line: &Span) -> Option<(Span, Text)> {
+    let (left, right) = paper::split_once(line, &["  "])?;
+    let right = paper::split(&right, &["  ", ", that is", ":"]).remove(0);
+    let (answer, condition) = if left.text().contains(COMPARISONS) { (right, left) } else { (left, right) };
+    let compares =
+        condition.text().trim_matches(COMPARISONS) == condition.text() && condition.text().contains(COMPARISONS);
+    let has_word = paper::split_once(line, &["if", "when", "for", "otherwise"]).is_some();
+    let is_row = compares && !has_word && !condition.text().ends_with(',');
+    (is_row && !answer.text().ends_with(',')).then(|| (answer, Text::verbatim(condition)))
 }
 
 fn case(piece: &Span) -> Option<(Span, Text)> {
@@ -94,7 +110,8 @@ fn case(piece: &Span) -> Option<(Span, Text)> {
     if let Some((answer, rest)) = paper::split_once(&piece, &["otherwise", "else"]) {
         return rest.text().is_empty().then(|| (answer, otherwise(piece)));
     }
-    let (answer, condition) = paper::split_once(&piece, &["if", "when", "for"])?;
+    let of_a_tuple = || paper::split_once(&piece, &["with"]).filter(|(answer, _)| paper::enclosed(answer).is_some());
+    let (answer, condition) = paper::split_once(&piece, &["if", "when", "for"]).or_else(of_a_tuple)?;
     // Neither the key in `when = ...` nor the word in `Wait for 3 players` opens a condition.
     let is_condition = condition.text().find(COMPARISONS).is_some_and(|at| at > 0);
     Some((answer, condition_text(&paper::leaf(&condition)).ok().filter(|_| is_condition)?))

@@ -6,6 +6,7 @@ pub mod handout;
 pub mod phrases;
 mod profile;
 pub mod quantities;
+mod regime;
 mod response;
 mod statement;
 mod table;
@@ -14,7 +15,8 @@ mod tests;
 pub mod writing;
 
 pub use cast::{Cast, PROBABILITIES};
-pub use profile::{Profile, Regime, entries, string};
+pub use profile::{Profile, entries, string};
+pub use regime::Regime;
 pub use response::{Form, Response, response_formula};
 pub use statement::{Domination, Extent, Quantity, Statement};
 pub use table::{Demands, TABLE, Topic, against, corner_share, dominance, vet};
@@ -44,6 +46,9 @@ pub fn examine(
         // Saying that there is none is no part of a list that has some.
         finding.credit = Some(crate::num::integer(0));
     }
+    // The commas were read as `and`, and may have meant `or`.
+    let has_commas = || paper::split_once(&paper::source(item), &[","]).is_some();
+    finding.is_unclear |= topic == Topic::Region && finding.verdict == Verdict::Incomplete && has_commas();
     finding.reading = finding.reading.or_else(|| statement.reading());
     Ok(finding)
 }

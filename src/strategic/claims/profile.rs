@@ -1,12 +1,11 @@
-//! Profiles and lists of them: in order or by name, and always or by cases.
+//! A profile, with its entries in order or by name.
 
 use itertools::Itertools;
 
 use super::Cast;
-use super::conditions::{by_cases, resolve_otherwise, when};
 use crate::diagnostic::{Error, Result, Span};
 use crate::formula::Text;
-use crate::input::toml::{Data, Item, Table};
+use crate::input::toml::{Data, Item};
 use crate::marking::paper::{self, opened};
 
 /// A strategy for each player, or for each but the one who responds.
@@ -16,18 +15,12 @@ pub struct Profile {
     pub span: Span,
 }
 
-/// Profiles that are said to be equilibria under a condition on the symbols, or always.
-#[derive(Debug)]
-pub struct Regime {
-    pub when: Option<Text>,
-    pub profiles: Vec<Profile>,
-}
-
 /// An entry, with the players that it names. One that names none belongs to the player in its place.
 type Placed = (Vec<usize>, Item);
 
 impl Profile {
     pub fn read(item: &Item, cast: &Cast) -> Result<Profile> {
+        let item = &run_together(item, cast).unwrap_or_else(|| item.clone());
         Profile::of_players(item, cast, &Vec::from_iter(0..cast.names.len()), &|name| strategy_owners(name, cast))
     }
 
@@ -42,7 +35,11 @@ impl Profile {
         // An action's variable is no name for a payoff, though it ends in the player's number too.
         let owners = |name: &str| match cast.by_variable(name) {
             Some(_) => None,
-            None => cast.player(name).or_else(|| cast.by_subscript(name)).map(|player| vec![player]),
+            None => {
+                // `u1(2, 4)` is player 1's too.
+                let subscript = || cast.by_subscript(name.split('(').next()?);
+                cast.player(name).or_else(subscript).or_else(|| cast.by_custom(name)).map(|player| vec![player])
+            }
         };
         Profile::of_players(item, cast, &Vec::from_iter(0..cast.names.len()), &owners)
     }
@@ -75,15 +72,71 @@ impl Profile {
 /// The players that a name stands for: none, if it is a `[let]` value that is given in passing.
 type Owners<'a> = &'a dyn Fn(&str) -> Option<Vec<usize>>;
 
-fn strategy_owners(name: &str, cast: &Cast) -> Option<Vec<usize>> {
+pub(super) fn strategy_owners(name: &str, cast: &Cast) -> Option<Vec<usize>> {
     // Where the actions are numbers, `p = 1` would be taken for an action.
     let by_probability = || cast.by_probability(name).filter(|&player| cast.labelled[player].is_some());
-    let aside = || cast.lets.contains(&super::cast::bare(name)).then(Vec::new);
+    let bare = super::cast::bare(name);
+    // The rest of a probability, as in `1 - p`, and the total `Q` of `q1` and `q2`, follow from the profile.
+    let is_rest = bare.strip_prefix("1-").is_some_and(|name| cast.by_probability(name).is_some());
+    let is_total = || bare != bare.to_lowercase() && cast.is_stem(&bare.to_lowercase()) && !cast.could_be_label(name);
+    let aside = || (cast.lets.contains(&bare) || is_rest || is_total()).then(Vec::new);
     let everyone = || cast.is_stem(name).then(|| Vec::from_iter(0..cast.names.len()));
-    cast.player(name).or_else(by_probability).map(|player| vec![player]).or_else(everyone).or_else(aside)
+    let player = cast.player(name).or_else(by_probability).or_else(|| cast.by_custom(name));
+    player.map(|player| vec![player]).or_else(everyone).or_else(aside)
+}
+
+/// Two players' labels as `TL`, `Top/Left` or `Top-Left`, if that splits in one way.
+pub(super) fn run_together(item: &Item, cast: &Cast) -> Option<Item> {
+    let span = paper::source(item);
+    let text = span.text();
+    if cast.names.len() != 2 || item.as_text().is_err() || text.len() > 100 || cast.could_be_label(text) {
+        return None;
+    }
+    let halves = |(at, _)| {
+        let first = text[..at].trim_end_matches(['/', '-', ' ']);
+        let places = (cast.label(0, first)?, cast.label(1, &text[at..])?);
+        let halves = [0..first.len(), at..text.len()].map(|range| paper::leaf(&paper::part(&span, range)));
+        Some((places, halves))
+    };
+    let (_, halves) = text.char_indices().filter_map(halves).unique_by(|(places, _)| *places).exactly_one().ok()?;
+    Some(Item { span: item.span.clone(), data: Data::Array(halves.into()) })
+}
+
+/// What may stand between a number of players and their strategy.
+pub(super) const COUNTED: [&str; 4] = ["players choose", "players play", "player chooses", "player plays"];
+
+/// What may stand between a name and its entry.
+const VERBS: [&str; 13] =
+    ["=", ":", "is", "plays", "chooses", "picks", "produces", "sets", "bids", "charges", "gets", "earns", "receives"];
+
+/// Reads `Player 1: 1/3 T, 2/3 B, Player 2: L`, where each name opens an entry that runs to the next.
+fn by_names(item: &Item, length: usize, owners: Owners) -> Option<Vec<Placed>> {
+    let source = paper::source(item);
+    let source = paper::enclosed(&source).map_or(source.clone(), |(_, inner)| inner);
+    let mut groups: Vec<(Vec<usize>, Span)> = Vec::new();
+    let pieces = paper::split(&source, &[",", ";", "\n", "and"]);
+    for piece in pieces.iter().filter(|piece| !piece.text().is_empty()) {
+        match paper::split_once(piece, &VERBS).and_then(|(name, rest)| Some((owners(name.text())?, rest))) {
+            Some(group) => groups.push(group),
+            None => {
+                let (_, entry) = groups.last_mut()?;
+                *entry = paper::through(entry, piece);
+            }
+        }
+    }
+    if groups.len() != length || pieces.len() == length || groups.iter().any(|(players, _)| players.len() != 1) {
+        return None;
+    }
+    groups.into_iter().map(|(players, entry)| Some((players, paper::read(&entry).ok()?))).collect()
 }
 
 fn placed(item: &Item, length: usize, owners: Owners) -> Result<Vec<Placed>> {
+    if let Some(entries) = by_names(item, length, owners) {
+        return Ok(entries);
+    }
+    if let Some(shared) = for_everyone(item, length).filter(|_| length > 1) {
+        return Ok(vec![(Vec::new(), shared); length]);
+    }
     let whole = opened(item);
     let listed = match &whole.data {
         Data::Table(table) => {
@@ -110,7 +163,27 @@ fn placed(item: &Item, length: usize, owners: Owners) -> Result<Vec<Placed>> {
     Ok(if is_lone { vec![(Vec::new(), item.clone())] } else { entries })
 }
 
-/// An entry in its place, or `Wait for 49 players` in as many, or `4 each` in all.
+/// The strategy in `both play T` or `1/2 for each player`.
+fn for_everyone(item: &Item, players: usize) -> Option<Item> {
+    const SUBJECTS: [&str; 4] = ["both", "each", "everyone", "all"];
+    const FILLERS: &str = "player players firm firms play plays choose chooses produce produces get gets bid bids";
+    let is_filler = |word: &str| FILLERS.split(' ').any(|filler| filler == word);
+    let (before, after) = paper::split_once(&paper::source(item), &SUBJECTS)?;
+    let count = format!("{players} play ");
+    let after = paper::part(&after, if after.text().starts_with(&count) { count.len() } else { 0 }..after.range.len());
+    let skipped: usize = after.text().split(' ').take_while(|word| is_filler(word)).map(|word| word.len() + 1).sum();
+    let after = paper::part(&after, skipped.min(after.range.len())..after.range.len());
+    let strategy = match before.text().strip_suffix(" for") {
+        Some(strategy) if after.text().is_empty() => paper::part(&before, 0..strategy.len()),
+        _ if before.text().is_empty() && paper::split_once(&after, &SUBJECTS).is_none() => after,
+        _ => return None,
+    };
+    // A label such as `All in` may open a list.
+    let is_single = paper::split_once(&strategy, &[",", ";"]).is_none();
+    paper::read(&strategy).ok().filter(|_| is_single)
+}
+
+/// An entry in its place, or `Wait for 49 players` and `49 players choose Wait` in as many, or `4 each` in all.
 fn repeated(entry: &Item, room: usize) -> Vec<Placed> {
     let counted = || {
         if let Some((strategy, rest)) = paper::split_once(&paper::source(entry), &["each"])
@@ -118,9 +191,12 @@ fn repeated(entry: &Item, room: usize) -> Vec<Placed> {
         {
             return Some(vec![(Vec::new(), paper::read(&strategy).ok()?); room]);
         }
-        let [strategy, count] = &paper::split(&paper::source(entry), &["for"])[..] else { return None };
-        let count = count.text().strip_suffix(" players")?.parse().ok().filter(|&count| count <= room)?;
-        Some(vec![(Vec::new(), paper::read(strategy).ok()?); count])
+        let source = paper::source(entry);
+        let (count, strategy) = paper::split_once(&source, &COUNTED)
+            .or_else(|| paper::split_once(&source, &["for"]).map(|(strategy, count)| (count, strategy)))
+            .filter(|(count, _)| count.range.start == source.range.start || count.text().ends_with(" players"))?;
+        let count = count.text().trim_end_matches(" players").parse().ok().filter(|&count| count <= room)?;
+        Some(vec![(Vec::new(), paper::read(&strategy).ok()?); count])
     };
     counted().unwrap_or_else(|| vec![(Vec::new(), entry.clone())])
 }
@@ -132,17 +208,16 @@ fn named(entry: &Item, owners: Owners) -> Result<Option<Vec<Placed>>> {
     }
     let mut entries = Vec::new();
     for clause in paper::split(&paper::source(entry), &["and"]) {
-        let mut sides = paper::split(&clause, &["=", ":", "plays", "chooses"]);
+        let mut sides = paper::split(&clause, &VERBS);
         let names_count = sides.iter().take_while(|side| side_owners(side, owners).is_some()).count();
         let values = sides.split_off(names_count.min(sides.len() - 1));
         if sides.is_empty() {
             return Ok(None);
         }
-        let last = &values[values.len() - 1];
-        let whole = paper::through(&values[0], last);
+        let whole = paper::through(&values[0], &values[values.len() - 1]);
         // In `q1 = (12 - 6)/3 = 2`, all but the last is working.
-        let is_working = paper::split_once(&whole, &["if", "or", ":", "<", ">"]).is_none();
-        let value = paper::read(if is_working { last } else { &whole })?;
+        let is_working = paper::split_once(&whole, &[&["if", "or", "<", ">"], &VERBS[1..]].concat()).is_none();
+        let value = if is_working { paper::result(&values) } else { paper::read(&whole) }?;
         let players = sides.iter().flat_map(|side| side_owners(side, owners)).concat();
         match value.as_array() {
             Ok(items) if sides.len() == 1 && players.len() > 1 && items.len() == players.len() => {
@@ -159,97 +234,6 @@ fn side_owners(side: &Span, owners: Owners) -> Option<Vec<usize>> {
     let Some((_, inner)) = paper::enclosed(side) else { return owners(side.text()) };
     let names = paper::split(&inner, &[","]);
     names.iter().map(|name| owners(name.text())).collect::<Option<Vec<_>>>().map(|players| players.concat())
-}
-
-impl Regime {
-    const KEYS: [&str; 3] = ["when", "equilibrium", "equilibria"];
-
-    /// A list of profiles and cases. With `may_mix`, lists of numbers may be probabilities.
-    pub fn read_all(item: &Item, cast: &Cast, may_mix: bool) -> Result<Vec<Regime>> {
-        let mut regimes = match cases(&paper::source(item), cast, may_mix)? {
-            Some(regimes) => regimes,
-            None => Regime::listed(item, cast, may_mix)?,
-        };
-        resolve_otherwise(regimes.iter_mut().map(|regime| &mut regime.when).collect());
-        Ok(regimes)
-    }
-
-    fn listed(item: &Item, cast: &Cast, may_mix: bool) -> Result<Vec<Regime>> {
-        let always = |profile| vec![Regime { when: None, profiles: vec![profile] }];
-        let whole = opened(item);
-        if says_none(&whole) {
-            return Ok(Vec::new());
-        }
-        if may_mix && is_one_mixed_profile(&whole, cast)? {
-            return Profile::read(&whole, cast).map(always);
-        }
-        let regimes = whole.one_or_many().iter().map(|entry| Regime::read(entry, cast)).collect::<Result<Vec<_>>>();
-        // A list of one often comes without brackets of its own. Lists of lists are never taken for that.
-        let is_flat = whole.one_or_many().iter().any(|entry| entries(entry).len() == 1 && !is_regime(entry));
-        let has_profiles = whole.one_or_many().iter().any(|entry| entry.as_array().is_ok() && !is_numeric(entry));
-        match regimes {
-            Err(error) if is_flat && !has_profiles => Profile::read(&whole, cast).map(always).map_err(|_| error),
-            regimes => regimes,
-        }
-    }
-
-    /// A profile, or a table of a condition and the equilibria under it.
-    fn read(item: &Item, cast: &Cast) -> Result<Regime> {
-        let Some(table) = item.as_table().ok().filter(|_| is_regime(item)) else {
-            return Ok(Regime { when: None, profiles: vec![Profile::read(item, cast)?] });
-        };
-        table.allow_only(&Regime::KEYS)?;
-        let several = table.get("equilibria").map(Item::as_array).transpose()?;
-        let single = if several.is_some() { table.get("equilibrium") } else { Some(table.require("equilibrium")?) };
-        let profiles = several.into_iter().flatten().chain(single).map(|profile| Profile::read(profile, cast));
-        Ok(Regime { when: when(table)?, profiles: profiles.collect::<Result<_>>()? })
-    }
-}
-
-fn is_regime(item: &Item) -> bool {
-    item.as_table().is_ok_and(|table: &Table| Regime::KEYS.iter().any(|key| table.get(key).is_some()))
-}
-
-fn says_none(item: &Item) -> bool {
-    let Data::String(text) = &item.data else { return false };
-    let text = text.as_str().to_lowercase();
-    let fillers =
-        ["there", "is", "are", "pure", "strategy", "strategies", "in", "nash", "ne", "psne", "exists", "exist"];
-    let words = text.split([' ', '-']).filter(|word| !fillers.contains(word) && !word.starts_with("equilibri"));
-    matches!(words.collect::<Vec<_>>()[..], ["none" | "no" | "empty"])
-}
-
-/// Whether the item is a list of plain numbers and fractions.
-fn is_numeric(item: &Item) -> bool {
-    let is_plain = |c: char| c.is_ascii_digit() || "./% ".contains(c);
-    entries(item).iter().all(|entry| paper::source(entry).text().chars().all(is_plain))
-}
-
-/// Whether a list, where equilibria are expected, is instead each player's probabilities.
-fn is_one_mixed_profile(item: &Item, cast: &Cast) -> Result<bool> {
-    let lists = item.one_or_many();
-    let fits = |(list, &actions): (&Item, &Option<usize>)| Some(entries(list).len()) == actions && is_numeric(list);
-    if lists.len() != cast.names.len() || !lists.iter().zip(&cast.labelled).all(fits) {
-        return Ok(false);
-    }
-    let is_tuple = paper::enclosed(&item.span).is_some_and(|(brackets, _)| brackets[0] == '(');
-    if cast.labelled == [Some(2); 2] && !is_tuple && !lists.iter().map(paper::to_toml).all_equal() {
-        let error = Error::input("this could be one mixed equilibrium, or two that each give a probability per player");
-        return Err(error.at(&item.span).with_help("name the actions, as in (1/3 T + 2/3 B, 1/2 L + 1/2 R)"));
-    }
-    Ok(true)
-}
-
-/// Reads `(1, 2) if a < 1; (0, 0) otherwise`.
-fn cases(span: &Span, cast: &Cast, may_mix: bool) -> Result<Option<Vec<Regime>>> {
-    let Some(cases) = by_cases(span) else { return Ok(None) };
-    let mut regimes = Vec::new();
-    for (answer, condition) in cases {
-        let listed = Regime::listed(&paper::read(&answer)?, cast, may_mix)?;
-        let profiles = listed.into_iter().flat_map(|regime| regime.profiles).collect();
-        regimes.push(Regime { when: Some(condition), profiles });
-    }
-    Ok(Some(regimes))
 }
 
 /// The entries of an array, of a string such as `"(T, L)"`, or else the item alone.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::cast::PROBABILITIES;
 
-use super::conditions::{by_cases, condition_text, resolve_otherwise, when};
+use super::conditions::{by_cases, condition_text, resolve_otherwise, table_row, when};
 use super::{Cast, Profile};
 use crate::diagnostic::{Error, Result, Span};
 use crate::formula::{Formula, Scope, Text, Type};
@@ -121,9 +121,23 @@ impl Reader<'_> {
     /// Reads `q1 = 4 - q2/2`, `BR1(L) = T, BR1(R) = B`, `L -> T` and the like.
     fn on_paper(self, span: &Span) -> Result<Vec<Response>> {
         let span = paper::enclosed(span).filter(|(pair, _)| pair[0] != '(').map_or(span.clone(), |(_, inner)| inner);
+        let signed = self.signed(&span);
+        let rest = signed.as_ref().map_or(&span, |(_, rest)| rest);
+        let rows = paper::split(rest, &["\n"]);
+        if let Some(player) = signed.as_ref().map(|(player, _)| *player).or(self.asked)
+            && rows.len() > 1
+            && rows.iter().all(|row| table_row(row).is_some())
+        {
+            return Ok(vec![Response { player, form: self.function(player, rest)? }]);
+        }
         // A piece without a head of its own goes on with the one before, as in `BR(6) = 5, 6`.
         let mut groups: Vec<(Head, Span)> = Vec::new();
-        for piece in paper::split(&span, &[",", ";", "\n"]).iter().filter(|piece| !piece.text().is_empty()) {
+        let pieces = paper::split(&span, &[",", ";", "\n"]).into_iter().flat_map(|piece| {
+            let clauses = paper::split(&piece, &["and"]);
+            let are_apart = clauses.len() > 1 && clauses.iter().all(|clause| self.head(clause).0.against.is_some());
+            if are_apart { clauses } else { vec![piece] }
+        });
+        for piece in &Vec::from_iter(pieces.filter(|piece| !piece.text().is_empty())) {
             let (head, body) = self.head(piece);
             match groups.last_mut() {
                 Some((last, all)) if head.against.is_none() && head.player.is_none_or(|it| last.player == Some(it)) => {
@@ -149,11 +163,15 @@ impl Reader<'_> {
         groups.into_iter().map(response).collect()
     }
 
+    /// The player in `Firm 1: ...`, and the rest.
+    fn signed(self, piece: &Span) -> Option<(usize, Span)> {
+        let (name, rest) = paper::split_once(piece, &[":"])?;
+        Some((self.cast.player(name.text()).or_else(|| self.cast.by_custom(name.text()))?, rest))
+    }
+
     /// What a piece says about whose response it is and to what, and the rest of the piece.
     fn head(self, piece: &Span) -> (Head, Span) {
-        let signed =
-            paper::split_once(piece, &[":"]).and_then(|(name, rest)| Some((self.cast.player(name.text())?, rest)));
-        let Some((player, rest)) = signed else { return self.unsigned_head(piece) };
+        let Some((player, rest)) = self.signed(piece) else { return self.unsigned_head(piece) };
         let (head, body) = self.unsigned_head(&rest);
         (Head { player: Some(player), ..head }, body)
     }
@@ -193,7 +211,7 @@ impl Reader<'_> {
     /// A formula, which may be given by cases.
     fn function(self, player: usize, span: &Span) -> Result<Form> {
         let Some(cases) = by_cases(span) else {
-            let text = Text::verbatim(span.clone());
+            let text = Text::verbatim(self.without_working(player, span));
             return Ok(if self.uses_probabilities(span.text()) {
                 Form::MixedGraph(text)
             } else {
@@ -205,7 +223,11 @@ impl Reader<'_> {
         resolve_otherwise(conditions.iter_mut().collect());
         let is_mixed = self.uses_probabilities(span.text());
         let own = if is_mixed { PROBABILITIES[player] } else { &self.cast.variables[player] };
-        let pieces: Vec<Piece> = answers.iter().map(|answer| Piece::read(answer, own)).collect();
+        let piece = |answer: &Span| match self.cast.label(player, answer.text().trim_end_matches([',', ' '])) {
+            Some(action) if is_mixed => Piece::Value((1 - action).to_string()),
+            _ => Piece::read(answer, own),
+        };
+        let pieces: Vec<Piece> = answers.iter().map(piece).collect();
         let cases = || pieces.iter().zip(conditions.iter().flatten().map(Text::as_str));
         if is_mixed || pieces.iter().any(|piece| matches!(piece, Piece::Set(_))) {
             let mut clauses = cases().map(|(piece, condition)| match piece {
@@ -220,6 +242,19 @@ impl Reader<'_> {
             format!("(if {condition} then [{value}] else [])")
         });
         Ok(Form::Function(Text::rewritten(format!("join({}, [])", lists.join(", ")), span.clone())))
+    }
+
+    /// The end of `BR1(q2) = (8 - q2)/2 = 4 - q2/2`. An equation in the player's own action stays whole.
+    fn without_working(self, player: usize, span: &Span) -> Span {
+        let is_own = |word: &str| {
+            let word = word.trim_start_matches(char::is_numeric);
+            word == "me" || self.cast.by_variable(word).or(self.cast.by_probability(word)) == Some(player)
+        };
+        let is_quoted = span.source.text[..span.range.start].ends_with(['"', '\'']);
+        let is_logic = paper::split_once(span, &["if", "and", "or", "not", "<", ">", "≤", "≥"]).is_some();
+        let last =
+            paper::split(span, &["="]).pop().filter(|_| !is_quoted && !is_logic && !words(span.text()).any(is_own));
+        last.unwrap_or_else(|| span.clone())
     }
 
     fn graph(self, condition: Text) -> Form {
@@ -253,8 +288,16 @@ impl Piece {
         let named = paper::split_once(&answer, &["=", "in", "∈"]).filter(|(left, _)| is_own(left));
         let value = named.map_or(answer.clone(), |(_, right)| right);
         let first_word = value.text().split(' ').next().unwrap_or_default().to_lowercase();
-        if matches!(first_word.as_str(), "any" | "anything" | "all") && value.range.len() < 200 {
+        if matches!(value.text().to_lowercase().as_str(), "none" | "∅" | "{}" | "empty" | "does not exist") {
+            return Piece::Set("0 = 1".into());
+        }
+        if matches!(first_word.as_str(), "any" | "anything" | "all" | "indifferent") && value.range.len() < 200 {
             let rest = paper::part(&value, first_word.len()..value.range.len());
+            if let Some((_, range)) = paper::split_once(&rest, &["with", "from"]).filter(|(name, _)| is_own(name)) {
+                let ends = paper::split_once(&range, &["to"]);
+                let between = |(low, high): (Span, Span)| format!("({}) <= {own} <= ({})", low.text(), high.text());
+                return Piece::Set(ends.map_or(range.text().into(), between));
+            }
             let is_whole = rest.text().is_empty() || is_own(&rest);
             return if is_whole { Piece::Set("0 = 0".into()) } else { Piece::read(&rest, own) };
         }

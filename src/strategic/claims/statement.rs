@@ -6,7 +6,7 @@ use super::cast::bare;
 use super::conditions::{condition_text, when};
 use super::writing::{self, list};
 use super::{Cast, Form, Profile, Regime, Response, Topic, table};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Result, Span};
 use crate::formula::Text;
 use crate::input::toml::{Data, Item, Table};
 use crate::marking::paper::{self, opened, to_toml};
@@ -65,6 +65,10 @@ impl Statement {
             |extent| Ok(Statement::Equilibria(extent, Regime::read_all(item, cast, extent != Extent::Pure)?));
         match topic {
             Topic::Equilibrium => Profile::read(item, cast).map(Statement::Equilibrium),
+            // `solve` prints infinitely many as a condition.
+            Topic::PureEquilibria | Topic::Equilibria if !cast.is_finite && is_inequality(item) => {
+                condition_text(item).map(Statement::Region)
+            }
             Topic::PureEquilibria => equilibria(Extent::Pure),
             Topic::Equilibria => equilibria(Extent::All),
             Topic::Regime => equilibria(Extent::Solvable),
@@ -130,17 +134,8 @@ impl Quantity {
 
 impl Domination {
     fn read(item: &Item, cast: &Cast, asked: Option<usize>) -> Result<Domination> {
-        if let (Some(player), Some((action, over))) = (asked, paper::split_once(&paper::source(item), &["dominates"])) {
-            let weakly = paper::split_once(&action, &["weakly"]);
-            let strict = weakly.is_none();
-            let action = weakly.or(paper::split_once(&action, &["strictly"])).map_or(action, |(before, _)| before);
-            return Ok(Domination {
-                player,
-                action: paper::read(&action)?,
-                over: paper::read(&over)?,
-                strict,
-                when: None,
-            });
+        if let Some(domination) = Domination::in_words(&paper::source(item), cast, asked) {
+            return domination;
         }
         let table = fields(item).ok_or_else(|| item.expected("a table of `player`, `action`, `over` and `kind`"))?;
         table.allow_only(&["player", "action", "over", "kind", "when"])?;
@@ -160,6 +155,48 @@ impl Domination {
             when: when(&table)?,
         })
     }
+
+    /// Reads `Player 1: M weakly dominates B if a > 1`, or `B is dominated by M for player 1`.
+    fn in_words(span: &Span, cast: &Cast, asked: Option<usize>) -> Option<Result<Domination>> {
+        let (before, after) = paper::split_once(span, &["dominates", "dominated by"])?;
+        let is_passive = paper::split_once(span, &["dominates"]).is_none();
+        let strict = paper::split_once(&before, &["weakly"]).is_none();
+        let before = paper::split(&before, &["is", "weakly", "strictly"]).remove(0);
+        let (after, when) =
+            paper::split_once(&after, &["if", "when", "iff"]).map_or((after, None), |(a, b)| (a, Some(b)));
+        let named = |name: &Span| {
+            let name = name.text().trim_start_matches("for ").trim_start_matches("For ");
+            cast.player(name).or_else(|| cast.by_custom(name))
+        };
+        let opening = paper::split_once(&before, &[":", ","]).and_then(|(name, rest)| Some((named(&name)?, rest)));
+        let closing = paper::split_once(&after, &["for"]).and_then(|(rest, name)| Some((named(&name)?, rest)));
+        let (player, mut sides) = match (opening, closing) {
+            (Some((player, before)), _) => (Some(player), [before, after]),
+            (_, Some((player, after))) => (Some(player), [before, after]),
+            _ => (asked, [before, after]),
+        };
+        if is_passive {
+            sides.reverse();
+        }
+        let owner = || (0..cast.names.len()).filter(|&it| cast.label(it, sides[1].text()).is_some()).exactly_one().ok();
+        let read = || {
+            let whose = || Error::input("this does not say whose actions these are").at(span);
+            Ok(Domination {
+                player: player.or_else(owner).ok_or_else(|| whose().with_help("start it with `Player 1:`"))?,
+                action: paper::read(&sides[0])?,
+                over: paper::read(&sides[1])?,
+                strict,
+                when: when.map(|when| condition_text(&paper::leaf(&when))).transpose()?,
+            })
+        };
+        Some(read())
+    }
+}
+
+fn is_inequality(item: &Item) -> bool {
+    let source = paper::source(item);
+    let has = |words: &[&str]| paper::split_once(&source, words).is_some();
+    has(&["<", ">", "≤", "≥"]) && !has(&["if", "for", "when", "with", "otherwise", ":", ";", "\n"])
 }
 
 /// A table, which may be written without its braces.
@@ -179,7 +216,7 @@ fn fields(item: &Item) -> Option<Table> {
 fn right_side(item: &Item) -> Result<Item> {
     let named = paper::pair(&paper::source(item), &["="]);
     match named.filter(|(name, _)| matches!(bare(name.as_str()).as_str(), "v" | "V" | "value")) {
-        Some((_, value)) => paper::read(&value),
+        Some((_, value)) => without_working(&paper::read(&value)?),
         None => Ok(item.clone()),
     }
 }
@@ -211,7 +248,7 @@ fn read_values(item: &Item, terms: &Terms, cast: &Cast) -> Result<Vec<(Quantity,
 fn without_working(item: &Item) -> Result<Item> {
     let source = paper::source(item);
     match &paper::split(&source, &["="])[..] {
-        [_, .., last] if paper::split_once(&source, &["if"]).is_none() => paper::read(last),
+        sides @ [_, _, ..] if paper::split_once(&source, &["if"]).is_none() => paper::result(sides),
         _ => Ok(item.clone()),
     }
 }

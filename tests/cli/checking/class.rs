@@ -154,3 +154,31 @@ fn gradescope_gets_numbers_and_a_test_for_each_claim() {
     assert!(results["score"] == 0.5 && results["tests"][3]["max_score"] == 1.0, "{results}");
     assert_eq!(grade(ASSIGNMENT, &[("a.txt", ""), ("b.txt", "")], &["--gradescope"]).code, 2);
 }
+
+#[test]
+fn a_form_may_have_titles_above_its_headings_and_a_column_that_counts_its_rows() {
+    let form = "ID;Student ID;Question 2\n1;007;(2, 4)\n2;008;(4, 2)\n";
+    for above in ["", "sep=;\n", "Week 3, group A\n\nExported today;;\n"] {
+        let sheets = sheets(ASSIGNMENT, &[("class.csv", &format!("{above}{form}"))]);
+        let marks = sheets.iter().map(|sheet| [&sheet["id"], &sheet["score"]].map(|it| it.as_str().unwrap()));
+        assert_eq!(Vec::from_iter(marks), [["007", "2"], ["008", "0"]]);
+    }
+}
+
+#[test]
+fn a_zero_is_listed_if_words_were_dropped_to_reach_it() {
+    let listed = |answer: &str| {
+        let sheets = sheets(ASSIGNMENT, &[("a.txt", &format!("[duopoly]\nequilibrium = {answer}"))]);
+        assert_eq!(sheets[0]["score"], "0");
+        sheets[0]["to_look_at"].as_array().unwrap().len()
+    };
+    assert_eq!(["(3, 3)", r"(\frac{6}{2}, 3)", "(3, 3) because the firms are alike"].map(listed), [0, 0, 1]);
+}
+
+#[test]
+fn a_blank_sheet_tabulates_cases_and_keeps_back_the_games_name() {
+    let assignment = "format = 1\n[[problem]]\nname = 'prices'\nexample = 'bertrand'\nask.equilibrium = 1";
+    let blank = grade(assignment, &[], &["--blank"]).stdout;
+    assert!(blank.contains("profit / 2  me = other\n") && !blank.contains("bertrand"), "{blank}");
+    assert!(grade(assignment, &[], &["--key"]).stdout.contains("bertrand"));
+}

@@ -31,7 +31,11 @@ fn printed_claims(game: &str) -> Vec<String> {
     let mut claims = Vec::new();
     for (key, claim) in [("pure", "pure_equilibria"), ("mixed", "equilibria")] {
         let case = |it: &Json| format!("{{ when = '{}', equilibrium = {} }}", condition(it), it["profile"]);
-        claims.extend(solved.get(key).map(|list| format!("{claim} = [{}]", items(list).map(case).join(", "))));
+        // No list holds a continuum of mixtures.
+        let is_listed = |list: &&Json| list.is_array() && !list.to_string().contains("\"decimal\":null,\"payoffs");
+        claims.extend(
+            solved.get(key).filter(is_listed).map(|list| format!("{claim} = [{}]", items(list).map(case).join(", "))),
+        );
     }
     if let Some(list) = solved.get("equilibria") {
         let piece = |it: &Json| {
@@ -64,15 +68,19 @@ fn printed_claims(game: &str) -> Vec<String> {
 #[track_caller]
 fn assert_reads_back(game: &str) {
     let claims = printed_claims(game);
-    assert!(claims.len() >= 3);
+    assert!(claims.len() >= 2);
     assert_eq!(verdicts(game, &claims), vec!["correct"; claims.len()], "{game}\n{claims:#?}");
 }
 
 #[test]
 fn the_examples_read_back() {
-    for name in ["bach-or-stravinsky", "split-ten", "hawk-dove-regimes", "inspection", "bertrand", "cournot-regimes"] {
-        assert_reads_back(&fs::read_to_string(format!("{}/games/{name}.toml", env!("CARGO_MANIFEST_DIR"))).unwrap());
-    }
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/games")).unwrap().map(|file| file.unwrap().path());
+    let games = files.filter(|path| path.extension().is_some()).map(|path| fs::read_to_string(path).unwrap());
+    let other_kinds = ["rules =", "[[part", "tree =", "order =", "repeat =", "[[stage", "types =", "players = \"n\""];
+    let is_strategic = |game: &String| !game.lines().any(|line| other_kinds.iter().any(|key| line.starts_with(key)));
+    let games = Vec::from_iter(games.filter(is_strategic));
+    assert!(games.len() > 40);
+    games.iter().for_each(|game| assert_reads_back(game));
 }
 
 #[test]

@@ -134,7 +134,7 @@ impl ImpartialJudge<'_> {
         for (name, value) in self.only_rules().into_iter().flat_map(|rules| rules.constants()) {
             scope = scope.with_constant(name, value);
         }
-        scope.compile(text).map_err(|error| {
+        scope.on_paper().compile(text).map_err(|error| {
             error.with_help(format!("this rule is in terms of {}", document::series(names, "and", 10)))
         })
     }

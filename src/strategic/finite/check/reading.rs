@@ -98,7 +98,9 @@ impl FiniteJudge<'_> {
             }
             None => return Ok(claimed),
         };
-        Err(Finding::open(Verdict::Wrong, reason).into())
+        // A number above 1 is hardly meant as a probability.
+        let is_unclear = claimed.0.iter().any(|(_, written)| written.value > Real::from(1));
+        Err(Finding { is_unclear, ..Finding::open(Verdict::Wrong, reason) }.into())
     }
 
     /// Whether a `when` holds at the game's own numbers, or there is none.

@@ -88,10 +88,16 @@ impl FiniteJudge<'_> {
     }
 
     fn weighted_action(&self, player: usize, term: &Span, budget: &Budget) -> Step<Option<(usize, Span)>> {
-        let find = |label: &Span| self.find_action(player, &paper::opened(&paper::leaf(label)), budget);
-        let phrases = ["with probability", "with prob.", "with prob", "w.p.", "wp", ":", "="];
+        let find = |label: &Span| {
+            let bracketed = paper::enclosed(label).filter(|(_, inner)| inner.text().starts_with(char::is_alphabetic));
+            let label = bracketed.map_or(label.clone(), |(_, inner)| inner);
+            self.find_action(player, &paper::opened(&paper::leaf(&label)), budget)
+        };
+        let phrases = ["with probability", "with prob.", "with prob", "with", "w.p.", "wp", ":", "="];
         if let Some((label, chance)) = paper::split_once(term, &phrases) {
-            return Ok(find(&label)?.map(|action| (action, chance)));
+            if let Some(action) = find(&label)? {
+                return Ok(Some((action, chance)));
+            }
         }
         if self.cast.labelled[player].is_none() {
             return Ok(None);
@@ -109,7 +115,15 @@ impl FiniteJudge<'_> {
                 return Ok((!weight.is_empty()).then(|| (action, paper::part(term, 0..weight.len()))));
             }
         }
-        Ok(None)
+        // The label may come first, as in `T 1/3`.
+        let is_chance = |text: &str| text.chars().all(|c| c.is_ascii_digit() || "/.%()".contains(c));
+        match text.rsplit_once(' ').filter(|(_, chance)| is_chance(chance) && chance.contains(['/', '.', '%'])) {
+            Some((label, _)) => {
+                let chance = paper::part(term, label.len()..text.len());
+                Ok(find(&paper::part(term, 0..label.len()))?.map(|action| (action, chance)))
+            }
+            None => Ok(None),
+        }
     }
 
     /// Of two labelled actions, the probability of one gives that of the other.
