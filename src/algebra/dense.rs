@@ -118,7 +118,7 @@ impl IntPoly {
         if self.is_zero() || other.is_zero() {
             return Ok((self + other).primitive());
         }
-        if super::modular::provably_coprime(self, other, budget)? {
+        if super::prime_field::provably_coprime(self, other, budget)? {
             return Ok(IntPoly::term(1, 0));
         }
         let (a, b) = (self.primitive(), other.primitive());

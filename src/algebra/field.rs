@@ -15,22 +15,20 @@ use crate::num::{Int, Rational, integer, isqrt};
 pub struct Field {
     /// Irreducible and primitive. A quadratic one is `t^2 - d`, and the generator is its positive root.
     pub minimal: IntPoly,
-    /// Which real root the generator is, counting from the least.
-    index: usize,
     bracket: Mutex<Bracket>,
     /// Fields known to lie inside this one, each with its generator as an element here.
     subfields: Vec<(Arc<Field>, RatPoly)>,
 }
 
 impl Field {
-    pub fn new(minimal: IntPoly, index: usize, bracket: Bracket) -> Arc<Field> {
-        Arc::new(Field { minimal, index, bracket: Mutex::new(bracket), subfields: Vec::new() })
+    pub fn new(minimal: IntPoly, bracket: Bracket) -> Arc<Field> {
+        Arc::new(Field { minimal, bracket: Mutex::new(bracket), subfields: Vec::new() })
     }
 
     /// For a positive `radicand` that is not a square.
     pub fn quadratic(radicand: Int) -> Arc<Field> {
         let bracket = Bracket { low: isqrt(&radicand), bits: 0 };
-        Field::new(IntPoly::new(vec![-radicand, Int::ZERO, Int::ONE]), 1, bracket)
+        Field::new(IntPoly::new(vec![-radicand, Int::ZERO, Int::ONE]), bracket)
     }
 
     pub fn degree(&self) -> usize {
@@ -38,7 +36,11 @@ impl Field {
     }
 
     pub fn same_generator(&self, other: &Field) -> bool {
-        std::ptr::eq(self, other) || (self.index == other.index && self.minimal == other.minimal)
+        std::ptr::eq(self, other) || (self.minimal == other.minimal && self.bracket().meets(&other.bracket()))
+    }
+
+    fn bracket(&self) -> Bracket {
+        self.bracket.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// Encloses the generator.
@@ -124,8 +126,8 @@ impl Field {
             let generator = field.compose(&span.express(&RatPoly::unit(place), budget)?, sum, budget)?;
             subfields.push((subfield.clone(), generator));
         }
-        let bracket = Mutex::new(field.bracket.lock().unwrap_or_else(PoisonError::into_inner).clone());
-        Ok(Arc::new(Field { minimal: field.minimal.clone(), index: field.index, bracket, subfields }))
+        let bracket = Mutex::new(field.bracket());
+        Ok(Arc::new(Field { minimal: field.minimal.clone(), bracket, subfields }))
     }
 }
 

@@ -5,69 +5,16 @@ use std::cmp::Ordering;
 use num_integer::Integer;
 
 use super::dense::{common_divisor, multiplication_cost};
-use super::poly::powers;
+use super::leads::{Leads, MAX_DEGREE, MAX_VARIABLES, Pair, Power, Terms, packed, staircase};
 use super::{Poly, Var};
 use crate::limits::{Budget, Stop};
 use crate::num::{Int, bit_length, integer};
 use crate::sort::Sort;
 
-const MAX_VARIABLES: usize = 15;
-const MAX_DEGREE: usize = 127;
-
-/// A monomial in one word: a byte for each exponent, and the total degree in the top byte.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Power(u128);
-
-impl Power {
-    pub fn var(place: usize) -> Power {
-        Power(1 << (8 * place) | 1 << (8 * MAX_VARIABLES))
-    }
-
-    pub fn times(self, other: Power) -> Power {
-        Power(self.0 + other.0)
-    }
-
-    fn over(self, other: Power) -> Power {
-        Power(self.0 - other.0)
-    }
-
-    fn divides(self, other: Power) -> bool {
-        // A byte keeps its top bit exactly when subtracting from it needs no borrow.
-        const TOP_BITS: u128 = u128::from_le_bytes([0x80; 16]);
-        ((other.0 | TOP_BITS) - self.0) & TOP_BITS == TOP_BITS
-    }
-
-    fn exponent(self, place: usize) -> u8 {
-        self.0.to_le_bytes()[place]
-    }
-
-    fn degree(self) -> usize {
-        self.exponent(MAX_VARIABLES).into()
-    }
-
-    fn lcm(self, other: Power) -> Power {
-        let mut bytes: [u8; 16] = std::array::from_fn(|place| self.exponent(place).max(other.exponent(place)));
-        bytes[MAX_VARIABLES] = bytes[..MAX_VARIABLES].iter().sum();
-        Power(u128::from_le_bytes(bytes))
-    }
-
-    fn rank(self) -> u128 {
-        self.0 ^ (u128::MAX >> 8)
-    }
-}
-
-/// Terms in falling order.
-type Terms = Vec<(Power, Int)>;
-
 /// A reduced basis. Its powers are numbered by place in `variables`.
 pub struct Basis {
     pub variables: Vec<Var>,
     polys: Vec<Terms>,
-}
-
-struct Pair {
-    lcm: Power,
-    members: [usize; 2],
 }
 
 impl Basis {
@@ -79,13 +26,13 @@ impl Basis {
         if variables.len() > MAX_VARIABLES || equations.iter().any(|poly| poly.total_degree() > MAX_DEGREE) {
             return Ok(None);
         }
-        let mut inputs: Vec<_> = equations.iter().filter(|e| !e.is_zero()).map(|e| packed(e, &variables)).collect();
+        let mut inputs: Vec<_> = equations.iter().filter(|e| !e.is_zero()).map(|e| packed(&e.primitive(), &variables)).collect();
         inputs.order_by_key(|terms| std::cmp::Reverse(terms[0].0.rank()));
         let mut work = Buchberger::default();
         loop {
             let next = match inputs.pop() {
                 Some(input) => input,
-                None => match work.pairs.pop() {
+                None => match work.leads.pairs.pop() {
                     Some(pair) if pair.lcm.degree() > MAX_DEGREE => return Ok(None),
                     Some(pair) => work.s_polynomial(&pair),
                     None => break,
@@ -111,20 +58,7 @@ impl Basis {
 
     /// The monomials that no leading term divides, starting with 1, if they are finitely many.
     pub fn staircase(&self, budget: &Budget) -> Result<Option<Vec<Power>>, Stop> {
-        let leads = || self.polys.iter().map(|terms| terms[0].0);
-        let bounded = |place| leads().any(|lead| usize::from(lead.exponent(place)) == lead.degree());
-        if !(0..self.variables.len()).all(bounded) {
-            return Ok(None);
-        }
-        let standard = |power: &Power| power.degree() < MAX_DEGREE && !leads().any(|lead| lead.divides(*power));
-        let mut stairs: Vec<_> = Some(Power::default()).filter(standard).into_iter().collect();
-        for place in 0..self.variables.len() {
-            budget.spend((stairs.len() * self.polys.len()) as u64)?;
-            let climb = |start| std::iter::successors(Some(start), |p: &Power| Some(p.times(Power::var(place))));
-            stairs = stairs.into_iter().flat_map(|start| climb(start).take_while(standard)).collect();
-        }
-        stairs.order_by_key(|power| power.rank());
-        Ok(stairs.last().is_none_or(|top| top.degree() + 1 < MAX_DEGREE).then_some(stairs))
+        staircase(&Vec::from_iter(self.polys.iter().map(|terms| terms[0].0)), self.variables.len(), budget)
     }
 
     /// The remainder of a monomial: its terms, and their common denominator.
@@ -136,19 +70,12 @@ impl Basis {
 #[derive(Default)]
 struct Buchberger {
     polys: Vec<Terms>,
-    /// The polynomials whose leading term no other divides.
-    active: Vec<usize>,
-    /// The pair with the least multiple is last.
-    pairs: Vec<Pair>,
+    leads: Leads,
 }
 
 impl Buchberger {
-    fn lead(&self, index: usize) -> Power {
-        self.polys[index][0].0
-    }
-
     fn reducers(&self) -> Vec<&Terms> {
-        self.active.iter().map(|&index| &self.polys[index]).collect()
+        self.leads.active.iter().map(|&index| &self.polys[index]).collect()
     }
 
     fn s_polynomial(&self, pair: &Pair) -> Terms {
@@ -157,49 +84,18 @@ impl Buchberger {
         cancel(raised, 0, b).0
     }
 
-    /// Adds a polynomial, keeping only the pairs that Gebauer and Möller's criteria cannot rule out.
     fn insert(&mut self, poly: Terms, budget: &Budget) -> Result<(), Stop> {
-        budget.spend((self.active.len().pow(2) + 10 * self.pairs.len()) as u64)?;
-        let (new, lead) = (self.polys.len(), poly[0].0);
+        let lead = poly[0].0;
+        self.leads.insert(lead, budget)?;
         self.polys.push(poly);
-        let coprime = |pair: &Pair| pair.lcm == lead.times(self.lead(pair.members[0]));
-        let mut fresh: Vec<_> =
-            self.active.iter().map(|&old| Pair { lcm: lead.lcm(self.lead(old)), members: [old, new] }).collect();
-        fresh.order_by_key(|pair| (pair.lcm.rank(), !coprime(pair)));
-        let mut kept: Vec<Pair> = Vec::new();
-        for pair in fresh {
-            if pair.lcm.degree() > MAX_DEGREE || !kept.iter().any(|smaller| smaller.lcm.divides(pair.lcm)) {
-                kept.push(pair);
-            }
-        }
-        kept.retain(|pair| !coprime(pair));
-        let chained = |pair: &Pair| {
-            lead.divides(pair.lcm) && pair.members.iter().all(|&member| lead.lcm(self.polys[member][0].0) != pair.lcm)
-        };
-        self.pairs.retain(|pair| !chained(pair));
-        self.pairs.extend(kept);
-        self.pairs.order_by_key(|pair| std::cmp::Reverse(pair.lcm.rank()));
-        self.active.retain(|&old| !lead.divides(self.polys[old][0].0));
-        self.active.push(new);
         // Reducing the others' tails at once keeps their coefficients small.
-        for index in self.active.clone() {
+        for index in self.leads.active.clone() {
             if self.polys[index][1..].iter().any(|(power, _)| lead.divides(*power)) {
                 self.polys[index] = primitive(reduce(self.polys[index].clone(), 1, &self.reducers(), budget)?.0);
             }
         }
         Ok(())
     }
-}
-
-fn packed(poly: &Poly, variables: &[Var]) -> Terms {
-    let pack = |monomial| {
-        let power = |(var, e): (Var, u32)| Power::var(variables.partition_point(|&v| v < var)).0 * u128::from(e);
-        Power(powers(monomial).map(power).sum())
-    };
-    let poly = poly.primitive();
-    let mut terms: Terms = poly.terms().iter().map(|(monomial, c)| (pack(monomial), c.to_integer())).collect();
-    terms.order_by_key(|(power, _)| std::cmp::Reverse(power.rank()));
-    terms
 }
 
 fn primitive(mut terms: Terms) -> Terms {

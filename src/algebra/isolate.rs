@@ -74,12 +74,36 @@ fn shifted(mut coefficients: Vec<Int>) -> Vec<Int> {
     coefficients
 }
 
+/// True only if exactly one root lies strictly between `low / scale` and `(low + 1) / scale`.
+pub fn has_one_root(poly: &IntPoly, low: &Int, scale: &Int) -> bool {
+    let mut power = Int::ONE;
+    let mut local = poly.coefficients().to_vec();
+    for c in local.iter_mut().rev() {
+        *c *= &power;
+        power *= scale;
+    }
+    for start in 0..local.len() {
+        for k in (start + 1..local.len()).rev() {
+            let carried = &local[k] * low;
+            local[k - 1] += carried;
+        }
+    }
+    local.reverse();
+    sign_changes(&shifted(local)) == 1
+}
+
 fn sign_changes(coefficients: &[Int]) -> usize {
     let signs: Vec<_> = coefficients.iter().filter(|c| !c.is_zero()).map(Signed::is_negative).collect();
     signs.windows(2).filter(|pair| pair[0] != pair[1]).count()
 }
 
 impl Bracket {
+    /// Brackets that meet are nested, and so hold the same root.
+    pub fn meets(&self, other: &Bracket) -> bool {
+        let bits = self.bits.min(other.bits);
+        &self.low >> (self.bits - bits) == &other.low >> (other.bits - bits)
+    }
+
     /// Narrows to at least `bits` binary places, by Newton's steps where they prove right and else by halving.
     pub fn refine(&mut self, poly: &IntPoly, bits: usize) {
         if self.bits >= bits {

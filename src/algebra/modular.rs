@@ -12,16 +12,8 @@ pub struct Residues<'a> {
     pub budget: &'a Budget,
 }
 
-/// The odd primes from `start` up.
-pub fn primes(start: u64) -> impl Iterator<Item = u64> {
-    (start | 1..).step_by(2).filter(|n| (3..=n.isqrt()).step_by(2).all(|d| n % d != 0))
-}
-
-/// True only if the two share no factor: one would survive modulo a prime that keeps the degree.
-pub fn provably_coprime(a: &IntPoly, b: &IntPoly, budget: &Budget) -> Result<bool, Stop> {
-    let ring = Residues { modulus: Int::from(i32::MAX), budget };
-    let image = ring.reduce(a);
-    Ok(image.degree() == a.degree() && !image.is_zero() && ring.gcd(image, ring.reduce(b))?.degree() == 0)
+pub fn is_prime(n: u64) -> bool {
+    n == 2 || (n > 2 && n % 2 == 1 && (3..=n.isqrt()).step_by(2).all(|d| !u64::is_multiple_of(n, d)))
 }
 
 impl Residues<'_> {
@@ -83,27 +75,6 @@ impl Residues<'_> {
         let half = self.power(base, &(exponent >> 1), divisor)?;
         let square = self.mul(&half, &half)?;
         Ok(self.div_rem(&if exponent.is_odd() { self.mul(&square, base)? } else { square }, divisor)?.1)
-    }
-
-    /// For each degree, the product of the irreducible factors of that degree of a monic square-free `poly`.
-    pub fn distinct_degrees(&self, poly: &IntPoly) -> Result<Vec<(usize, IntPoly)>, Stop> {
-        let t = IntPoly::term(1, 1);
-        let mut rest = poly.clone();
-        let mut frobenius = t.clone();
-        let mut parts = Vec::new();
-        for degree in 1.. {
-            if rest.degree() < 2 * degree {
-                break;
-            }
-            frobenius = self.power(&frobenius, &self.modulus, &rest)?;
-            let part = self.gcd(rest.clone(), self.reduce(&(&frobenius - &t)))?;
-            if part.degree() > 0 {
-                rest = self.div_rem(&rest, &part)?.0;
-                parts.push((degree, part));
-            }
-        }
-        parts.extend((rest.degree() > 0).then(|| (rest.degree(), rest)));
-        Ok(parts)
     }
 
     /// Splits a product of irreducibles of one degree (Cantor and Zassenhaus), trying every polynomial in turn.

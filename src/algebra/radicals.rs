@@ -5,10 +5,14 @@ use std::fmt;
 use num_traits::{One, Signed, Zero};
 
 use super::dense::IntPoly;
+use super::isolate::has_one_root;
 use super::print::sum;
 use super::{Poly, Real, unlimited};
 use crate::limits::{Budget, Stop};
 use crate::num::{Int, Rational, common_denominator, integer, ratio, to_decimal};
+
+/// A polynomial is long if its coefficients have more bits than this in all.
+const LONG_BITS: usize = 4000;
 
 /// Coefficients times square roots, where an empty root stands for 1.
 type Terms = Vec<(Rational, String)>;
@@ -128,27 +132,44 @@ fn written(mut terms: Terms) -> String {
     format!("({})/{denominator}", sum(terms.into_iter().map(|(c, root)| (c * &denominator, root)).collect()))
 }
 
-/// `root(polynomial, low, high)`, with the shortest decimals that set it apart from the other roots.
+/// `root(polynomial, low, high)`, with short decimals that set it apart from the other roots.
 fn as_root(x: &Real, budget: &Budget) -> Result<String, Stop> {
     let minimal = x.minimal_polynomial(budget)?;
-    let (center, depressed) = depressed(&minimal);
     // A shifted n-th root, as in `1 - root(2*t^49 - 1, 0, 1)`, would otherwise need every binomial coefficient.
-    if !center.is_zero() && depressed.to_poly(0).term_count() == 2 {
+    if let Some(center) = center_of_pure_root(&minimal) {
         let offset = x - &Real::from(center.clone());
         let sign = integer(offset.sign() as i8);
         let size = as_root(&(offset * Real::from(sign.clone())), budget)?;
         return Ok(sum(vec![(center, String::new()), (sign, size)]));
     }
-    let conjugates = Real::conjugates(&minimal, budget)?;
-    let mut places = 0;
+    // For a long polynomial, it is not worth finding the other roots to save a digit.
+    let is_long = minimal.degree() * minimal.bits() > LONG_BITS;
+    let conjugates = if is_long { Vec::new() } else { Real::conjugates(&minimal, budget)? };
+    let mut places = if is_long { 4 } else { 0 };
     loop {
         let scale = Int::from(10).pow(places);
         let digits = |root: &Real| (root * &Real::from(integer(scale.clone()))).floor();
         let low = digits(x);
-        if conjugates.iter().filter(|root| digits(root) == low).count() == 1 {
+        let is_alone = match is_long {
+            true => has_one_root(&minimal, &low, &scale),
+            false => conjugates.iter().filter(|root| digits(root) == low).count() == 1,
+        };
+        if is_alone {
             let [low, high] = [low.clone(), low + 1].map(|end| to_decimal(&ratio(end, scale.clone()), places));
             return Ok(format!("root({}, {low}, {high})", minimal.to_poly(0).format(&["t"])));
         }
         places += 1 + places / 8;
     }
+}
+
+/// The nonzero `c` for which this is a multiple of `(t - c)^n - d`.
+fn center_of_pure_root(poly: &IntPoly) -> Option<Rational> {
+    let n = poly.degree();
+    let [first, second, third] = [n, n - 1, n - 2].map(|k| poly.coefficient(k));
+    // The three leading terms tell most polynomials apart at once.
+    if second.is_zero() || first * third * (2 * n) != second.pow(2) * (n - 1) {
+        return None;
+    }
+    let (center, depressed) = depressed(poly);
+    (depressed.to_poly(0).term_count() == 2).then_some(center)
 }

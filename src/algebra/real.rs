@@ -10,7 +10,7 @@ use num_traits::{One, Signed, Zero};
 
 use super::dense::{IntPoly, RatPoly};
 use super::field::{Field, split_square};
-use super::isolate::{Enclosure, isolate};
+use super::isolate::{Bracket, Enclosure, has_one_root, isolate};
 use super::unlimited;
 use crate::limits::{Budget, Stop};
 use crate::num::{Int, Rational, bit_length, integer, to_f64};
@@ -79,10 +79,31 @@ impl Real {
                 spread.map_or_else(Vec::new, |spread| vec![&middle - &spread, middle + spread])
             }
             _ => {
-                let root = |(index, bracket)| Real::new(&Field::new(poly.clone(), index, bracket), RatPoly::unit(1));
-                isolate(poly, budget)?.into_iter().enumerate().map(root).collect()
+                let root = |bracket| Real::new(&Field::new(poly.clone(), bracket), RatPoly::unit(1));
+                isolate(poly, budget)?.into_iter().map(root).collect()
             }
         })
+    }
+
+    /// The root of one of these irreducible polynomials that is known to lie in a range, if no other lies there.
+    pub(super) fn root_among(factors: &[IntPoly], range: &[Rational; 2], budget: &Budget) -> Result<Option<Real>, Stop> {
+        let [low, high] = range.clone().map(Real::from);
+        // Isolating all the roots of a long polynomial costs far more than trying a bracket around the range.
+        if let [poly] = factors
+            && poly.degree() > 2
+            && let Some(bits) = (0..16).rfind(|&bits| low.floor_scaled(bits) == high.floor_scaled(bits))
+        {
+            budget.spend((poly.degree().pow(2) * (10 + poly.bits() / 256)) as u64)?;
+            let bracket = Bracket { low: low.floor_scaled(bits), bits };
+            if has_one_root(poly, &bracket.low, &(Int::ONE << bits)) {
+                return Ok(Some(Real::new(&Field::new(poly.clone(), bracket), RatPoly::unit(1))));
+            }
+        }
+        let mut roots = Vec::new();
+        for factor in factors {
+            roots.extend(Real::conjugates(factor, budget)?.into_iter().filter(|root| low <= *root && *root <= high));
+        }
+        Ok(roots.pop().filter(|_| roots.is_empty()))
     }
 
     /// The root of `poly` that `near` encloses ever more closely as it is given more bits.
@@ -251,6 +272,18 @@ impl Real {
         fields.order_by_key(|field| field.degree());
         let Some(largest) = fields.pop() else { return Ok(None) };
         fields.into_iter().try_fold(largest.clone(), |joint, field| Field::join(&joint, field, budget)).map(Some)
+    }
+
+    /// A bound on the degree of a field that holds all these numbers.
+    pub fn joint_degree<'a>(numbers: impl IntoIterator<Item = &'a Real>) -> usize {
+        let mut fields: Vec<&Field> = Vec::new();
+        for (field, _) in numbers.into_iter().filter_map(Real::in_field) {
+            if !fields.iter().any(|known| known.includes(field)) {
+                fields.retain(|known| !field.includes(known));
+                fields.push(field);
+            }
+        }
+        fields.iter().fold(1, |degree, field| degree.saturating_mul(field.degree()))
     }
 
     fn shares_field(&self, other: &Real) -> bool {

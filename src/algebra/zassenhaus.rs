@@ -4,12 +4,14 @@ use num_integer::Integer;
 use num_traits::Signed;
 
 use super::dense::IntPoly;
-use super::modular::{Residues, primes};
+use super::modular::{Residues, is_prime};
+use super::prime_field::PrimeField;
 use crate::limits::{Budget, Stop};
 use crate::num::{Int, bit_length, isqrt};
 
-/// How many primes are tried in search of one with few factors.
+/// How many primes are tried in search of one with few factors, and one more for each 64 bits that lifting would need.
 const TRIALS: usize = 5;
+const MOST_TRIALS: usize = 30;
 
 impl IntPoly {
     /// The distinct irreducible factors of positive degree, each primitive.
@@ -55,14 +57,14 @@ fn quadratic_factors(poly: IntPoly) -> Vec<IntPoly> {
 fn modular_factors<'a>(poly: &IntPoly, budget: &'a Budget) -> Result<Option<(Residues<'a>, Vec<IntPoly>)>, Stop> {
     let mut possible = vec![true; poly.degree()];
     let mut trials = Vec::new();
-    for prime in primes(11) {
-        let ring = Residues { modulus: prime.into(), budget };
-        let image = ring.reduce(poly);
-        if image.degree() < poly.degree() || ring.gcd(image.clone(), ring.reduce(&image.derivative()))?.degree() > 0 {
+    let spare = (poly.bits() / 64).min(MOST_TRIALS - TRIALS);
+    for field in (11..).filter(|&n| is_prime(n)).map(PrimeField) {
+        let image = field.image(poly);
+        if image.len() <= poly.degree() || field.gcd(image.clone(), field.image(&poly.derivative()), budget)?.len() > 1 {
             continue;
         }
-        let parts = ring.distinct_degrees(&ring.monic(&image))?;
-        let degrees: Vec<_> = parts.iter().flat_map(|(d, part)| vec![*d; part.degree() / d]).collect();
+        let parts = field.distinct_degrees(image, budget)?;
+        let degrees: Vec<_> = parts.iter().flat_map(|(d, part)| vec![*d; (part.len() - 1) / d]).collect();
         let mut sums: Vec<_> = (0..poly.degree()).map(|sum| sum == 0).collect();
         for &degree in &degrees {
             (degree..sums.len()).rev().for_each(|sum| sums[sum] |= sums[sum - degree]);
@@ -71,13 +73,15 @@ fn modular_factors<'a>(poly: &IntPoly, budget: &'a Budget) -> Result<Option<(Res
         if !possible[1..].contains(&true) {
             return Ok(None);
         }
-        trials.push((degrees.len(), ring, parts));
-        if trials.len() == TRIALS || (degrees.len() <= 4 && trials.len() >= 2) {
+        trials.push((degrees.len(), field, parts));
+        if trials.len() == TRIALS + spare || (degrees.len() <= 4 && trials.len() >= 2 + spare) {
             break;
         }
     }
-    let (_, ring, parts) = trials.into_iter().min_by_key(|trial| trial.0).expect("some prime is a good one");
-    let factors = parts.into_iter().map(|(degree, part)| ring.equal_degrees(degree, part));
+    let (_, field, parts) = trials.into_iter().min_by_key(|trial| trial.0).expect("some prime is a good one");
+    let ring = Residues { modulus: field.0.into(), budget };
+    let lifted = |part: Vec<u32>| IntPoly::new(part.into_iter().map(Int::from).collect());
+    let factors = parts.into_iter().map(|(degree, part)| ring.equal_degrees(degree, lifted(part)));
     let factors = factors.collect::<Result<Vec<_>, _>>()?.concat();
     Ok(Some((ring, factors)))
 }

@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::Real;
 use super::dense::{IntPoly, RatPoly, multiplication_cost};
-use super::groebner::{Basis, Power};
+use super::groebner::Basis;
 use super::krylov::Echelon;
+use super::leads::Power;
 use crate::limits::{Budget, Stop};
 use crate::num::{Int, integer};
 

@@ -20,20 +20,30 @@ pub fn solve(matrix: &DMatrix<Int>, rhs: &[Int], meter: &mut Meter) -> Result<Op
     let bits: usize = (0..rhs.len()).map(row_bits).sum();
     let digits = lift(matrix, &inverse, rhs.to_vec(), (2 * bits + 2).div_ceil(30), meter)?;
     let modulus = Int::from(PRIME).pow(digits.len());
+    meter.spend((rhs.len() * digits.len() * (5 + digits.len() / 8)) as u64)?;
+    let value = |i: usize| digits.iter().rev().fold(Int::ZERO, |value, digit| value * PRIME + digit[i]);
+    reconstruct_all((0..rhs.len()).map(value).collect(), &modulus, bits, meter).map(Some)
+}
+
+/// The fractions with these residues, as numerators of at most `bits` bits over one positive denominator.
+pub fn reconstruct_all(
+    residues: Vec<Int>,
+    modulus: &Int,
+    bits: usize,
+    meter: &mut Meter,
+) -> Result<(Vec<Int>, Int), Stop> {
     let mut numerators = Vec::<Int>::new();
     let mut denominator = Int::ONE;
-    for i in 0..rhs.len() {
-        meter.spend((digits.len() * (5 + digits.len() / 8)) as u64)?;
-        let value = digits.iter().rev().fold(Int::ZERO, |value, digit| value * PRIME + digit[i]);
+    for value in residues {
         // After the first entry the denominator seldom grows, and then this ends in a step or two.
-        let (numerator, factor) = reconstruct(value * &denominator % &modulus, &modulus, bits, meter)?;
+        let (numerator, factor) = reconstruct(value * &denominator % modulus, modulus, bits, meter)?;
         if !factor.is_one() {
             numerators.iter_mut().for_each(|earlier| *earlier *= &factor);
             denominator *= factor;
         }
         numerators.push(numerator);
     }
-    Ok(Some((numerators, denominator)))
+    Ok((numerators, denominator))
 }
 
 fn residue(n: &Int) -> u64 {

@@ -5,7 +5,7 @@ mod lifting;
 mod meter;
 mod tableau;
 
-pub use lifting::solve;
+pub use lifting::{reconstruct_all, solve};
 pub use meter::Meter;
 pub use tableau::Tableau;
 

@@ -66,6 +66,10 @@ impl Sketch {
         &self.column(0).as_flattened()[..self.rows]
     }
 
+    pub fn values_mut(&mut self) -> &mut [f64] {
+        &mut self.blocks.as_flattened_mut()[..self.rows]
+    }
+
     #[inline]
     pub fn row_of(&self, variable: usize) -> Option<usize> {
         Some(*self.places.get(variable)? as usize).filter(|&place| place < self.rows)

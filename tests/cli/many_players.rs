@@ -102,3 +102,41 @@ fn a_payoff_that_its_case_fixes_is_a_number() {
     let result = run(&["solve", "-", "--format", "json"], "symbols = ['a']\nmatrix = [['a', -1], [-1, 1]]").json();
     assert_eq!(result["pure"][0]["payoffs"], json!(["-1", "1"]));
 }
+
+/// Random payoffs for two actions each, moved so that an equilibrium lies near the even mixtures.
+fn nearly_uniform(players: usize) -> String {
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut tables = vec![vec![0; 1 << players]; players];
+    for (player, table) in tables.iter_mut().enumerate() {
+        let own = 1 << (players - 1 - player);
+        (0..table.len()).filter(|cell| cell & own != 0).for_each(|cell| table[cell] = random.i32(-99..99));
+        table[own] += random.i32(1..4) - table.iter().sum::<i32>();
+    }
+    let mut cells: Vec<Value> = (0..1 << players).map(|cell| tables.iter().map(|table| table[cell]).collect()).collect();
+    while cells.len() > 1 {
+        cells = cells.chunks(2).map(|pair| json!(pair)).collect();
+    }
+    format!("matrix = {}\n", cells[0])
+}
+
+#[test]
+fn equilibria_of_high_degree_are_explained_and_read_back() {
+    let game = nearly_uniform(4);
+    let explained = run(&["solve", "-", "--mixed", "--explain"], &game);
+    assert!(explained.code == 0 && explained.stdout.contains("There are no other equilibria."), "{explained:?}");
+    let result = run(&["solve", "-", "--mixed", "--format", "json"], &game).json();
+    let last = result["mixed"].as_array().unwrap().last().unwrap();
+    assert!(last["profile"][0][0].as_str().unwrap().contains("t^9 "));
+    let sheet = tempfile::NamedTempFile::with_suffix(".toml").unwrap();
+    std::fs::write(&sheet, format!("equilibrium = {}", last["profile"])).unwrap();
+    let checked = run(&["check", "-", sheet.path().to_str().unwrap()], &game);
+    assert_eq!(checked.code, 0, "{checked:?}");
+}
+
+#[test]
+fn five_players_are_solved_completely() {
+    let result = run(&["solve", "-", "--mixed", "--format", "json"], &nearly_uniform(5)).json();
+    let points = result["mixed"].as_array().unwrap();
+    assert_eq!((&result["complete"], points.len() % 2), (&true.into(), 1));
+    assert!(points.last().unwrap()["profile"][0][0].as_str().unwrap().contains("t^44 "));
+}

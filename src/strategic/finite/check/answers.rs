@@ -84,12 +84,11 @@ impl FiniteJudge<'_> {
     /// The values in one equilibrium.
     fn quantities_answer(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Step<Option<String>> {
         let Some(mixed) = &self.one()?.mixed else { return Ok(None) };
-        let Some(profile) = mixed.points.first().map(|point| Vec::from_iter(mixed.profile(point).cloned())) else {
-            return Ok(None);
-        };
+        let Some(point) = mixed.points.first() else { return Ok(None) };
+        let profile = Vec::from_iter(mixed.profile(point).cloned());
         let mut answers = Vec::new();
         for quantity in quantities::asked(topic, terms, &self.cast)? {
-            let Some(value) = self.values_in(&quantity, &profile, budget)?.swap_remove(0) else { return Ok(None) };
+            let Some(value) = self.values_in(&quantity, &profile, &point.payoffs, budget)?.swap_remove(0) else { return Ok(None) };
             answers.push((quantity, quoted(value)));
         }
         Ok(Some(writing::quantities(answers)))

@@ -54,7 +54,14 @@ impl FiniteJudge<'_> {
 
     /// The equilibrium that a profile stands for, and whether it was rounded. Halts if there is none.
     pub(super) fn confirm(&self, claimed: &[Claimed], budget: &Budget) -> Step<(Vec<Mix>, bool)> {
-        let profile = in_one_field(claimed.iter().map(Claimed::mix).collect(), budget)?;
+        let profile = Vec::from_iter(claimed.iter().map(Claimed::mix));
+        if regret::is_unwieldy(&profile)
+            && let Some(mixed) = &self.all()?.mixed
+            && mixed.points.iter().any(|point| mixed.profile(point).eq(&profile))
+        {
+            return Ok((profile, false));
+        }
+        let profile = in_one_field(profile, budget)?;
         let refutation = self.refute(&profile, budget)?;
         if refutation.is_none() && claimed.iter().all(|strategy| strategy.total() == Real::from(1)) {
             return Ok((profile, false));

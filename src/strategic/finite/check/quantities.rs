@@ -29,9 +29,9 @@ impl FiniteJudge<'_> {
         let read = |(quantity, item): &(Quantity, Item)| Ok((quantity.clone(), Written::read(item, &scope, budget)?));
         let claims = claims.iter().map(read).collect::<Step<Vec<_>>>()?;
         let mut worst = quantities::all_right();
-        let mut test = |profile: Vec<Mix>| -> Step<()> {
+        let mut test = |profile: Vec<Mix>, payoffs: &[Real]| -> Step<()> {
             for (quantity, written) in &claims {
-                for value in self.values_in(quantity, &profile, budget)? {
+                for value in self.values_in(quantity, &profile, payoffs, budget)? {
                     match value {
                         Some(value) if value == written.value => {}
                         Some(value) if written.is_rounding_of(&value) => worst = Finding::rounded(typed(value)),
@@ -42,19 +42,19 @@ impl FiniteJudge<'_> {
             Ok(())
         };
         for found in self.pure()?.listed.iter().take(TRIED_FIRST) {
-            test(found.profile.iter().copied().map(pure_mix).collect())?;
+            test(found.profile.iter().copied().map(pure_mix).collect(), &[])?;
         }
         let solution = self.all()?;
         // With two players, what holds at the extreme equilibria holds between them.
         for mixed in solution.mixed.iter() {
-            mixed.points.iter().try_for_each(|point| test(mixed.profile(point).cloned().collect()))?;
+            mixed.points.iter().try_for_each(|point| test(mixed.profile(point).cloned().collect(), &point.payoffs))?;
             // An example has the largest support, which settles the named values.
-            mixed.continua.iter().try_for_each(|continuum| test(continuum.example.clone()))?;
+            mixed.continua.iter().try_for_each(|continuum| test(continuum.example.clone(), &[]))?;
             for (continuum, (quantity, written)) in mixed.continua.iter().cartesian_product(&claims) {
                 let Quantity::Payoff(player) = *quantity else { continue };
                 for tolerance in [num::integer(0), written.tolerance()].iter().dedup() {
                     let far = self.paying_otherwise(continuum, player, &written.value, tolerance, budget)?;
-                    far.into_iter().try_for_each(&mut test)?;
+                    far.into_iter().try_for_each(|profile| test(profile, &[]))?;
                 }
             }
         }
@@ -105,8 +105,10 @@ impl FiniteJudge<'_> {
     }
 
     /// The expected payoff, or a named value at each profile that may be played. `None` stands for no number.
-    pub(super) fn values_in(&self, quantity: &Quantity, profile: &[Mix], budget: &Budget) -> Step<Vec<Option<Real>>> {
+    /// `payoffs` is empty unless they are known.
+    pub(super) fn values_in(&self, quantity: &Quantity, profile: &[Mix], payoffs: &[Real], budget: &Budget) -> Step<Vec<Option<Real>>> {
         let formula = match quantity {
+            Quantity::Payoff(player) if !payoffs.is_empty() => return Ok(vec![Some(payoffs[*player].clone())]),
             Quantity::Payoff(player) => {
                 let values = regret::action_values(self.game, profile, *player, budget)?;
                 return Ok(vec![Some(regret::expected(&profile[*player], &values))]);

@@ -15,6 +15,8 @@ use crate::limits::{Budget, Stop};
 use crate::linalg::clear_denominators;
 use crate::num::{self, Int, Rational};
 
+const MAX_JOINT_DEGREE: usize = 256;
+
 /// The actions that a player uses, in order, each with its probability.
 pub type Mix = Vec<(usize, Real)>;
 
@@ -25,6 +27,18 @@ pub fn pure_mix(action: usize) -> Mix {
 /// The strategy with a probability for each action.
 pub fn mix_of(probabilities: &[Real]) -> Mix {
     probabilities.iter().cloned().enumerate().filter(|(_, probability)| !probability.is_zero()).collect()
+}
+
+/// Whether exact arithmetic among these probabilities is out of reach, as when each is a root of its own long
+/// polynomial.
+pub fn is_unwieldy(profile: &[Mix]) -> bool {
+    Real::joint_degree(profile.iter().flatten().map(|(_, probability)| probability)) > MAX_JOINT_DEGREE
+}
+
+/// The profile with each probability within `2^-bits`.
+pub fn approximated(profile: &[Mix], bits: usize) -> Vec<Mix> {
+    let near = |mix: &Mix| mix.iter().map(|(action, p)| (*action, p.approximate(bits).into())).collect();
+    profile.iter().map(near).collect()
 }
 
 /// What each of the player's actions earns against the others' strategies.
@@ -61,6 +75,9 @@ fn for_each_prospect(
     budget: &Budget,
     mut visit: impl FnMut(&[Value], &Real) -> Result<()>,
 ) -> Result<()> {
+    if is_unwieldy(profile) {
+        return Err(Error::unsupported("the probabilities are of too high a degree to calculate with exactly"));
+    }
     let mut reader = Reader::new(game, player, budget);
     let mut payoffs = Vec::new();
     let mut read = |against: &[usize], chance: &Real| {
@@ -97,6 +114,27 @@ pub fn verify(game: &Game, profile: &[Mix], budget: &Budget) -> Result<Option<Ve
         }
     }
     Ok(Some(payoffs))
+}
+
+/// False only if the profile is no equilibrium with these payoffs. It serves where [`verify`] is out of reach.
+pub fn is_plausible(game: &Game, profile: &[Mix], payoffs: &[Real], budget: &Budget) -> Result<bool> {
+    const BITS: usize = 48;
+    let near = approximated(profile, BITS);
+    let unit = num::ratio(1 + near.iter().map(Vec::len).sum::<usize>(), Int::ONE << BITS);
+    for (player, (mix, payoff)) in near.iter().zip(payoffs).enumerate() {
+        let mut largest = num::integer(1);
+        for_each_prospect(game, &near, player, budget, |payoffs, _| {
+            largest = payoffs.iter().filter_map(Value::to_rational).map(|x| x.abs()).fold(largest.clone(), Ord::max);
+            Ok(())
+        })?;
+        let (payoff, slack) = (payoff.approximate(BITS), largest * &unit);
+        let [low, high] = [&payoff - &slack, payoff + slack].map(Real::from);
+        let values = action_values(game, &near, player, budget)?;
+        if values.iter().any(|value| *value > high) || mix.iter().any(|(action, _)| values[*action] < low) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// The mean of `payoffs[k]`, where `k` counts the others who each choose something with probability `p`.

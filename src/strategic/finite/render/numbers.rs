@@ -27,7 +27,6 @@ impl Numbers {
             _ => {}
         }
         let note = (decimal(x), exact);
-        let line = prose!["≈", math(&note.0)];
         if !self.notes.contains(&note) {
             if note.1.len() <= NOTED && self.notes.len() < NOTES {
                 self.notes.push(note);
@@ -35,7 +34,11 @@ impl Numbers {
                 self.overflowed = true;
             }
         }
-        line
+        Numbers::roughly(x)
+    }
+
+    pub fn roughly(x: &Real) -> Line {
+        prose!["≈", math(decimal(x))]
     }
 
     pub fn add_notes(self, document: &mut Document) {

@@ -97,7 +97,11 @@ fn add_indifference(document: &mut Document, roster: &Roster, player: usize, sid
 
 /// What the player earns, against what each unused action would.
 fn comparison(roster: &Roster, player: usize, side: &Indifference, numbers: &mut Numbers) -> Option<Line> {
-    let earns = prose![&roster.names[player], " earns ", numbers.show(&side.values[side.mix[0].0])];
+    let mut value = |action: usize| match side.is_exact {
+        true => numbers.show(&side.values[action]),
+        false => Numbers::roughly(&side.values[action]),
+    };
+    let earns = prose![&roster.names[player], " earns ", value(side.mix[0].0)];
     let mut unused: Vec<usize> =
         (0..side.values.len()).filter(|a| side.mix.iter().all(|(used, _)| used != a)).collect();
     if unused.is_empty() {
@@ -108,6 +112,6 @@ fn comparison(roster: &Roster, player: usize, side: &Indifference, numbers: &mut
         unused = unused.into_iter().max_by_key(|&action| &side.values[action]).into_iter().collect();
         opening = ", and at best would earn ";
     }
-    let other = |&action: &usize| prose![numbers.show(&side.values[action]), " from ", roster.label(player, action)];
+    let other = |&action: &usize| prose![value(action), " from ", roster.label(player, action)];
     Some(prose![earns, opening, Line::series(unused.iter().map(other), "and"), "."])
 }

@@ -71,7 +71,7 @@ impl Mixed {
                 let [x, y] = bimatrix::one_equilibrium(&tables[0], &tables[1], budget)?.strategies;
                 mixed.add_pairs([&tables[0], &tables[1]], [vec![x], vec![y]], &[[0, 0]], budget)
             }
-            None => mixed.add(game, one_of_many(game, budget)?, &with_grace(budget)),
+            None => mixed.one_of_many(game, budget),
         })
     }
 
@@ -177,7 +177,7 @@ impl Mixed {
         let found = multiplayer::equilibria(&shape, &flat_tables(game, budget)?, budget);
         let grace = with_grace(budget);
         let mut keep = || -> Result<()> {
-            found.points.iter().try_for_each(|point| self.add(game, mixes(&point.profile), &grace))?;
+            found.points.iter().try_for_each(|point| self.add_found(game, point, &grace))?;
             let space = Space::new(&[], &probability_names(&shape), &grace);
             for continuum in &found.continua {
                 let example = mixes(&continuum.example);
@@ -201,6 +201,41 @@ impl Mixed {
             None if !self.undecided.is_empty() => Err(Error::unsupported("some supports could not be decided")),
             None => kept,
         }
+    }
+
+    /// Searches with ever larger quotas, since the first equilibrium usually comes long before the last.
+    fn one_of_many(&mut self, game: &Game, budget: &Budget) -> Result<()> {
+        if let Some((mix, _)) = Symmetric::of(game, budget)?.and_then(|found| found.equilibria.into_iter().next()) {
+            return self.add(game, vec![mix; game.players.len()], &with_grace(budget));
+        }
+        let tables = flat_tables(game, budget)?;
+        let mut quota = Budget::SECOND / 16;
+        loop {
+            let found = multiplayer::equilibria(&game.shape(), &tables, &budget.with_quota(quota));
+            if let Some(point) = found.points.first() {
+                return self.add_found(game, point, &with_grace(budget));
+            }
+            if let Some(continuum) = found.continua.first() {
+                return self.add(game, mixes(&continuum.example), &with_grace(budget));
+            }
+            budget.spend(0)?;
+            if found.stop.is_none() {
+                return Err(Error::unsupported("every equilibrium lies on a support that could not be decided"));
+            }
+            quota = quota.saturating_mul(4);
+        }
+    }
+
+    fn add_found(&mut self, game: &Game, found: &multiplayer::Equilibrium, budget: &Budget) -> Result<()> {
+        let profile = mixes(&found.profile);
+        if !regret::is_unwieldy(&profile) {
+            return self.add(game, profile, budget);
+        }
+        if !regret::is_plausible(game, &profile, &found.payoffs, budget)? {
+            return Err(failed_check());
+        }
+        self.push(profile, found.payoffs.clone());
+        Ok(())
     }
 
     fn add(&mut self, game: &Game, profile: Vec<Mix>, budget: &Budget) -> Result<()> {
@@ -245,27 +280,6 @@ impl Symmetric {
 
     pub fn is_every_mixture(&self) -> bool {
         self.expected[0] == self.expected[1]
-    }
-}
-
-/// Searches with ever larger quotas, since the first equilibrium usually comes long before the last.
-fn one_of_many(game: &Game, budget: &Budget) -> Result<Vec<Mix>> {
-    if let Some((mix, _)) = Symmetric::of(game, budget)?.and_then(|found| found.equilibria.into_iter().next()) {
-        return Ok(vec![mix; game.players.len()]);
-    }
-    let tables = flat_tables(game, budget)?;
-    let mut quota = Budget::SECOND / 16;
-    loop {
-        let found = multiplayer::equilibria(&game.shape(), &tables, &budget.with_quota(quota));
-        let points = found.points.iter().map(|point| &point.profile);
-        if let Some(profile) = points.chain(found.continua.iter().map(|continuum| &continuum.example)).next() {
-            return Ok(mixes(profile));
-        }
-        budget.spend(0)?;
-        if found.stop.is_none() {
-            return Err(Error::unsupported("every equilibrium lies on a support that could not be decided"));
-        }
-        quota = quota.saturating_mul(4);
     }
 }
 

@@ -50,6 +50,8 @@ pub struct Indifference {
     pub payoffs: Vec<Vec<Rational>>,
     /// What every action earns in the equilibrium.
     pub values: Vec<Real>,
+    /// False if `values` come from rounded probabilities.
+    pub is_exact: bool,
 }
 
 impl Working {
@@ -109,6 +111,7 @@ fn equations(
     let (names, probabilities) = unknowns(profile);
     let shape = game.shape();
     let unknowns: Vec<Vec<String>> = probabilities.iter().map(|own| written(own, &names)).collect();
+    let rounded = regret::is_unwieldy(profile).then(|| regret::approximated(profile, 128));
     let side = |(player, mix): (usize, &Mix)| {
         let others = || (0..shape.len()).filter(move |&k| k != player && profile[k].len() > 1);
         let mut sizes: Vec<usize> = profile.iter().map(Vec::len).collect();
@@ -143,7 +146,8 @@ fn equations(
             },
             earnings,
             payoffs,
-            values: regret::action_values(game, profile, player, budget)?,
+            values: regret::action_values(game, rounded.as_deref().unwrap_or(profile), player, budget)?,
+            is_exact: rounded.is_none(),
         })
     };
     profile.iter().enumerate().map(side).collect()

@@ -1,10 +1,13 @@
 //! Every mixed equilibrium of a game with three or more players, support by support.
 //!
-//! Most supports are ruled out by dominance or by linear programming. What remains is a system of polynomial
-//! equations and inequalities, which is solved exactly.
+//! Most supports are ruled out by dominance, or by bounds in floats. What remains is a system of polynomial equations
+//! and inequalities, which is solved exactly.
 
+mod cell;
 mod continuum;
+mod newton;
 mod relaxation;
+mod sieve;
 mod support;
 mod symmetric;
 #[cfg(test)]
@@ -14,24 +17,31 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::algebra::{self, Condition, Real, Solutions};
+use crate::algebra::multilinear::System;
+use crate::algebra::{self, Condition, Real, Relation, Solutions};
 use crate::limits::{Budget, Stop};
 use crate::num::Rational;
+use crate::parallel;
 use crate::sort::Sort;
 
 pub use continuum::{Continuum, probability_names};
 pub use support::Support;
 pub use symmetric::symmetric_equilibria;
 
+use newton::Root;
+use sieve::Sieve;
 use support::{Restriction, Tables};
 
 /// The work allowed on one support before it is given up as undecided.
 const SUPPORT_QUOTA: u64 = 20 * Budget::SECOND;
 
-/// Subdividing pays only against systems with at least this many unknowns.
-const MANY_UNKNOWNS: usize = 5;
+/// The supports that are sieved side by side.
+const BATCH: usize = 256;
 
-/// One equilibrium. Its numbers share a field, so arithmetic among them is quick whatever their degree.
+/// A system with at most this many complex solutions is solved in one field.
+const SMALL_DEGREE: usize = 4;
+
+/// One equilibrium. Unless their degree is high its numbers share a field, so that arithmetic among them is quick.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Equilibrium {
     /// A probability for each action of each player.
@@ -87,11 +97,12 @@ impl Equilibria {
 
 /// `payoffs[player]` has an entry for each profile, the last player changing fastest.
 pub fn equilibria(shape: &[usize], payoffs: &[Vec<Rational>], budget: &Budget) -> Equilibria {
-    let mut search = Search { found: Equilibria::default(), solved: FxHashMap::default() };
+    let mut search = Search::default();
     search.found.stop = search.run(&Tables::new(shape, payoffs), budget).err();
     search.found
 }
 
+#[derive(Default)]
 struct Search {
     found: Equilibria,
     /// In a symmetric game, many supports give the same system. A failure is remembered too.
@@ -102,39 +113,80 @@ impl Search {
     fn run(&mut self, tables: &Tables, budget: &Budget) -> Result<(), Stop> {
         let survivors = tables.undominated(budget)?;
         let total = support::count_within(&survivors);
+        let sieve = Sieve::new(tables, budget)?;
+        let mut batch = Vec::new();
         let mut done = 0;
         support::for_each_within(&survivors, &mut |support| {
-            budget.report("supports", done, total);
+            batch.push(support.clone());
             done += 1;
-            if tables.has_dominated_action(support, budget)? {
+            // The first batches are small, so that an early stop still leaves the simplest equilibria.
+            if batch.len() as u64 <= done / 4 && batch.len() < BATCH {
                 return Ok(());
             }
-            let outcome = self.examine(&Restriction::new(tables, support, budget)?, &budget.with_quota(SUPPORT_QUOTA));
+            budget.report("supports", done, total);
+            self.decide(std::mem::take(&mut batch), tables, &sieve, budget)
+        })?;
+        self.decide(batch, tables, &sieve, budget)
+    }
+
+    fn decide(&mut self, supports: Vec<Support>, tables: &Tables, sieve: &Sieve, budget: &Budget) -> Result<(), Stop> {
+        let sieved = parallel::map(supports.iter().collect(), |support: &Support| {
+            if tables.has_dominated_action(support, budget)? {
+                return Ok(Some(Vec::new()));
+            }
+            sieve.equilibria(support, &budget.with_quota(SUPPORT_QUOTA)).or_else(|_| budget.spend(0).map(|()| None))
+        });
+        let sieved = sieved.into_iter().collect::<Result<Vec<_>, Stop>>()?;
+        let open = supports.into_iter().zip(sieved).filter(|(_, roots)| roots.as_ref().is_none_or(|r| !r.is_empty()));
+        for (support, roots) in open {
+            let game = Restriction::new(tables, &support, budget)?;
+            if let Some(roots) = &roots
+                && self.add_roots(&game, roots, budget)?
+            {
+                continue;
+            }
+            let limited = &budget.with_quota(SUPPORT_QUOTA);
+            let outcome = match if roots.is_some() { Ok(true) } else { relaxation::is_feasible(&game, limited) } {
+                Ok(true) => self.examine(&game, limited),
+                ruled_out => ruled_out.map(|_| true),
+            };
             if outcome != Ok(true) {
                 budget.spend(0)?;
-                self.found.undecided.push(support.clone());
+                self.found.undecided.push(support);
             }
-            Ok(())
-        })
+        }
+        Ok(())
+    }
+
+    /// Records the equilibria at proved roots of a large system, and reports whether it could.
+    fn add_roots(&mut self, game: &Restriction, roots: &[Root], budget: &Budget) -> Result<bool, Stop> {
+        let groups = Vec::from_iter(game.sizes().iter().map(|size| size - 1));
+        let conditions = game.conditions(budget)?.into_iter();
+        let equations = Vec::from_iter(conditions.filter(|c| c.relation == Relation::Eq).map(|c| c.poly));
+        let system = System { groups: &groups, equations: &equations };
+        if system.degree() <= SMALL_DEGREE {
+            return Ok(false);
+        }
+        let mut boxes = Vec::from_iter(roots.iter().map(Root::isolated));
+        boxes.order_by(|a, b| b.center.cmp(&a.center));
+        let values = [game.probabilities().concat(), game.payoffs()].concat();
+        let Some(solutions) = system.values_at(&boxes, &values, budget)? else { return Ok(false) };
+        for solution in solutions {
+            let mut values = solution.into_iter();
+            let profile = game.tables.shape.iter().map(|&size| values.by_ref().take(size).collect()).collect();
+            self.found.points.push(Equilibrium { profile, payoffs: values.collect() });
+        }
+        Ok(true)
     }
 
     /// Records the equilibria with exactly this support, and reports whether they are all there.
     fn examine(&mut self, game: &Restriction, budget: &Budget) -> Result<bool, Stop> {
-        if !relaxation::is_feasible(game, budget)? {
-            return Ok(true);
-        }
         let conditions = game.conditions(budget)?;
         let Some(mut system) = Condition::tidy(conditions.clone()) else { return Ok(true) };
         system.order();
         if !self.solved.contains_key(&system) {
             let mut solutions = Solutions::default();
-            let mut solve = || {
-                if game.unknowns() >= MANY_UNKNOWNS && relaxation::rules_out(game, budget)? {
-                    return Ok(());
-                }
-                algebra::solve(system.clone(), game.unknowns(), &mut solutions, budget)
-            };
-            solutions.incomplete |= solve().is_err();
+            solutions.incomplete |= algebra::solve(system.clone(), game.unknowns(), &mut solutions, budget).is_err();
             self.solved.insert(system.clone(), Arc::new(solutions));
         }
         let solutions = self.solved[&system].clone();

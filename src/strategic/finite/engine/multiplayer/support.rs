@@ -12,7 +12,7 @@ pub type Support = Vec<Vec<usize>>;
 
 pub struct Tables<'a> {
     pub shape: &'a [usize],
-    payoffs: &'a [Vec<Rational>],
+    pub payoffs: &'a [Vec<Rational>],
 }
 
 impl<'a> Tables<'a> {
@@ -21,7 +21,7 @@ impl<'a> Tables<'a> {
     }
 
     /// The place in the tables of each profile of a support, with `player`, if given, at action 0.
-    fn cells(&self, support: &Support, player: Option<usize>) -> Vec<usize> {
+    pub fn cells(&self, support: &Support, player: Option<usize>) -> Vec<usize> {
         let sizes: Vec<_> = (0..support.len()).map(|p| if Some(p) == player { 1 } else { support[p].len() }).collect();
         let mut places = vec![0; sizes.len()];
         let mut profile = vec![0; sizes.len()];
@@ -35,6 +35,11 @@ impl<'a> Tables<'a> {
         }
     }
 
+    /// How far a player's action moves a profile's place in the tables.
+    pub fn shift(&self, player: usize, action: usize) -> usize {
+        action * self.shape[player + 1..].iter().product::<usize>()
+    }
+
     /// The payoffs from an action against the others' profiles in `cells`.
     fn row<'c>(
         &self,
@@ -43,7 +48,7 @@ impl<'a> Tables<'a> {
         cells: &'c [usize],
     ) -> impl Iterator<Item = &'a Rational> + use<'a, 'c> {
         let table = &self.payoffs[player];
-        let shift = action * self.shape[player + 1..].iter().product::<usize>();
+        let shift = self.shift(player, action);
         cells.iter().map(move |cell| &table[cell + shift])
     }
 
