@@ -26,7 +26,8 @@ impl Basis {
         if variables.len() > MAX_VARIABLES || equations.iter().any(|poly| poly.total_degree() > MAX_DEGREE) {
             return Ok(None);
         }
-        let mut inputs: Vec<_> = equations.iter().filter(|e| !e.is_zero()).map(|e| packed(&e.primitive(), &variables)).collect();
+        let mut inputs: Vec<_> =
+            equations.iter().filter(|e| !e.is_zero()).map(|e| packed(&e.primitive(), &variables)).collect();
         inputs.order_by_key(|terms| std::cmp::Reverse(terms[0].0.rank()));
         let mut work = Buchberger::default();
         loop {

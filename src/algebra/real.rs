@@ -86,7 +86,11 @@ impl Real {
     }
 
     /// The root of one of these irreducible polynomials that is known to lie in a range, if no other lies there.
-    pub(super) fn root_among(factors: &[IntPoly], range: &[Rational; 2], budget: &Budget) -> Result<Option<Real>, Stop> {
+    pub(super) fn root_among(
+        factors: &[IntPoly],
+        range: &[Rational; 2],
+        budget: &Budget,
+    ) -> Result<Option<Real>, Stop> {
         let [low, high] = range.clone().map(Real::from);
         // Isolating all the roots of a long polynomial costs far more than trying a bracket around the range.
         if let [poly] = factors

@@ -60,7 +60,8 @@ fn modular_factors<'a>(poly: &IntPoly, budget: &'a Budget) -> Result<Option<(Res
     let spare = (poly.bits() / 64).min(MOST_TRIALS - TRIALS);
     for field in (11..).filter(|&n| is_prime(n)).map(PrimeField) {
         let image = field.image(poly);
-        if image.len() <= poly.degree() || field.gcd(image.clone(), field.image(&poly.derivative()), budget)?.len() > 1 {
+        if image.len() <= poly.degree() || field.gcd(image.clone(), field.image(&poly.derivative()), budget)?.len() > 1
+        {
             continue;
         }
         let parts = field.distinct_degrees(image, budget)?;

@@ -112,7 +112,8 @@ fn nearly_uniform(players: usize) -> String {
         (0..table.len()).filter(|cell| cell & own != 0).for_each(|cell| table[cell] = random.i32(-99..99));
         table[own] += random.i32(1..4) - table.iter().sum::<i32>();
     }
-    let mut cells: Vec<Value> = (0..1 << players).map(|cell| tables.iter().map(|table| table[cell]).collect()).collect();
+    let mut cells: Vec<Value> =
+        (0..1 << players).map(|cell| tables.iter().map(|table| table[cell]).collect()).collect();
     while cells.len() > 1 {
         cells = cells.chunks(2).map(|pair| json!(pair)).collect();
     }

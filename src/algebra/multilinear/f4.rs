@@ -174,7 +174,8 @@ impl Basis {
                 terms[places[power] as usize].push([pivot, place]);
             }
         }
-        let row = |row: &Member| Row { columns: row.powers.iter().map(|power| places[power]).collect(), first: row.first };
+        let row =
+            |row: &Member| Row { columns: row.powers.iter().map(|power| places[power]).collect(), first: row.first };
         Ok((Matrix { rows: rows.iter().map(row).collect(), pivots: reducers.len(), terms }, free))
     }
 }

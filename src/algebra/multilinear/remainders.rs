@@ -13,8 +13,12 @@ pub struct Remainders {
 
 impl Remainders {
     pub fn new(primes: Vec<u32>) -> Remainders {
-        let paired = |level: &Vec<Int>| (level.len() > 1).then(|| level.chunks(2).map(|pair| pair.iter().product()).collect());
-        Remainders { levels: std::iter::successors(Some(primes.iter().map(|&p| p.into()).collect()), paired).collect(), primes }
+        let paired =
+            |level: &Vec<Int>| (level.len() > 1).then(|| level.chunks(2).map(|pair| pair.iter().product()).collect());
+        Remainders {
+            levels: std::iter::successors(Some(primes.iter().map(|&p| p.into()).collect()), paired).collect(),
+            primes,
+        }
     }
 
     pub fn modulus(&self) -> &Int {

@@ -88,7 +88,9 @@ impl FiniteJudge<'_> {
         let profile = Vec::from_iter(mixed.profile(point).cloned());
         let mut answers = Vec::new();
         for quantity in quantities::asked(topic, terms, &self.cast)? {
-            let Some(value) = self.values_in(&quantity, &profile, &point.payoffs, budget)?.swap_remove(0) else { return Ok(None) };
+            let Some(value) = self.values_in(&quantity, &profile, &point.payoffs, budget)?.swap_remove(0) else {
+                return Ok(None);
+            };
             answers.push((quantity, quoted(value)));
         }
         Ok(Some(writing::quantities(answers)))

@@ -106,7 +106,13 @@ impl FiniteJudge<'_> {
 
     /// The expected payoff, or a named value at each profile that may be played. `None` stands for no number.
     /// `payoffs` is empty unless they are known.
-    pub(super) fn values_in(&self, quantity: &Quantity, profile: &[Mix], payoffs: &[Real], budget: &Budget) -> Step<Vec<Option<Real>>> {
+    pub(super) fn values_in(
+        &self,
+        quantity: &Quantity,
+        profile: &[Mix],
+        payoffs: &[Real],
+        budget: &Budget,
+    ) -> Step<Vec<Option<Real>>> {
         let formula = match quantity {
             Quantity::Payoff(player) if !payoffs.is_empty() => return Ok(vec![Some(payoffs[*player].clone())]),
             Quantity::Payoff(player) => {

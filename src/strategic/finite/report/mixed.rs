@@ -135,7 +135,11 @@ impl Mixed {
         self.sets = sets.ok().filter(|_| added.is_ok());
         match stop {
             Some(Stop::Quota) if budget.spend(0).is_ok() => {
-                Err(Error::past_limit("there are too many equilibria to hold", "list", budget.limits().list))
+                let count = found.estimate.map_or_else(String::new, |count| {
+                    format!(" (a sample suggests over 10^{} extreme ones)", count.max(1).ilog10())
+                });
+                let what = format!("there are too many equilibria to hold{count}");
+                Err(Error::past_limit(what, "list", budget.limits().list))
             }
             Some(stop) => Err(budget.spend(0).err().unwrap_or(stop).into()),
             None => added,

@@ -12,6 +12,8 @@ pub struct Equilibria {
     pub pairs: Vec<[usize; 2]>,
     /// Why there may be more. Past `capacity`, this is `Stop::Quota`.
     pub stopped: Option<Stop>,
+    /// If none is listed because a sample of the search showed far too many, about how many it came to.
+    pub estimate: Option<u64>,
 }
 
 /// How many numbers a list of equilibria may hold, so that a game with billions does not fill the memory.
@@ -43,7 +45,7 @@ impl Equilibria {
         } else {
             (distinct(xs), distinct(ys))
         };
-        let mut found = Equilibria { strategies: [xs, ys], pairs: Vec::new(), stopped };
+        let mut found = Equilibria { strategies: [xs, ys], pairs: Vec::new(), stopped, estimate: None };
         let mut pairs = Vec::new();
         let mut rest = [&x_places[..], &y_places[..]];
         for size in sizes {

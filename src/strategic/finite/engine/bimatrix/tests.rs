@@ -286,3 +286,14 @@ fn large_games_get_an_exact_equilibrium() {
         assert_eq!(equilibrium_payoffs(&a, &b, &profile), Some(one.payoffs));
     }
 }
+
+#[test]
+fn a_list_far_too_long_to_hold_is_refused_early() {
+    let demands = |most: usize| {
+        let own = DMatrix::from_fn(most + 1, most + 1, |i, j| integer(if i + j <= most { i } else { 0 }));
+        extreme_equilibria(&own, &own.transpose(), &Budget::default().with_quota(20 * Budget::SECOND))
+    };
+    let (listed, refused) = (demands(13), demands(24));
+    assert!(listed.stopped.is_none() && listed.pairs.len() > 1 << 13);
+    assert!(refused.pairs.is_empty() && refused.estimate > Some(100_000), "{:?}", refused.estimate);
+}

@@ -1,5 +1,7 @@
 //! The walk over the search tree: its order, its threads, and the vertices at its leaves.
 
+mod sample;
+
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
@@ -27,6 +29,13 @@ const WAITING_BYTES: usize = 32 << 20;
 /// Payoffs of at most this many bits tie often and pivot quickly in machine words, so floats would not help.
 const SMALL_BITS: usize = 3;
 
+/// The numbers that a list may hold before its final length is estimated.
+const TRIAL: usize = 150_000;
+
+/// How many times the capacity an estimate must be, for the search to be given up.
+const OVERSHOOT: f64 = 3.0;
+
+#[derive(Clone)]
 enum Task {
     Steered(Box<Node<SteeredFace>>),
     Exact(Box<Node<Dictionary>>),
@@ -67,7 +76,9 @@ pub struct Tree<'a> {
     /// For each side, the other player's payoffs against those actions.
     matrices: [DMatrix<Int>; 2],
     rounded: [Rounded; 2],
+    /// The numbers in the list so far, and the most that it may hold.
     stored: AtomicUsize,
+    room: AtomicUsize,
     budget: &'a Budget,
 }
 
@@ -76,7 +87,7 @@ impl<'a> Tree<'a> {
         let matrices = [0, 1].map(|side| simplified(&payoffs[1 - side].matrix, &actions[1 - side], &actions[side]));
         let shape = payoffs[0].matrix.shape().into();
         let rounded = matrices.each_ref().map(Rounded::new);
-        Tree { shape, actions, matrices, rounded, stored: AtomicUsize::new(0), budget }
+        Tree { shape, actions, matrices, rounded, stored: AtomicUsize::new(0), room: AtomicUsize::new(0), budget }
     }
 
     pub fn has_small_payoffs(&self) -> bool {
@@ -98,7 +109,24 @@ impl<'a> Tree<'a> {
         })))
     }
 
+    /// A list that outgrows a trial is sampled first, so that one far too long to hold is refused early.
     fn search(&self, root: Task) -> Equilibria {
+        let capacity = capacity(self.budget);
+        let trial = capacity.min(TRIAL);
+        let found = self.list(root.clone(), trial);
+        if found.stopped != Some(Stop::Quota) || trial == capacity || self.budget.stopped().is_some() {
+            return found;
+        }
+        match self.estimate(root.clone(), OVERSHOOT * capacity as f64) {
+            Ok(None) => self.list(root, capacity),
+            Ok(at_least) => Equilibria { stopped: Some(Stop::Quota), estimate: at_least, ..Equilibria::default() },
+            Err(stop) => Equilibria { stopped: Some(stop), ..found },
+        }
+    }
+
+    fn list(&self, root: Task, room: usize) -> Equilibria {
+        self.stored.store(0, Relaxed);
+        self.room.store(room, Relaxed);
         let mut top = Worker::new(root, self.budget);
         let stopped = self.work(&mut top, |waiting| (waiting.len() < SUBTREES).then(|| waiting.pop_front())?).err();
         let tasks = if stopped.is_none() { Vec::from(top.waiting) } else { Vec::new() };
@@ -225,12 +253,12 @@ impl<'a> Tree<'a> {
             support.order_by_key(|&(action, _)| action);
             corners.push(Strategy { actions: self.shape[side], support });
             numbers += played;
-            if numbers > capacity(self.budget) { Err(Stop::Quota) } else { Ok(()) }
+            if numbers > self.room.load(Relaxed) { Err(Stop::Quota) } else { Ok(()) }
         })
     }
 
     fn store(&self, numbers: usize) -> Result<(), Stop> {
         let total = self.stored.fetch_add(numbers, Relaxed).saturating_add(numbers);
-        if total > capacity(self.budget) { Err(Stop::Quota) } else { Ok(()) }
+        if total > self.room.load(Relaxed) { Err(Stop::Quota) } else { Ok(()) }
     }
 }

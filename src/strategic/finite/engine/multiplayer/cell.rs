@@ -130,7 +130,8 @@ fn separation(matrix: &[f64], columns: usize, tight: &[bool], meter: &mut Meter)
     let mut sketch = Sketch::new(Vec::from_iter(columns..=columns + goal), &Vec::from_iter(0..columns), |_| 0.0, entry);
     let mut free = columns;
     for row in (0..goal).filter(|&row| tight[row]) {
-        let largest = |best: (f64, usize), ((_, c), k): ((usize, f64), usize)| if c.abs() > best.0 { (c.abs(), k) } else { best };
+        let largest =
+            |best: (f64, usize), ((_, c), k): ((usize, f64), usize)| if c.abs() > best.0 { (c.abs(), k) } else { best };
         let (size, column) = sketch.terms(row).zip(1..=free).fold((0.0, 0), largest);
         if size > TOLERANCE {
             sketch.pivot(row, column, meter)?;

@@ -41,7 +41,8 @@ impl Root {
             }
             let step = inverse * DVector::from_iterator(series.len(), series.iter().map(|terms| terms[0]));
             last = step.iter().fold(0.0, |most, x| x.abs().max(most));
-            let unknowns = center.iter_mut().flat_map(|own| own.split_last_mut().into_iter().flat_map(|(_, rest)| rest));
+            let unknowns =
+                center.iter_mut().flat_map(|own| own.split_last_mut().into_iter().flat_map(|(_, rest)| rest));
             unknowns.zip(&step).for_each(|(p, step)| *p -= step);
         }
         None
@@ -146,7 +147,8 @@ impl Layout {
     /// toward the centre. Both tests leave a margin that dwarfs the rounding of the sums in them.
     fn prove(&self, center: Vec<Vec<f64>>, series: &[Vec<f64>], inverse: &DMatrix<f64>, whole: &Cell) -> Option<Root> {
         // A term is rounded a few times for each unknown, and each mixing player at most doubles it.
-        let error = f64::EPSILON * (8 + 3 * self.linear.len()) as f64 * 2_f64.powi(self.degrees[self.degrees.len() - 1]);
+        let error =
+            f64::EPSILON * (8 + 3 * self.linear.len()) as f64 * 2_f64.powi(self.degrees[self.degrees.len() - 1]);
         let mut sizes_by_degree = Vec::new();
         for (unknown, weights) in inverse.row_iter().enumerate() {
             let error = error * weights.iter().map(|y| y.abs()).sum::<f64>();
@@ -167,9 +169,12 @@ impl Layout {
         // Each of these must be negative: its value at the centre, and the most that it can differ at the root.
         let probabilities = center.iter().flat_map(|own| own.iter().map(|p| (-p, radius * own.len() as f64)));
         let gains = self.expand(whole.gains.iter().filter(|gain| !gain.tight), &center);
-        let gains = gains.iter().map(|terms| (terms[0], error + radius * terms.iter().map(|c| c.abs() + error).sum::<f64>()));
-        let signs = Vec::from_iter(probabilities.chain(gains).map(|(x, blur)| (x.abs() > 2.0 * blur).then_some(x < 0.0)));
-        let is_equilibrium = if signs.contains(&Some(false)) { Some(false) } else { signs.iter().all(Option::is_some).then_some(true) };
+        let gains =
+            gains.iter().map(|terms| (terms[0], error + radius * terms.iter().map(|c| c.abs() + error).sum::<f64>()));
+        let signs =
+            Vec::from_iter(probabilities.chain(gains).map(|(x, blur)| (x.abs() > 2.0 * blur).then_some(x < 0.0)));
+        let is_equilibrium =
+            if signs.contains(&Some(false)) { Some(false) } else { signs.iter().all(Option::is_some).then_some(true) };
         Some(Root { center, radius, reach, is_equilibrium })
     }
 }
