@@ -16,75 +16,38 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from workloads import (
+    Job,
+    Maker,
+    coins,
+    domineering,
+    identity,
+    king,
+    many_players,
+    octal,
+    oligopoly,
+    poker,
+    queen,
+    squares,
+    traveller,
+    turns,
+    uniform,
+    zero_sum,
+)
+
 ROOT = Path(__file__).resolve().parent.parent
 MEMORY_TARGET_MB = 256
 GROWTH_TIME_LIMIT = 120
 INCOMPLETE = 3
 
-Matrix = list[list[int]]
 Profile = tuple[tuple[Fraction, ...], ...]
-
-
-@dataclass(frozen=True)
-class Job:
-    """A game for `nashmex solve`, with the same game as a peer would take it."""
-
-    toml: str
-    flags: tuple[str, ...] = ()
-    matrices: tuple[Matrix, Matrix] | None = None
-    ogsolve: tuple[str, ...] = ()
-
-
-Maker = Callable[[random.Random], Job]
-
-
-def draw(rng: random.Random, rows: int, columns: int, values: int) -> Matrix:
-    return [rng.choices(range(values), k=columns) for _ in range(rows)]
-
-
-def two_matrices(first: Matrix, second: Matrix, flag: str) -> Job:
-    return Job("".join(f"[[player]]\nmatrix = {own}\n" for own in (first, second)), (flag,), (first, second))
-
-
-def uniform(rows: int, columns: int = 0, *, values: int = 1000, flag: str = "--mixed") -> Maker:
-    width = columns or rows
-    return lambda rng: two_matrices(draw(rng, rows, width, values), draw(rng, rows, width, values), flag)
-
-
-def identity(size: int) -> Maker:
-    matrix = [[0] * row + [1] + [0] * (size - 1 - row) for row in range(size)]
-    return lambda _: two_matrices(matrix, matrix, "--mixed")
-
-
-def zero_sum(size: int) -> Maker:
-    return lambda rng: Job(f"matrix = {draw(rng, size, size, 1000)}\n", ("--one",))
-
-
-def traveller(claims: int, flag: str) -> Maker:
-    payoff = "if me < other then me + 2 else if me > other then other - 2 else me"
-    return lambda _: Job(f'actions = "2..{claims + 1}"\npayoff = "{payoff}"\n', (flag,))
-
-
-def oligopoly(actions: int) -> Maker:
-    toml = f'players = 7\nactions = "1..{actions}"\npayoff = "me * (50 - sum(everyone) - i)"\n'
-    return lambda _: Job(toml, ("--pure",))
-
-
-def squares(heap: int) -> Maker:
-    toml = f'rules = "custom"\nstate = ["h"]\nmoves = ["h - k^2 for k in 1..isqrt(h)"]\nstart = [{heap}]\n'
-    return lambda _: Job(toml)
-
-
-def octal(code: str, heap: int, method: str) -> Maker:
-    toml = f'rules = "octal"\ncode = "{code}"\nheaps = [{heap}]\n'
-    return lambda _: Job(toml, ("--limit", f"positions={2 * heap}"), ogsolve=(code, "-n", str(heap), "-m", method))
 
 
 @dataclass(frozen=True)
@@ -92,7 +55,7 @@ class Row:
     name: str
     make: Maker
     peer: Literal["lrsnash", "ogsolve", "yardstick"]
-    target: int
+    target: float
     games: int = 1
 
 
@@ -108,12 +71,24 @@ COMPARISONS = [
     Row("one equilibrium, random 100 x 100", uniform(100, flag="--one"), "yardstick", 10, games=5),
     Row("pure equilibria, formula 1000 x 1000", traveller(1000, "--pure"), "yardstick", 20),
     Row("pure equilibria, 7 players with 8 actions", oligopoly(8), "yardstick", 4),
+    Row("pure equilibria, typed 1000 x 1000", uniform(1000, flag="--pure"), "yardstick", 5),
+    Row("all equilibria, 100 coins", coins(100), "yardstick", 40),
+    Row("all equilibria, 300 coins", coins(300), "yardstick", 4),
+    Row("all equilibria, random 4 x 4 x 4", many_players(4, 4, 4), "yardstick", 10, games=5),
+    Row("all equilibria, random 2 x 2 x 2 x 2 x 2", many_players(2, 2, 2, 2, 2), "yardstick", 4, games=5),
+    Row("all equilibria, random 3 x 3 x 3 x 3", many_players(3, 3, 3, 3), "yardstick", 1, games=5),
+    Row("all equilibria, random 5 x 5 x 5", many_players(5, 5, 5), "yardstick", 0.5, games=5),
+    Row("backward induction, 10^6 leaves", turns(6), "yardstick", 4),
+    Row("one equilibrium, poker with 30 cards", poker(30), "yardstick", 4),
+    Row("Domineering 5 x 5", domineering(5, 5), "yardstick", 4),
     Row("custom rule, subtract a square from 10^5", squares(10**5), "yardstick", 4),
+    Row("custom rule, a queen on 500 x 500", queen(500), "yardstick", 3),
+    Row("custom rule, a king on 2000 x 2000", king(2000), "yardstick", 3),
     Row("octal 0.6 to 2^20", octal("0.6", 2**20, "rc2"), "ogsolve", 4),
     Row("octal 0.007 to 2^16", octal("0.007", 2**16, "naive"), "ogsolve", 4),
 ]
 
-# Each second game has about ten times the payoffs, heaps or equilibria of the first, except in the first row.
+# Each second game has about ten times the payoffs, positions, supports or equilibria of the first.
 GROWTH = [
     ("all equilibria, random 14 x 14 to 28 x 28", uniform(14), uniform(28)),
     ("all equilibria, random 8 x 8 to 8 x 80", uniform(8), uniform(8, 80)),
@@ -123,7 +98,14 @@ GROWTH = [
     ("one equilibrium, 100 x 100 to 316 x 316", uniform(100, flag="--one"), uniform(316, flag="--one")),
     ("pure equilibria, 1000 x 1000 to 3162 x 3162", traveller(1000, "--pure"), traveller(3162, "--pure")),
     ("pure equilibria, 7 players with 8 to 11 actions", oligopoly(8), oligopoly(11)),
-    ("custom rule, 10^5 to 10^6", squares(10**5), squares(10**6)),
+    ("all equilibria, 100 to 316 coins", coins(100), coins(316)),
+    ("all equilibria, 4 x 4 x 4 to 5 x 5 x 5", many_players(4, 4, 4), many_players(5, 5, 5)),
+    ("backward induction, 10^6 to 10^7 leaves", turns(6), turns(7)),
+    ("one equilibrium, poker with 30 to 95 cards", poker(30), poker(95)),
+    ("Domineering 4 x 5 to 5 x 5", domineering(4, 5), domineering(5, 5)),
+    ("subtract a square, 10^5 to 10^6", squares(10**5), squares(10**6)),
+    ("a queen, 500 x 500 to 1581 x 1581", queen(500), queen(1581)),
+    ("a king, 2000 x 2000 to 6325 x 6325", king(2000), king(6325)),
     ("octal 0.6, 2^20 to ten times that", octal("0.6", 2**20, "rc2"), octal("0.6", 10 * 2**20, "rc2")),
     ("octal 0.007, 2^16 to ten times that", octal("0.007", 2**16, "naive"), octal("0.007", 10 * 2**16, "naive")),
 ]

@@ -47,6 +47,20 @@ fn dominance_by_mixtures(bencher: Bencher, top: usize) {
     solve(bencher, &travellers_dilemma(top), Search::Mixed);
 }
 
+fn random_table(shape: &[usize], players: usize, random: &mut fastrand::Rng) -> String {
+    let entries: Vec<String> = match shape {
+        [] => (0..players).map(|_| random.u32(..1000).to_string()).collect(),
+        [size, rest @ ..] => (0..*size).map(|_| random_table(rest, players, random)).collect(),
+    };
+    format!("[{}]", entries.join(", "))
+}
+
+#[divan::bench(args = [&[4; 3][..], &[2; 5], &[3; 4]], max_time = 2)]
+fn many_players(bencher: Bencher, shape: &[usize]) {
+    let table = random_table(shape, shape.len(), &mut fastrand::Rng::with_seed(1));
+    solve(bencher, &format!("matrix = {table}"), Search::Mixed);
+}
+
 #[divan::bench(args = [50, 200], max_time = 2)]
 fn zero_sum(bencher: Bencher, size: usize) {
     let mut random = fastrand::Rng::with_seed(1);
