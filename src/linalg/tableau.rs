@@ -168,7 +168,9 @@ impl Tableau {
             Store::Big(grid) => {
                 let bits = bit_length(&grid.denominator).max(Int::bits(&grid.entries[grid.entries.len() - 1..]));
                 let words = bits as u64 / 64;
-                size * (10 + 2 * words + words * words.min(100) / 3)
+                // So many big integers no longer fit the processor's cache.
+                let slowdown = if size > 40_000 { 2 } else { 1 };
+                slowdown * size * (10 + 2 * words + words * words.min(100) / 3)
             }
         }
     }
