@@ -32,9 +32,6 @@ const SMALL_BITS: usize = 3;
 /// The numbers that a list may hold before its final length is estimated.
 const TRIAL: usize = 150_000;
 
-/// How many times the capacity an estimate must be, for the search to be given up.
-const OVERSHOOT: f64 = 3.0;
-
 #[derive(Clone)]
 enum Task {
     Steered(Box<Node<SteeredFace>>),
@@ -117,7 +114,7 @@ impl<'a> Tree<'a> {
         if found.stopped != Some(Stop::Quota) || trial == capacity || self.budget.stopped().is_some() {
             return found;
         }
-        match self.estimate(root.clone(), OVERSHOOT * capacity as f64) {
+        match self.estimate(root.clone(), capacity as f64) {
             Ok(None) => self.list(root, capacity),
             Ok(at_least) => Equilibria { stopped: Some(Stop::Quota), estimate: at_least, ..Equilibria::default() },
             Err(stop) => Equilibria { stopped: Some(stop), ..found },
