@@ -3,6 +3,7 @@
 use crate::algebra::Real;
 use crate::document::{Inline, Line, prose, typed};
 use crate::marking::{plain_text, sentence};
+use crate::num::{Int, to_decimal};
 use crate::region::Space;
 use crate::strategic::finite::report::Roster;
 
@@ -10,8 +11,19 @@ use crate::strategic::finite::report::Roster;
 pub fn strategy(chances: &[(&str, &Real)]) -> Line {
     match chances {
         [(label, p)] if **p == Real::from(1) => (*label).into(),
-        _ => prose!["{", Line::join(chances.iter().map(|(label, p)| prose![*label, ": ", typed(p)]), ", "), "}"],
+        _ => prose!["{", Line::join(chances.iter().map(|(label, p)| prose![*label, ": ", probability(p)]), ", "), "}"],
     }
+}
+
+/// The root of a long polynomial would bury the sentence, so its first digits stand for it.
+fn probability(p: &Real) -> Line {
+    let exact = p.to_string();
+    if p.as_rational().is_some() || exact.len() <= 120 {
+        return typed(exact).into();
+    }
+    let scale = Int::from(10).pow(12);
+    let digits = (p.approximate(128) * &scale).floor() / scale;
+    format!("{}...", to_decimal(&digits, 12)).into()
 }
 
 /// Strategies in round brackets. With many players, repeats are counted.

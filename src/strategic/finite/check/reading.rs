@@ -15,17 +15,17 @@ use crate::num::Rational;
 use crate::strategic::claims::{Profile, entries};
 use crate::strategic::finite::engine::regret::Mix;
 
-/// A strategy as it was written: the actions that it mentions, in order.
+/// A strategy as it was written: the actions that it mentions, in order, and the sum of their probabilities.
 #[derive(Debug, Clone)]
-pub struct Claimed(pub Vec<(usize, Written)>);
+pub struct Claimed(pub Vec<(usize, Written)>, Real);
 
 impl Claimed {
     pub fn pure(action: usize) -> Claimed {
-        Claimed(vec![(action, Written { value: Real::from(1), places: None })])
+        Claimed(vec![(action, Written { value: Real::from(1), places: None })], Real::from(1))
     }
 
     pub fn total(&self) -> Real {
-        self.0.iter().fold(Real::from(0), |sum, (_, written)| &sum + &written.value)
+        self.1.clone()
     }
 
     /// How far rounding may have moved the probabilities, added up.
@@ -71,10 +71,22 @@ impl FiniteJudge<'_> {
         };
         let read = |(action, chance): &(usize, Item)| Ok((*action, Written::read(chance, &self.game.scope, budget)?));
         let mut parts = chances.iter().map(read).collect::<Step<Vec<_>>>()?;
+        if self.is_known_strategy(player, &parts)? {
+            return Ok(Claimed(parts, Real::from(1)));
+        }
         // In one field, sums and products of several square roots stay cheap.
         let unified = Real::unify(&parts.iter().map(|(_, written)| written.value.clone()).collect::<Vec<_>>(), budget)?;
         parts.iter_mut().zip(unified).for_each(|((_, written), value)| written.value = value);
-        self.as_probabilities(player, Claimed(parts), budget)
+        let total = parts.iter().fold(Real::from(0), |sum, (_, written)| sum + &written.value);
+        self.as_probabilities(player, Claimed(parts, total), budget)
+    }
+
+    /// Whether these are roots of long polynomials that an equilibrium uses, and so need not be added up.
+    fn is_known_strategy(&self, player: usize, parts: &[(usize, Written)]) -> Step<bool> {
+        let used = parts.iter().filter(|(_, written)| !written.value.is_zero());
+        let mix: Mix = used.map(|(action, written)| (*action, written.value.clone())).collect();
+        let is_long = self.game.players.len() > 2 && Real::joint_degree(mix.iter().map(|(_, p)| p)) > 16;
+        Ok(is_long && self.all()?.mixed.as_ref().is_some_and(|mixed| mixed.strategies[player].contains(&mix)))
     }
 
     fn as_probabilities(&self, player: usize, claimed: Claimed, budget: &Budget) -> Step<Claimed> {
