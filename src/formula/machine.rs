@@ -1,8 +1,10 @@
 //! The evaluator: one walk of the tree, over numbers and over polynomials.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::arithmetic::{expected, known};
+use super::glance::Glance;
 use super::lists::{self, offset};
 use super::meter::Meter;
 use super::node::{Clause, Node, Op};
@@ -27,11 +29,13 @@ pub struct State {
     pub calls: Calls,
     /// Whether this is inside the condition of a `measure`.
     pub measuring: bool,
+    /// Whether to take short cuts. Tests turn them off to compare.
+    pub glances: bool,
 }
 
 impl State {
     pub fn new(meter: Meter) -> State {
-        State { meter, locals: Vec::new(), memo: Vec::new(), calls: Calls::default(), measuring: false }
+        State { meter, locals: Vec::new(), memo: Vec::new(), calls: Calls::default(), measuring: false, glances: true }
     }
 }
 
@@ -67,8 +71,21 @@ impl<'a> Machine<'a> {
             Op::Const(value) => Ok(value.clone()),
             Op::Input(slot) => Ok(self.inputs[*slot].clone()),
             Op::Local(slot) => Ok(self.state.locals[self.frame + slot].clone()),
-            _ => self.eval_compound(node).map_err(|error| error.at(&node.span)),
+            _ => match self.glance(node)? {
+                Some(word) => Ok(Value::Int(word)),
+                None => self.eval_compound(node).map_err(|error| error.at(&node.span)),
+            },
         }
+    }
+
+    /// The value, if it is a machine word that can be found without building anything.
+    #[inline]
+    fn glance(&mut self, node: &Node) -> Result<Option<i64>> {
+        let State { meter, locals, memo, glances: true, .. } = self.state else { return Ok(None) };
+        let mut glance = Glance { inputs: self.inputs, locals: &locals[self.frame..], memo, steps: 0 };
+        let word = glance.word(node);
+        meter.tick(glance.steps / 2).map_err(|error| error.at(&node.span))?;
+        Ok(word)
     }
 
     fn eval_compound(&mut self, node: &Node) -> Result<Value> {
@@ -207,6 +224,12 @@ impl<'a> Machine<'a> {
 
     fn index(&mut self, list: &Node, index: &Node) -> Result<Value> {
         let whole = self.eval(list)?;
+        if let (Value::List(items), Op::Range(parts)) = (&whole, &index.op)
+            && let Some(places) = self.word_range(parts)?
+            && let Some(slice) = slice(items, places)
+        {
+            return self.state.meter.tick(2 + slice.len() as u64 / 2).map(|()| Value::List(slice.into()));
+        }
         let position = self.eval(index)?;
         let Some(items) = whole.as_list() else {
             return Err(expected("a list", &whole, &list.span).with_help("`[ ]` picks an item; group with `( )`"));
@@ -219,6 +242,14 @@ impl<'a> Machine<'a> {
             }
             place => item(place),
         }
+    }
+
+    /// A range that a glance shows to count up in ones, within the limit.
+    fn word_range(&mut self, [low, high, step]: &[Node; 3]) -> Result<Option<Range<i64>>> {
+        let Op::Const(Value::Int(1)) = step.op else { return Ok(None) };
+        let Some((low, high)) = self.glance(low)?.zip(self.glance(high)?) else { return Ok(None) };
+        let limit = self.state.meter.budget.limits().list as i128;
+        Ok(high.checked_add(1).filter(|&end| i128::from(end) - i128::from(low) <= limit).map(|end| low..end))
     }
 
     fn steps(&mut self, [low, high, step]: &[Node; 3], span: &Span) -> Result<Steps> {
@@ -293,6 +324,11 @@ impl<'a> Machine<'a> {
             }
             Some((Clause::If(condition), rest)) if self.test(condition)? => self.comprehend(item, rest, items, held),
             Some((Clause::If(_), _)) => Ok(()),
+            Some((Clause::For(Node { op: Op::Range(parts), .. }), rest))
+                if let Some(range) = self.word_range(parts)? =>
+            {
+                self.count_through(range, item, rest, items, held)
+            }
             Some((Clause::For(source), rest)) => self.each(source, &mut |machine, value| {
                 machine.state.locals.push(value);
                 let outcome = machine.comprehend(item, rest, items, held);
@@ -307,6 +343,33 @@ impl<'a> Machine<'a> {
                 outcome
             }),
         }
+    }
+
+    /// The commonest loop: over machine words.
+    fn count_through(
+        &mut self,
+        range: Range<i64>,
+        item: &Node,
+        clauses: &[Clause],
+        items: &mut Vec<Value>,
+        held: &mut usize,
+    ) -> Result<()> {
+        let count = range.size_hint().0;
+        self.state.meter.tick(count as u64)?;
+        let is_innermost = clauses.is_empty() && items.len() + count <= self.state.meter.budget.limits().list;
+        items.reserve(if is_innermost { count } else { 0 });
+        let slot = self.state.locals.len();
+        self.state.locals.push(Value::Int(0));
+        let outcome = range.into_iter().try_for_each(|word| {
+            self.state.locals[slot] = Value::Int(word);
+            match if is_innermost { self.glance(item)? } else { None } {
+                Some(word) => items.push(Value::Int(word)),
+                None => self.comprehend(item, clauses, items, held)?,
+            }
+            Ok(())
+        });
+        self.state.locals.truncate(slot);
+        outcome
     }
 
     /// Refuses to keep this many items in several lists at once.
@@ -328,6 +391,12 @@ impl<'a> Machine<'a> {
         self.state.meter.tick(4 + (limit.saturating_mul(8) - room) as u64 / 4)?;
         Ok(items.into())
     }
+}
+
+/// The items at these places, which count from 1, if there are such.
+fn slice(items: &[Value], places: Range<i64>) -> Option<&[Value]> {
+    let offset = |place: i64| usize::try_from(place).ok()?.checked_sub(1);
+    items.get(offset(places.start)?..offset(places.end)?)
 }
 
 fn unpack(value: Value, pattern: &Pattern, locals: &mut Vec<Value>, span: &Span) -> Result<()> {

@@ -5,6 +5,7 @@ mod boards;
 mod builtin;
 mod columns;
 mod expectation;
+mod glance;
 mod inspect;
 mod lexer;
 mod lists;
@@ -17,9 +18,9 @@ mod oracle;
 mod parser;
 mod recursion;
 mod resolve;
-mod runs;
 mod scope;
 mod small;
+mod stripes;
 pub mod syntax;
 #[cfg(test)]
 mod tests;
@@ -35,6 +36,7 @@ pub use columns::ROWS;
 pub use lexer::{name, plain};
 pub use oracle::Oracle;
 pub use scope::{Body, Definition, Meaning, Scope};
+pub use stripes::{Stripe, Stripes};
 pub use text::Text;
 pub use types::Type;
 pub use value::Value;
@@ -118,9 +120,9 @@ impl Formula {
         inspect::is_symmetric(self.program())
     }
 
-    /// Whether [`Evaluator::small_list`] can ever give a result.
-    pub fn lists_words(&self, as_runs: bool) -> bool {
-        self.compiled().fill(as_runs).is_some()
+    /// Whether [`Stripes::list`] can ever list its moves.
+    pub fn has_stripes(&self) -> bool {
+        self.compiled().stripes.is_some()
     }
 
     /// The labels that it compares actions with, so that a misspelt one can be reported.
@@ -193,19 +195,6 @@ impl<'a> Evaluator<'a> {
         self.state.meter.restart();
         self.state.meter.tick(columns.cost(rows)).ok()?;
         columns.run(rows, &mut self.scratch, load)
-    }
-
-    /// Appends the items of a list of machine words. On `false`, `items` is as it was; ask [`Evaluator::value`].
-    pub fn small_items(&mut self, inputs: &[i64], items: &mut Vec<i64>) -> bool {
-        self.small_list(inputs, false).map(|list| items.extend_from_slice(list)).is_some()
-    }
-
-    /// The items of a list of machine words or, `as_runs`, of tuples as long as `inputs`. Each run is a count, a first
-    /// tuple and a last one, with the rest evenly spaced between.
-    #[inline]
-    pub fn small_list(&mut self, inputs: &[i64], as_runs: bool) -> Option<&[i64]> {
-        self.prepare(inputs)?.fill(as_runs)?(&mut self.words())?;
-        Some(&self.items)
     }
 
     #[inline]

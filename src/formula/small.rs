@@ -7,6 +7,7 @@ use super::builtin::{self, Builtin};
 use super::columns::{Columns, ROWS};
 use super::meter::Meter;
 use super::node::{Clause, Node, Op};
+use super::stripes::Emit;
 use super::syntax::{Comparison, Operator};
 use super::{Program, Value};
 
@@ -47,29 +48,20 @@ impl Word {
 
 pub struct Compiled {
     pub number: Option<Word>,
-    pub list: Option<Fill>,
-    /// For a list of tuples. See `runs`.
-    pub runs: Option<Fill>,
+    /// For a list of moves.
+    pub stripes: Option<Emit>,
     pub columns: Option<Columns>,
     pub registers: usize,
     /// The steps charged for a run, or for each turn of a loop in it.
     pub steps: u64,
 }
 
-impl Compiled {
-    #[inline]
-    pub fn fill(&self, as_runs: bool) -> Option<&Fill> {
-        if as_runs { self.runs.as_ref() } else { self.list.as_ref() }
-    }
-}
-
 pub fn compile(program: &Program) -> Compiled {
     let mut compiler = Compiler { program, locals: Vec::new(), registers: program.inputs, nodes: 0 };
     let number = compiler.word(&program.root);
-    let list = if number.is_none() { compiler.list(&program.root) } else { None };
-    let runs = if number.is_none() && list.is_none() { compiler.runs(&program.root) } else { None };
+    let stripes = if number.is_none() { compiler.stripes(&program.root) } else { None };
     let columns = Columns::compile(program, &program.root, &[]);
-    Compiled { number, list, runs, columns, registers: compiler.registers, steps: 1 + compiler.nodes as u64 / 4 }
+    Compiled { number, stripes, columns, registers: compiler.registers, steps: 1 + compiler.nodes as u64 / 4 }
 }
 
 pub(super) struct Compiler<'a> {
@@ -77,7 +69,7 @@ pub(super) struct Compiler<'a> {
     /// The register of each local of the routine being compiled.
     pub locals: Vec<usize>,
     registers: usize,
-    nodes: usize,
+    pub nodes: usize,
 }
 
 fn computed(compute: impl Fn(&mut Words) -> Option<i64> + Send + Sync + 'static) -> Word {
@@ -145,7 +137,7 @@ fn aggregate(function: Builtin) -> Option<Aggregate> {
 }
 
 impl Compiler<'_> {
-    fn count(&mut self, nodes: usize) -> Option<()> {
+    pub fn count(&mut self, nodes: usize) -> Option<()> {
         self.nodes += nodes;
         (self.nodes <= MAX_NODES).then_some(())
     }
@@ -171,7 +163,7 @@ impl Compiler<'_> {
         body
     }
 
-    fn word(&mut self, node: &Node) -> Option<Word> {
+    pub fn word(&mut self, node: &Node) -> Option<Word> {
         self.count(1)?;
         Some(match &node.op {
             Op::Const(Value::Int(n)) => Word::Const(*n),
@@ -299,7 +291,7 @@ impl Compiler<'_> {
         })
     }
 
-    fn list(&mut self, node: &Node) -> Option<Fill> {
+    pub fn list(&mut self, node: &Node) -> Option<Fill> {
         self.count(1)?;
         Some(match &node.op {
             Op::Const(list) => {
@@ -344,20 +336,10 @@ impl Compiler<'_> {
 
     fn comprehension(&mut self, item: &Node, clauses: &[Clause]) -> Option<Fill> {
         let Some((clause, rest)) = clauses.split_first() else { return Some(listing(vec![self.word(item)?])) };
-        self.clause(clause, &mut |compiler| compiler.comprehension(item, rest), rest.is_empty().then_some(item))
-    }
-
-    /// One `for` or `if` around what `inner` compiles. If that is just a number, `last` is its formula.
-    pub fn clause(
-        &mut self,
-        clause: &Clause,
-        inner: &mut dyn FnMut(&mut Self) -> Option<Fill>,
-        last: Option<&Node>,
-    ) -> Option<Fill> {
         match clause {
             Clause::If(condition) => {
                 let condition = self.word(condition)?;
-                let then = inner(self)?;
+                let then = self.comprehension(item, rest)?;
                 Some(Box::new(move |words| if condition.get(words)? != 0 { then(words) } else { Some(()) }))
             }
             Clause::Unpack(..) => None,
@@ -366,8 +348,8 @@ impl Compiler<'_> {
                 let register = self.register();
                 let nodes = self.nodes;
                 self.locals.push(register);
-                let body = inner(self);
-                let columns = last.and_then(|item| Columns::compile(self.program, item, &self.locals));
+                let body = self.comprehension(item, rest);
+                let columns = rest.is_empty().then(|| Columns::compile(self.program, item, &self.locals)).flatten();
                 self.locals.pop();
                 let body = body?;
                 let steps = 1 + (self.nodes - nodes) as u64 / 8;

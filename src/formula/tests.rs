@@ -217,25 +217,61 @@ fn the_word_path_agrees_with_the_evaluator_or_gives_up() {
 }
 
 #[test]
-fn moves_are_listed_as_words() {
-    let moves = scope().with_inputs(&["h"]).compile_moves(&text("h - k^2 for k in 1..isqrt(h)")).unwrap().0;
-    let mut items = vec![0];
-    assert!(moves.evaluator(&Budget::default()).small_items(&[10], &mut items));
-    assert_eq!(items, [0, 9, 6, 1]);
+fn a_long_loop_goes_on_item_by_item_where_columns_give_up() {
+    let written = "sum(if k = h then 0 else k * (999 // (k - h)) for k in 1..700)";
+    let formula = scope().with_inputs(&["h"]).compile(&text(written)).unwrap();
+    let budget = Budget::default();
+    assert_eq!(
+        formula.evaluator(&budget).small(&[300]).map(Value::Int),
+        formula.eval(&[Value::Int(300)], &budget).ok()
+    );
 }
 
 #[test]
-fn a_long_loop_goes_on_item_by_item_where_columns_give_up() {
-    let moves = scope()
-        .with_inputs(&["h"])
-        .compile_moves(&text("if k = h then 0 else 999 // (k - h) for k in 1..700"))
-        .unwrap()
-        .0;
+fn glances_change_no_value_and_no_fault() {
+    let forms = [
+        "#[#]",
+        "(# = #)",
+        "(# != # = #)",
+        "(# < # <= #)",
+        "(# in #)",
+        "(# not in #)",
+        "(# - #)",
+        "(# * # // #)",
+        "(#)^(#)",
+        "(# and # or not #)",
+        "(if # then # else #)",
+        "len(#)",
+        "abs(#)",
+        "min(#, #)",
+        "max(#, #)",
+        "xor(#, #)",
+        "bitand(#, #)",
+        "bitor(#, #)",
+        "[k + # for k in #..#]",
+        "[#[k] for k in 1..2 if k != #]",
+        "#[#..#]",
+    ];
+    let leaves = ["1", "2", "a", "a", "half", "letter", "row", "row", "cells", "cells[1]", "row[a]"];
+    let scope = Scope::default().with_inputs(&["a", "half", "letter", "row", "cells"]);
     let budget = Budget::default();
-    let mut items = Vec::new();
-    assert!(moves.evaluator(&budget).small_items(&[300], &mut items));
-    assert_eq!(
-        Value::List(items.into_iter().map(Value::Int).collect()),
-        moves.eval(&[Value::Int(300)], &budget).unwrap()
-    );
+    let inputs = scope.evaluate(&text("[-1 + 4, 1/2, 'x', [1, 2, -3, 'x'], [(1, 2), (1, 'x'), (1, 2, 3)]]")).unwrap();
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut valued = 0;
+    for _ in 0..4_000 {
+        let mut written = random.choice(forms).unwrap().to_owned();
+        written = written.replacen('#', &format!("({})", random.choice(forms).unwrap()), random.usize(..2));
+        while written.contains('#') {
+            written = written.replacen('#', random.choice(leaves).unwrap(), 1);
+        }
+        let Ok(formula) = scope.compile(&text(&written)) else { continue };
+        let outcome = |glances| {
+            let mut evaluator = formula.evaluator(&budget);
+            evaluator.state.glances = glances;
+            evaluator.value(inputs.parts()).map_err(|error| error.message().to_owned())
+        };
+        assert_eq!(outcome(true), outcome(false), "{written}");
+        valued += usize::from(outcome(true).is_ok());
+    }
+    assert!(valued > 500, "{valued}");
 }

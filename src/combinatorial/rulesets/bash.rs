@@ -94,6 +94,10 @@ impl Ruleset for Bash {
         Some(Box::new(self.clone()))
     }
 
+    fn reduces_to_misere_nim(&self) -> bool {
+        true
+    }
+
     fn is_losing(&self, position: &Position, misere: bool) -> Option<bool> {
         misere.then(|| as_heap(position) % &self.modulus == Int::ONE)
     }

@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 use std::iter;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::heaps::{self, HEAPS};
 use super::keys::at_least;
 use super::{Holds, Key, Law, Moves, Notation, Reading, Rules, Ruleset, Shape};
@@ -206,10 +208,31 @@ fn is_losing(heap: &Int, limit: &Int, misere: bool) -> bool {
 struct Steps {
     /// For each heap, the least limit that gives a value above 0, above 1, and so on.
     steps: Vec<Vec<u32>>,
-    /// Each heap's value when it is reached from the largest heap so far.
-    reached: Vec<u32>,
-    /// The limit at which that value next steps up.
-    next_step: Vec<u32>,
+    /// Each heap's value when it is reached from the heap being added.
+    reached: Vec<usize>,
+    /// For each value, the heaps that are reached with it.
+    holders: Vec<Holders>,
+    /// For each heap to come, the smaller ones whose value steps up when they are reached from it.
+    due: FxHashMap<usize, Vec<usize>>,
+}
+
+/// A set of heaps.
+#[derive(Debug, Clone, Default)]
+struct Holders {
+    /// A bit for each heap. The last word is not 0.
+    words: Vec<u64>,
+}
+
+impl Holders {
+    fn toggle(&mut self, heap: usize) {
+        self.words.resize(self.words.len().max(heap / 64 + 1), 0);
+        self.words[heap / 64] ^= 1 << (heap % 64);
+        while self.words.pop_if(|word| *word == 0).is_some() {}
+    }
+
+    fn largest(&self) -> Option<usize> {
+        self.words.last().map(|word| 64 * self.words.len() - 1 - word.leading_zeros() as usize)
+    }
 }
 
 impl Values for Steps {
@@ -226,7 +249,7 @@ impl Steps {
         let too_large = || Error::past_limit("a Fibonacci heap's value needs all smaller heaps", "positions", allowed);
         let heap = small.ok_or_else(too_large)?;
         while self.steps.len() <= heap {
-            budget.spend(10 + self.steps.len() as u64 / 6)?;
+            budget.spend(10 + 4 * self.holders.len() as u64)?;
             self.add_heap();
         }
         let limit = u32::try_from(limit).unwrap_or(u32::MAX);
@@ -235,23 +258,30 @@ impl Steps {
 
     fn add_heap(&mut self) {
         let heap = self.steps.len();
-        let mut seen = vec![false; heap + 1];
-        let mut steps = Vec::new();
-        for (take, rest) in (1..).zip((0..heap).rev()) {
-            while self.next_step[rest] <= 2 * take {
-                self.reached[rest] += 1;
-                self.next_step[rest] = self.steps[rest].get(self.reached[rest] as usize).copied().unwrap_or(u32::MAX);
-            }
-            let value = self.reached[rest] as usize;
-            if !seen[value] {
-                seen[value] = true;
-                while seen[steps.len()] {
-                    steps.push(take);
-                }
-            }
+        for rest in self.due.remove(&heap).unwrap_or_default() {
+            self.holders[self.reached[rest]].toggle(rest);
+            self.reach(rest, heap);
         }
-        self.reached.push(0);
-        self.next_step.push(steps.first().copied().unwrap_or(u32::MAX));
+        // The least take that gives a value leaves the largest heap that holds it.
+        let mut steps: Vec<u32> = Vec::with_capacity(self.holders.len());
+        for rest in self.holders.iter().map_while(Holders::largest) {
+            steps.push(steps.last().copied().unwrap_or(0).max((heap - rest) as u32));
+        }
         self.steps.push(steps);
+        self.reached.push(0);
+        self.reach(heap, heap + 1);
+    }
+
+    /// Files `rest` under the value that it has when it is reached from `heap`.
+    fn reach(&mut self, rest: usize, heap: usize) {
+        let later = &self.steps[rest][self.reached[rest]..];
+        let passed = later.iter().take_while(|&&step| step as usize <= 2 * (heap - rest)).count();
+        if let Some(step) = later.get(passed) {
+            self.due.entry(rest + step.div_ceil(2) as usize).or_default().push(rest);
+        }
+        self.reached[rest] += passed;
+        let value = self.reached[rest];
+        self.holders.resize(self.holders.len().max(value + 1), Holders::default());
+        self.holders[value].toggle(rest);
     }
 }

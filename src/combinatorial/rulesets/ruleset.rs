@@ -143,9 +143,10 @@ pub trait Ruleset: Debug + Send + Sync {
         matches!(self.shape(), Shape::Vertex(_) | Shape::State(_))
     }
 
-    /// Hands the options to a search, which does not mind repeats.
-    fn collect_moves(&self, from: &Position, collector: &mut Collector, budget: &Budget) -> Result<()> {
-        collector.push_all(from, self.moves(from, budget)?, budget)
+    /// Hands one player's options, or with none both players', to a search, which does not mind repeats.
+    fn collect_moves(&self, side: Option<Side>, from: &Position, into: &mut Collector, budget: &Budget) -> Result<()> {
+        let moves = side.map_or_else(|| self.moves(from, budget), |side| self.moves_for(side, from, budget))?;
+        into.push_all(from, moves, budget)
     }
 
     /// An array of the values up to a position, for rules that can fill one quicker than a search would.
@@ -196,9 +197,15 @@ pub trait Ruleset: Debug + Send + Sync {
 
     // Theorems. Each is tested against a search that knows only `moves`.
 
-    /// Whether a heap can move to every smaller heap and nowhere else, so that the theory of misère Nim applies.
+    /// Whether a heap can move to every smaller heap and nowhere else.
     fn plays_as_nim(&self) -> bool {
         false
+    }
+
+    /// Whether each position stands for the Nim heap of its Grundy value in misère sums too. That holds if no move
+    /// splits, and every position of value 0 that has a move can move to value 1.
+    fn reduces_to_misere_nim(&self) -> bool {
+        self.plays_as_nim()
     }
 
     /// A quicker way to Grundy values than search.

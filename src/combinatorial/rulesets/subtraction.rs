@@ -81,6 +81,11 @@ impl Ruleset for Subtraction {
         Some(Box::new(self.sequence(false)))
     }
 
+    /// By Ferguson's pairing: a heap has the value 1 exactly when the least take leaves the value 0.
+    fn reduces_to_misere_nim(&self) -> bool {
+        true
+    }
+
     fn misere_outcomes(&self) -> Option<Sequence> {
         Some(self.sequence(true))
     }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::positions::Positions;
 use super::search::{Arena, MORE};
 use super::store::{END, Node, Store, read_number, write_number};
-use super::{Component, Move, Outcome, Rules};
+use super::{Component, Outcome, Rules};
 use crate::diagnostic::Result;
 use crate::limits::Budget;
 use crate::num::Int;
@@ -22,13 +22,13 @@ pub fn nim_outcome(heaps: &[Int]) -> Outcome {
     Outcome::first_wins_if(sum.is_zero() == heaps.iter().all(|heap| *heap <= Int::ONE))
 }
 
-pub fn nim_winning_moves(heaps: &[Int]) -> impl Iterator<Item = Move> {
+/// For each heap, the one size of it that makes the sum a loss.
+pub fn nim_targets(heaps: &[Int]) -> impl Iterator<Item = Int> {
     let sum = heaps.iter().fold(Int::ZERO, |sum, heap| sum ^ heap);
     let large = heaps.iter().filter(|&heap| *heap > Int::ONE).count();
-    heaps.iter().enumerate().filter_map(move |(component, heap)| {
+    heaps.iter().map(move |heap| {
         let others_small = large == usize::from(*heap > Int::ONE);
-        let target = &sum ^ heap ^ Int::from(u8::from(others_small));
-        (target < *heap).then(|| Move { component, to: vec![target.into()] })
+        &sum ^ heap ^ Int::from(u8::from(others_small))
     })
 }
 

@@ -2,6 +2,7 @@
 //!
 //! A ruleset's moves define it. Everything else is a search over them, or a short cut that the ruleset offers.
 
+mod block;
 mod graph;
 mod grundy;
 mod loopy;
@@ -21,9 +22,10 @@ pub use graph::Graph;
 pub use grundy::{Grundy, Mex, Outcome};
 pub use period::{Pattern, Period};
 pub use positions::{Collector, Positions};
+pub use search::MORE;
 pub use sequence::{Periodicity, Recurrence, Sequence, no_period};
 pub use solver::Solver;
-pub use store::{Node, too_many_positions};
+pub use store::{END, Node, too_many_positions};
 pub use sweep::Sweep;
 pub use valuer::{Valuer, Values};
 

@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 use super::search::{Arena, MORE};
 use super::store::{END, Node, Store, read_number, write_number};
 use super::{Position, Rules, pieces};
+use crate::combinatorial::game::Side;
 use crate::combinatorial::rulesets::{Moves, abridged};
 use crate::diagnostic::{Error, Result};
-use crate::formula::Value;
+use crate::formula::{Formula, Stripes, Value};
 use crate::limits::Budget;
 use crate::num::Rational;
 
@@ -30,24 +31,43 @@ pub struct Positions {
     atoms: Vec<Value>,
     atom_numbers: FxHashMap<Value, usize>,
     key: Vec<u8>,
+    /// The coordinates of the position being expanded, and its moves.
     words: Vec<i64>,
+    stripes: Stripes,
 }
 
 impl Positions {
     pub fn new(rules: Arc<Rules>) -> Positions {
-        let (heaps, atoms, atom_numbers, key, words) = Default::default();
-        Positions { rules, store: Store::new(), heaps, atoms, atom_numbers, key, words }
+        let (heaps, atoms, atom_numbers, key, words, stripes) = Default::default();
+        Positions { rules, store: Store::new(), heaps, atoms, atom_numbers, key, words, stripes }
     }
 
     pub fn node(&mut self, position: &Position, budget: &Budget) -> Result<Node> {
         match position {
             Value::Int(heap) => self.heap_node(*heap, budget),
-            _ => self.intern(position, None, budget),
+            _ => {
+                self.key.clear();
+                self.encode(position);
+                self.intern(None, budget)
+            }
         }
     }
 
     pub fn position(&self, node: Node) -> Position {
         self.decode(&mut self.store.key(node))
+    }
+
+    /// Appends the options of a node: one player's, or with none both players'.
+    pub fn options_for(
+        &mut self,
+        side: Option<Side>,
+        node: Node,
+        options: &mut Vec<Node>,
+        budget: &Budget,
+    ) -> Result<()> {
+        let rules = self.rules.clone();
+        let from = self.position(node);
+        rules.collect_moves(side, &from, &mut Collector { positions: self, options }, budget)
     }
 
     #[inline(always)]
@@ -57,17 +77,35 @@ impl Positions {
         let size = heap.unsigned_abs() as usize;
         match self.heaps[sign].get(size) {
             Some(&node) if node != END => Ok(node),
-            _ => self.intern(&Value::Int(heap), (size < 1 << 24).then_some((sign, size)), budget),
+            _ => {
+                self.key.clear();
+                write_word(&mut self.key, heap);
+                self.intern((size < 1 << 24).then_some((sign, size)), budget)
+            }
         }
     }
 
-    fn intern(&mut self, position: &Position, heap: Option<(usize, usize)>, budget: &Budget) -> Result<Node> {
+    /// The node of a position whose coordinates are machine words.
+    #[inline]
+    fn word_node(&mut self, coordinates: &[i64], budget: &Budget) -> Result<Node> {
+        if let [heap] = *coordinates {
+            return self.heap_node(heap, budget);
+        }
         self.key.clear();
-        self.encode(position);
+        write_number(&mut self.key, (coordinates.len() as u128) << 2 | LIST);
+        coordinates.iter().for_each(|&word| write_word(&mut self.key, word));
+        self.intern(None, budget)
+    }
+
+    /// The node of the position in `key`.
+    fn intern(&mut self, heap: Option<(usize, usize)>, budget: &Budget) -> Result<Node> {
         let node =
             if heap.is_some() { self.store.push(&self.key, budget) } else { self.store.intern(&self.key, budget) };
         let node = node.map_err(|error| match self.rules.is_user_defined() {
-            true => error.with_help(format!("play got as far as {}: does the game end?", abridged(position))),
+            true => {
+                let position = abridged(&self.decode(&mut &self.key[..]));
+                error.with_help(format!("play got as far as {position}: does the game end?"))
+            }
             false => error,
         })?;
         if let Some((sign, size)) = heap {
@@ -80,10 +118,12 @@ impl Positions {
 
     fn encode(&mut self, value: &Value) {
         match value {
-            Value::Int(n) => write_number(&mut self.key, u128::from((n << 1 ^ n >> 63).cast_unsigned()) << 2 | SMALL),
+            Value::Int(n) => write_word(&mut self.key, *n),
             Value::List(items) => {
                 write_number(&mut self.key, (items.len() as u128) << 2 | LIST);
-                items.iter().for_each(|item| self.encode(item));
+                for item in &**items {
+                    if let Value::Int(n) = item { write_word(&mut self.key, *n) } else { self.encode(item) }
+                }
             }
             Value::Rational(x) => {
                 write_number(&mut self.key, FRACTION);
@@ -91,10 +131,11 @@ impl Positions {
                 write_big(&mut self.key, x.denom());
             }
             _ => {
-                let number = *self.atom_numbers.entry(value.clone()).or_insert(self.atoms.len());
-                if number == self.atoms.len() {
+                let number = self.atom_numbers.get(value).copied().unwrap_or_else(|| {
+                    self.atom_numbers.insert(value.clone(), self.atoms.len());
                     self.atoms.push(value.clone());
-                }
+                    self.atoms.len() - 1
+                });
                 write_number(&mut self.key, (number as u128) << 2 | ATOM);
             }
         }
@@ -145,20 +186,39 @@ impl Collector<'_> {
         Ok(())
     }
 
-    /// The fast path, for options that are all machine words. `list` writes them down, and says whether it could.
-    pub fn try_push_words(&mut self, list: impl FnOnce(&mut Vec<i64>) -> bool, budget: &Budget) -> Result<bool> {
-        let positions = &mut *self.positions;
-        positions.words.clear();
-        if !list(&mut positions.words) {
+    /// The fast path, for a position and options of machine words, all of which must pass `guard`. Says whether it
+    /// could take the moves that these formulas give.
+    pub fn try_push_words<'a>(
+        &mut self,
+        from: &[Value],
+        formulas: impl Iterator<Item = &'a Formula>,
+        guard: Option<&Formula>,
+        budget: &Budget,
+    ) -> Result<bool> {
+        let Positions { words, stripes, .. } = self.positions;
+        words.clear();
+        words.extend(from.iter().map_while(|value| if let Value::Int(n) = value { Some(*n) } else { None }));
+        if words.len() < from.len() || stripes.list(formulas, words, 1, budget).is_none() {
             return Ok(false);
         }
-        let words = std::mem::take(&mut positions.words);
-        let start = self.options.len();
-        self.options.resize(start + words.len(), END);
-        for (option, &heap) in self.options[start..].iter_mut().zip(&words) {
-            *option = positions.heap_node(heap, budget)?;
+        if let Some(mut guard) = guard.map(|guard| guard.evaluator(budget)) {
+            let options = stripes.iter().flat_map(|stripe| stripe.first.chunks(from.len()));
+            if !options.chain([&words[..]]).all(|position| guard.small(position) == Some(1)) {
+                return Ok(false);
+            }
         }
-        positions.words = words;
+        let stripes = std::mem::take(stripes);
+        for stripe in stripes.iter() {
+            let mut rest = stripe.first;
+            while let Some((piece, more)) = rest.split_at_checked(from.len()) {
+                self.options.push(self.positions.word_node(piece, budget)? | if more.is_empty() { 0 } else { MORE });
+                rest = more;
+            }
+            if stripe.first.is_empty() {
+                self.options.push(END);
+            }
+        }
+        self.positions.stripes = stripes;
         Ok(true)
     }
 }
@@ -169,9 +229,7 @@ impl Arena for Positions {
     }
 
     fn options(&mut self, node: Node, options: &mut Vec<Node>, budget: &Budget) -> Result<()> {
-        let rules = self.rules.clone();
-        let from = self.position(node);
-        rules.collect_moves(&from, &mut Collector { positions: self, options }, budget)
+        self.options_for(None, node, options, budget)
     }
 
     fn size(&self, node: Node) -> i64 {
@@ -179,6 +237,11 @@ impl Arena for Positions {
         let numbers = std::iter::from_fn(|| read_number(&mut key)).take_while(|&number| number != FRACTION);
         numbers.filter(|number| number & 3 == SMALL).fold(0, |size, number| size.saturating_add((number >> 3) as i64))
     }
+}
+
+#[inline]
+fn write_word(key: &mut Vec<u8>, n: i64) {
+    write_number(key, u128::from((n << 1 ^ n >> 63).cast_unsigned()) << 2 | SMALL);
 }
 
 fn write_big(key: &mut Vec<u8>, n: &IBig) {

@@ -54,7 +54,7 @@ impl Solver {
         if !self.misere {
             return Ok(self.values(sum, budget)?.iter().sum::<Grundy>().outcome());
         }
-        if let Some(heaps) = self.nim_heaps(sum) {
+        if let Some(heaps) = self.nim_heaps(sum, budget)? {
             return Ok(misere::nim_outcome(&heaps));
         }
         let node = self.sums.arena.node(sum, budget)?;
@@ -75,16 +75,15 @@ impl Solver {
             found.extend(options.iter().take(most).map(|option| Move::new(index, option)));
             return Ok(());
         }
-        if self.misere {
-            let Some(heaps) = self.nim_heaps(sum) else {
-                return self.moves_to(Outcome::Second, sum, most, found, budget);
-            };
-            found.extend(misere::nim_winning_moves(&heaps).take(most));
-            return Ok(());
-        }
-        let others = sums_of_others(&self.values(sum, budget)?);
-        for (index, (component, others)) in sum.iter().zip(others).enumerate() {
-            if let (Grundy::Finite(target), room @ 1..) = (others, most - found.len()) {
+        let targets = if !self.misere {
+            sums_of_others(&self.values(sum, budget)?)
+        } else if let Some(heaps) = self.nim_heaps(sum, budget)? {
+            misere::nim_targets(&heaps).map(Grundy::Finite).collect()
+        } else {
+            return self.moves_to(Outcome::Second, sum, most, found, budget);
+        };
+        for (index, (component, target)) in sum.iter().zip(targets).enumerate() {
+            if let (Grundy::Finite(target), room @ 1..) = (target, most - found.len()) {
                 let options = self.valuers[component.part].options_worth(&component.position, &target, room, budget)?;
                 found.extend(options.iter().take(room).map(|option| Move::new(index, option)));
             }
@@ -215,8 +214,12 @@ impl Solver {
         }
     }
 
-    fn nim_heaps(&self, sum: &[Component]) -> Option<Vec<Int>> {
-        sum.iter().map(|it| self.rules[it.part].plays_as_nim().then(|| as_heap(&it.position))).collect()
+    /// The Nim heaps that the components stand for under misère play, if a theorem says that they do.
+    pub fn nim_heaps(&mut self, sum: &[Component], budget: &Budget) -> Result<Option<Vec<Int>>> {
+        if !sum.iter().all(|it| self.rules[it.part].reduces_to_misere_nim()) {
+            return Ok(None);
+        }
+        Ok(self.values(sum, budget)?.iter().map(|value| value.finite().cloned()).collect())
     }
 }
 

@@ -73,6 +73,7 @@ pub fn too_many_positions(budget: &Budget) -> Error {
 }
 
 /// Appends a number in groups of seven bits.
+#[inline]
 pub fn write_number(key: &mut Vec<u8>, mut number: u128) {
     while number >= 0x80 {
         key.push(number as u8 | 0x80);
@@ -82,7 +83,12 @@ pub fn write_number(key: &mut Vec<u8>, mut number: u128) {
 }
 
 /// Takes the first number off `key`, if there is one.
+#[inline]
 pub fn read_number(key: &mut &[u8]) -> Option<u128> {
+    if let [number @ ..0x80, rest @ ..] = *key {
+        *key = rest;
+        return Some((*number).into());
+    }
     let (number, rest) = key.split_at(key.iter().position(|&byte| byte < 0x80)? + 1);
     *key = rest;
     Some(number.iter().rev().fold(0, |high, &byte| high << 7 | u128::from(byte & 0x7f)))

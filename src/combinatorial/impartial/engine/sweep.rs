@@ -3,15 +3,13 @@
 //! The array covers every position from the origin to a corner. A position gets a value only if each of its options
 //! is in the array, comes earlier and has a value. Whatever else happens there is left to the search, so both agree.
 
+use std::ops::Range;
+
 use super::Grundy;
+use super::block::{Block, ROWS, Track};
 use crate::diagnostic::Result;
-use crate::formula::{Evaluator, Formula, Value};
+use crate::formula::{Formula, Stripe, Stripes, Value};
 use crate::limits::{Budget, Stop};
-
-const UNKNOWN: u32 = u32::MAX;
-
-/// Options read between two charges to the budget.
-const BATCH: u64 = 1 << 16;
 
 #[derive(Debug)]
 pub struct Sweep {
@@ -19,19 +17,19 @@ pub struct Sweep {
     /// Which positions exist.
     domain: Option<Formula>,
     corner: Vec<i64>,
-    /// The values so far, with the last coordinate changing fastest.
-    values: Vec<u32>,
-    /// The coordinates of the next position.
+    /// The coordinates of the next position. The last one changes fastest.
     next: Vec<i64>,
-    /// For each value, one more than the place of the last position that had it among its options.
-    seen: Vec<u32>,
+    block: Block,
+    stripes: Stripes,
+    /// How many rows to try at once. It falls where their moves cannot all be listed.
+    rows: usize,
 }
 
 /// The work that the search gets before any array is made.
 const HEAD_START: u64 = Budget::SECOND / 500;
 
 /// How many times as much work an array gets as the search.
-const SHARE: u64 = 8;
+const SHARE: u64 = 16;
 
 const MAX_ARRAYS: usize = 8;
 
@@ -96,21 +94,21 @@ impl Sweep {
             .iter()
             .try_fold(1_usize, |size, &side| size.checked_mul(usize::try_from(side).ok()?.checked_add(1)?))?;
         let fits = size <= budget.limits().positions.min(1 << 30);
-        (fits && moves.iter().all(|formula| formula.lists_words(width > 1))).then(|| Sweep {
+        (fits && moves.iter().all(Formula::has_stripes)).then(|| Sweep {
             moves: moves.to_vec(),
             domain: domain.cloned(),
             corner,
-            values: Vec::new(),
             next: vec![0; width],
-            seen: vec![0],
+            block: Block::default(),
+            stripes: Stripes::default(),
+            rows: ROWS,
         })
     }
 
     #[inline]
-    fn place(&self, coordinates: &[i64]) -> Option<usize> {
-        let mut sides = coordinates.iter().zip(&self.corner);
-        sides
-            .try_fold(0, |place, (&x, &most)| (0..=most).contains(&x).then(|| place * (most as usize + 1) + x as usize))
+    fn place(&self, coordinates: impl Iterator<Item = i64>) -> Option<usize> {
+        let mut sides = coordinates.zip(&self.corner);
+        sides.try_fold(0, |place, (x, &most)| (0..=most).contains(&x).then(|| place * (most as usize + 1) + x as usize))
     }
 
     fn covers(&self, position: &Value) -> bool {
@@ -118,77 +116,102 @@ impl Sweep {
     }
 
     fn place_of(&self, position: &Value) -> Option<usize> {
-        self.place(&coordinates(position, self.corner.len())?)
+        self.place(coordinates(position, self.corner.len())?.into_iter())
     }
 
     /// The value, if the array has it by now.
     fn known(&self, position: &Value) -> Option<u32> {
-        self.values.get(self.place_of(position)?).copied().filter(|&value| value != UNKNOWN)
+        self.block.value(self.place_of(position)?)
     }
 
     /// Fills the array as far as a position, and gives its value if it has one. After a stop it can go on.
     fn reach(&mut self, position: &Value, budget: &Budget) -> Result<Option<u32>, Stop> {
         let Some(goal) = self.place_of(position) else { return Ok(None) };
-        let formulas = self.moves.clone();
-        let domain = self.domain.clone();
-        let mut moves: Vec<Evaluator> = formulas.iter().map(|formula| formula.evaluator(budget)).collect();
-        let mut domain = domain.as_ref().map(|formula| formula.evaluator(budget));
-        let mut work = 0;
-        while self.values.len() <= goal {
-            let exists = domain.as_mut().is_none_or(|domain| domain.small(&self.next).is_some_and(|truth| truth != 0));
-            let value = if exists { self.mex(&mut moves, &mut work) } else { None };
-            // A formula that the budget cut short must not leave its position without a value.
-            if value.is_none() || work > BATCH {
-                budget.spend(1 + std::mem::take(&mut work) / 8)?;
+        let lane = self.corner.len() - 1;
+        while self.block.start() <= goal {
+            let rows = self.rows.min((self.corner[lane] - self.next[lane]) as usize + 1);
+            let is_listed = self.stripes.list(&self.moves, &self.next, rows, budget).is_some();
+            self.block.begin(rows);
+            self.rule_out_missing(rows, budget);
+            // A formula that the budget cut short must not leave a position without a value.
+            budget.spend(10)?;
+            if is_listed {
+                self.rows = ROWS.min(self.rows + self.rows / 8 + 1);
+                self.read_stripes();
+            } else if rows > 1 {
+                self.rows = rows / 2;
+                continue;
+            } else {
+                self.block.rule_out(0);
             }
-            self.advance(value.unwrap_or(UNKNOWN));
-            work += 8;
+            let work = self.block.finish();
+            self.advance(rows);
+            budget.report("positions", self.block.start() as u64, Some(goal as u64));
+            budget.spend(work)?;
         }
         Ok(self.known(position))
     }
 
-    fn advance(&mut self, value: u32) {
-        self.values.push(value);
-        if value != UNKNOWN && value as usize + 1 >= self.seen.len() {
-            self.seen.resize(value as usize + 2, 0);
+    fn rule_out_missing(&mut self, rows: usize, budget: &Budget) {
+        let Some(mut domain) = self.domain.as_ref().map(|formula| formula.evaluator(budget)) else { return };
+        let mut position = self.next.clone();
+        for row in 0..rows {
+            if domain.small(&position) != Some(1) {
+                self.block.rule_out(row);
+            }
+            position[self.corner.len() - 1] += 1;
         }
-        for (x, &most) in self.next.iter_mut().zip(&self.corner).rev() {
-            *x = if *x < most { *x + 1 } else { 0 };
-            if *x > 0 {
-                break;
+    }
+
+    fn read_stripes(&mut self) {
+        let origin = self.next[self.corner.len() - 1];
+        let mut tracks = Vec::new();
+        for stripe in self.stripes.iter() {
+            let rows = (stripe.rows.start - origin) as usize..(stripe.rows.end - origin) as usize;
+            if self.trace(&stripe, 0..rows.len(), &mut tracks).is_some() {
+                self.block.add(rows, &tracks);
+                continue;
+            }
+            // The move leaves the array from some of the rows.
+            for (offset, row) in rows.enumerate() {
+                match self.trace(&stripe, offset..offset + 1, &mut tracks) {
+                    Some(()) => self.block.add(row..row + 1, &tracks),
+                    None => self.block.rule_out(row),
+                }
             }
         }
     }
 
-    /// The value of the next position.
-    fn mex(&mut self, moves: &mut [Evaluator], work: &mut u64) -> Option<u32> {
-        let stamp = self.values.len() as u32 + 1;
+    /// Finds where each piece lies for some of a stripe's rows, counted from its first, if all lie in the array.
+    fn trace(&self, stripe: &Stripe, rows: Range<usize>, tracks: &mut Vec<Track>) -> Option<()> {
         let width = self.corner.len();
-        for evaluator in moves {
-            let options = evaluator.small_list(&self.next, width > 1)?;
-            *work += options.len() as u64;
-            if width == 1 {
-                for &option in options {
-                    *self.seen.get_mut(*self.values.get(usize::try_from(option).ok()?)? as usize)? = stamp;
-                }
-                continue;
-            }
-            for run in options.chunks_exact(1 + 2 * width) {
-                let count = run[0] as usize;
-                let first = self.place(&run[1..=width])?;
-                *work += count as u64;
-                if count == 1 {
-                    *self.seen.get_mut(*self.values.get(first)? as usize)? = stamp;
-                    continue;
-                }
-                let last = self.place(&run[1 + width..])?;
-                let stride = (first.abs_diff(last) / (count - 1)).max(1);
-                for &value in self.values.get(first.min(last)..=first.max(last))?.iter().step_by(stride) {
-                    *self.seen.get_mut(value as usize)? = stamp;
-                }
-            }
+        let gaps = (stripe.rows.end - stripe.rows.start - 1) as usize;
+        tracks.clear();
+        for (first, last) in stripe.first.chunks(width).zip(stripe.last.chunks(width)) {
+            let place = |row: usize| match row {
+                0 => self.place(first.iter().copied()),
+                _ if row == gaps => self.place(last.iter().copied()),
+                _ => self.place(first.iter().zip(last).map(|(&a, &b)| {
+                    (i128::from(a) + (i128::from(b) - i128::from(a)) / gaps as i128 * row as i128) as i64
+                })),
+            };
+            let start = place(rows.start)?;
+            let step =
+                if rows.len() == 1 { 0 } else { (place(rows.end - 1)? as isize - start as isize) / gaps as isize };
+            tracks.push(Track { start, step });
         }
-        self.seen.iter().position(|&last| last != stamp).map(|value| value as u32)
+        Some(())
+    }
+
+    fn advance(&mut self, rows: usize) {
+        let mut step = rows as i64;
+        for (x, &most) in self.next.iter_mut().zip(&self.corner).rev() {
+            *x = if *x + step <= most { *x + step } else { 0 };
+            if *x > 0 {
+                break;
+            }
+            step = 1;
+        }
     }
 }
 
@@ -197,6 +220,7 @@ mod tests {
     use std::collections::HashMap;
 
     use super::*;
+    use crate::combinatorial::game::pieces;
     use crate::formula::{Scope, Text};
 
     /// The definition of the value, or `None` if play can leave the positions that come earlier in the array.
@@ -205,7 +229,8 @@ mod tests {
         let mut values = Vec::new();
         for formula in moves {
             for option in formula.eval(&inputs, &Budget::default()).ok()?.parts() {
-                values.push(*known.get(&coordinates(option, from.len())?)?);
+                let value = |piece| known.get(&coordinates(piece, from.len())?);
+                values.push(pieces(option).iter().try_fold(0, |sum, piece| Some(sum ^ value(piece)?))?);
             }
         }
         (0..).find(|value| !values.contains(value))
@@ -224,6 +249,8 @@ mod tests {
             "(m - 1, n) for k in 1..m % 3",
             "(m + 1, n) if m = 5 and n = 6",
             "(m - 3, n / 2) if m > 7",
+            "split((m, k), (m, n - k)) for k in 1..n // 2 if 2 * k != n",
+            "(m - 1, 12 - 2 * n) if m > 6",
         ];
         let scope = Scope::default().with_inputs(&["m", "n"]);
         let budget = Budget::default();
@@ -239,6 +266,23 @@ mod tests {
                 let expected = by_definition(&moves, &[m, n], &known);
                 assert_eq!(sweep.reach(&pair(m, n), &budget), Ok(expected), "{chosen:?} at ({m}, {n})");
                 known.extend(expected.map(|value| (vec![m, n], value)));
+            }
+        }
+    }
+
+    #[test]
+    fn long_rows_and_large_values_agree_with_the_definition() {
+        let scope = Scope::default().with_inputs(&["n"]);
+        let budget = Budget::default();
+        for written in [&["n - k^2 for k in 1..isqrt(n)"][..], &["0..n - 1", "split(k, n - k) for k in 1..n // 2"]] {
+            let moves: Vec<_> =
+                written.iter().map(|text| scope.compile_moves(&Text::new("moves", text)).unwrap().0).collect();
+            let mut sweep = Sweep::new(&moves, None, 1, &Value::Int(600), &budget).unwrap();
+            let mut known = HashMap::new();
+            for n in 0..=600 {
+                let expected = by_definition(&moves, &[n], &known).unwrap();
+                assert_eq!(sweep.reach(&Value::Int(n), &budget), Ok(Some(expected)), "{written:?} at {n}");
+                known.insert(vec![n], expected);
             }
         }
     }

@@ -18,6 +18,11 @@ pub fn show(document: &mut Document, step: &Step, solution: &Solution) {
         Step::Mex { part, rows } => mex(document, solution, *part, rows),
         Step::Periodic { period, heaps } => periodic(document, *period, heaps),
         Step::NimSum(values) => nim_sum(document, solution, values),
+        Step::AsMisereNim(heaps) => document.paragraph(format!(
+            "In these rules a heap of value 0 either has no move or can move to value 1. So a move that raises a value \
+             can be undone, and the game plays as misère Nim on the values: {}.",
+            listed(heaps, MOST_TERMS)
+        )),
         Step::SingleCounters { count } => document.paragraph(format!(
             "No heap is above 1, so the players take the {count} counters in turn, and whoever starts with an odd \
              number takes the last and loses."

@@ -28,6 +28,8 @@ pub enum Step {
     Periodic { period: Period, heaps: Vec<(Int, usize)> },
     /// The values to add in binary.
     NimSum(Vec<Int>),
+    /// The heaps of misère Nim that the components stand for.
+    AsMisereNim(Vec<Int>),
     /// Misère Nim, in which no heap is above 1.
     SingleCounters { count: usize },
     /// The first moves with their outcomes, and whether there are more.
@@ -51,25 +53,34 @@ pub fn steps(solution: &Solution, solver: &mut Solver, budget: &Budget) -> Vec<S
         return vec![Step::Theorem(working)];
     }
     if game.misere {
-        return Vec::from_iter(misere_step(game, sum, solver, budget).ok());
+        return misere_steps(game, sum, solver, budget).unwrap_or_default();
     }
-    let mut steps: Vec<Step> =
-        (0..game.parts.len().min(ROWS)).flat_map(|part| part_steps(game, part, solver, budget)).collect();
+    let mut steps = value_steps(game, solver, budget);
     let finite: Option<Vec<Int>> = solution.values.iter().flatten().map(|value| value.finite().cloned()).collect();
     steps.extend(finite.filter(|values| values.len() > 1).map(Step::NimSum));
     steps
 }
 
-fn misere_step(game: &Game, sum: &[Component], solver: &mut Solver, budget: &Budget) -> Result<Step> {
-    if sum.iter().all(|component| game.rules(component).plays_as_nim()) {
-        let heaps: Vec<Int> = sum.iter().map(|component| as_heap(&component.position)).collect();
-        let count = heaps.iter().filter(|heap| !heap.is_zero()).count();
-        return Ok(if heaps.iter().any(|heap| *heap > Int::ONE) {
-            Step::NimSum(heaps)
-        } else {
-            Step::SingleCounters { count }
-        });
+fn value_steps(game: &Game, solver: &mut Solver, budget: &Budget) -> Vec<Step> {
+    (0..game.parts.len().min(ROWS)).flat_map(|part| part_steps(game, part, solver, budget)).collect()
+}
+
+fn misere_steps(game: &Game, sum: &[Component], solver: &mut Solver, budget: &Budget) -> Result<Vec<Step>> {
+    let is_nim = sum.iter().all(|component| game.rules(component).plays_as_nim());
+    let heaps = if is_nim || sum.len() > 1 { solver.nim_heaps(sum, budget)? } else { None };
+    let Some(heaps) = heaps else { return Ok(vec![replies(game, sum, solver, budget)?]) };
+    let mut steps = Vec::new();
+    if !is_nim {
+        steps = value_steps(game, &mut Solver::new(&Game { misere: false, ..game.clone() }), budget);
+        steps.push(Step::AsMisereNim(heaps.clone()));
     }
+    let count = heaps.iter().filter(|heap| !heap.is_zero()).count();
+    let has_large_heap = heaps.iter().any(|heap| *heap > Int::ONE);
+    steps.push(if has_large_heap { Step::NimSum(heaps) } else { Step::SingleCounters { count } });
+    Ok(steps)
+}
+
+fn replies(game: &Game, sum: &[Component], solver: &mut Solver, budget: &Budget) -> Result<Step> {
     let mut moves = Vec::new();
     for (index, component) in sum.iter().enumerate() {
         for option in game.rules(component).moves(&component.position, budget)? {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Form, Forms, Options};
-use crate::combinatorial::game::{Position, Side, pieces};
-use crate::combinatorial::impartial::engine::{Node, Positions, too_many_positions};
+use crate::combinatorial::game::{Position, Side};
+use crate::combinatorial::impartial::engine::{END, MORE, Node, Positions, too_many_positions};
 use crate::combinatorial::rulesets::{Rules, abridged};
 use crate::diagnostic::{Error, Result};
 use crate::limits::Budget;
@@ -158,13 +158,13 @@ pub(super) fn loopy(position: &str) -> Error {
 /// The positions of any ruleset, known only by its moves.
 #[derive(Debug)]
 pub struct ByMoves {
-    rules: Arc<Rules>,
     positions: Positions,
+    options: Vec<Node>,
 }
 
 impl ByMoves {
     pub fn new(rules: Arc<Rules>) -> ByMoves {
-        ByMoves { positions: Positions::new(rules.clone()), rules }
+        ByMoves { positions: Positions::new(rules), options: Vec::new() }
     }
 }
 
@@ -178,11 +178,11 @@ impl Arena for ByMoves {
         _: &mut Forms,
         budget: &Budget,
     ) -> Result<Option<Form>> {
-        let from = self.positions.position(*node);
         for side in Side::BOTH {
-            for option in self.rules.moves_for(side, &from, budget)? {
-                let nodes = pieces(&option).iter().map(|piece| self.positions.node(piece, budget));
-                expansion.push(side, nodes.collect::<Result<Vec<_>>>()?);
+            self.options.clear();
+            self.positions.options_for(Some(side), *node, &mut self.options, budget)?;
+            for option in self.options.split_inclusive(|piece| piece & MORE == 0) {
+                expansion.push(side, option.iter().map(|piece| piece & !MORE).filter(|&piece| piece != END));
             }
         }
         Ok(None)

@@ -131,12 +131,16 @@ impl Custom {
         }
     }
 
+    fn lists_for(&self, side: Option<Side>) -> impl Iterator<Item = &MoveList> {
+        self.moves.iter().filter(move |list| side.is_none() || list.owner.is_none() || list.owner == side)
+    }
+
     /// One player's options, or both players'. Splits into the same positions in another order count once.
     fn distinct_options(&self, side: Option<Side>, from: &Position, budget: &Budget) -> Result<Moves<'static>> {
         self.check_allowed(from, budget)?;
         let mut options = Vec::new();
         let mut seen = FxHashSet::default();
-        for list in self.moves.iter().filter(|list| side.is_none() || list.owner.is_none() || list.owner == side) {
+        for list in self.lists_for(side) {
             for option in self.items(list, from, budget)?.parts().iter().map(|item| list.option(item)) {
                 if seen.insert(pieces(option).iter().cloned().sorted().collect_vec()) {
                     options.push(option.clone());
@@ -226,22 +230,14 @@ impl Ruleset for Custom {
         Sweep::new(&moves, self.guard.as_ref(), self.state.len(), corner, budget)
     }
 
-    fn collect_moves(&self, from: &Position, collector: &mut Collector, budget: &Budget) -> Result<()> {
+    fn collect_moves(&self, side: Option<Side>, from: &Position, into: &mut Collector, budget: &Budget) -> Result<()> {
+        let formulas = self.lists_for(side).map(|list| &list.formula);
+        if into.try_push_words(coordinates(&self.state, from), formulas, self.guard.as_ref(), budget)? {
+            return Ok(());
+        }
         self.check_allowed(from, budget)?;
-        for list in &self.moves {
-            let in_words = |options: &mut Vec<i64>| {
-                let Value::Int(heap) = from else { return false };
-                list.formula.evaluator(budget).small_items(&[*heap], options)
-                    && self.guard.as_ref().is_none_or(|guard| {
-                        let mut guard = guard.evaluator(budget);
-                        options.iter().all(|&option| guard.small(&[option]) == Some(1))
-                    })
-            };
-            if !collector.try_push_words(in_words, budget)? {
-                for option in self.items(list, from, budget)?.parts() {
-                    collector.push(option, budget)?;
-                }
-            }
+        for list in self.lists_for(side) {
+            self.items(list, from, budget)?.parts().iter().try_for_each(|option| into.push(option, budget))?;
         }
         Ok(())
     }
@@ -274,6 +270,9 @@ fn check_nesting(value: &Value, room: usize) -> Result<()> {
         Value::List(_) if room == 0 => {
             Err(Error::limit(format!("a position has lists nested more than {DEEPEST} deep")))
         }
-        _ => value.parts().iter().try_for_each(|part| check_nesting(part, room - 1)),
+        _ => {
+            let mut nested = value.parts().iter().filter(|part| matches!(part, Value::List(_) | Value::Split(_)));
+            nested.try_for_each(|part| check_nesting(part, room - 1))
+        }
     }
 }
