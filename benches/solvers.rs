@@ -93,6 +93,13 @@ fn custom_rule(bencher: Bencher, heap: usize) {
     solve(bencher, &toml, Search::Auto);
 }
 
+#[divan::bench(args = [10, 14], max_time = 2)]
+fn custom_rule_on_a_list(bencher: Bencher, coins: usize) {
+    let moves = "[abs(c[j] - (a <= j <= b)) for j in 1..len(c)] for b in 1..len(c) if c[b] = 1 for a in 1..b";
+    let toml = format!("rules = 'custom'\nstate = ['c']\nmoves = ['{moves}']\nstart = [{:?}]", vec![1; coins]);
+    solve(bencher, &toml, Search::Auto);
+}
+
 #[divan::bench(args = ["0.6", "0.007"], max_time = 2)]
 fn octal_game(bencher: Bencher, code: &str) {
     solve(bencher, &format!("rules = 'octal'\ncode = '{code}'\nheaps = [32768]"), Search::Auto);

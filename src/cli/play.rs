@@ -28,10 +28,18 @@ pub struct Args {
     /// Let the engine move first
     #[arg(long)]
     second: bool,
+    /// In a partizan game, let Right move first
+    #[arg(long)]
+    right_starts: bool,
 }
 
 pub fn run(game: &Game, args: &Args, input: &mut dyn BufRead, out: &mut dyn Write, budget: &Budget) -> Result<()> {
-    Match::new(game, out, budget)?.play(args.second, input)
+    let mut game = Match::new(game, out, budget)?;
+    if args.right_starts {
+        let sideless = || Error::input("--right-starts is for partizan games; here both players have the same moves");
+        game.turn = game.turn.with_other_mover().ok_or_else(sideless)?;
+    }
+    game.play(args.second, input)
 }
 
 struct Match<'a> {

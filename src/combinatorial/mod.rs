@@ -1,6 +1,7 @@
 //! Two players take turns, with nothing hidden and no chance.
 
 mod claims;
+mod commands;
 pub mod game;
 pub mod impartial;
 mod load;
@@ -14,7 +15,6 @@ mod walk;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use self::rulesets::Convention;
 use crate::diagnostic::Result;
 use crate::formula::Scope;
 use crate::input::toml::Table;
@@ -27,12 +27,7 @@ pub fn describes(root: &Table) -> bool {
 }
 
 pub fn read(root: &Table, scope: &Scope, budget: &Budget) -> Result<Arc<dyn Kind>> {
-    let game = load::read(root, scope, budget)?;
-    Ok(match game.convention() {
-        Convention::Impartial => Arc::new(impartial::Impartial(game)),
-        Convention::Partizan => Arc::new(partizan::Partizan(game)),
-        Convention::Scoring => Arc::new(scoring::Scoring(game)),
-    })
+    Ok(Arc::new(load::read(root, scope, budget)?))
 }
 
 /// A solver stays valid when a question to it fails, so a poisoned lock does no harm.

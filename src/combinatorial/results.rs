@@ -7,7 +7,7 @@ use super::rulesets::{Convention, Rules, Shape, in_sentence};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::document::{Document, code, prose, strong};
 use crate::formula::Value;
-use crate::kind::{self, SolveOptions};
+use crate::kind;
 
 /// The most moves in a result, and the most numbers and letters that they may hold together.
 const MOST_MOVES: usize = 1000;
@@ -94,15 +94,6 @@ pub fn shortfall(result: Result<()>) -> Result<Option<Error>> {
         Err(error) if error.kind() == ErrorKind::Input => Err(error),
         _ => Ok(result.err()),
     }
-}
-
-pub fn refuse_leader(options: &SolveOptions) -> Result<()> {
-    if options.leader.is_none() {
-        return Ok(());
-    }
-    let error = Error::input("in a combinatorial game the players already alternate, so there is no leader");
-    Err(error
-        .with_program_message("--leader is for strategic games; in a combinatorial game the players already alternate"))
 }
 
 pub fn capitalised(text: &str) -> String {

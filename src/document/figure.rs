@@ -46,6 +46,7 @@ pub struct Series {
 pub enum Tone {
     First,
     Second,
+    Third,
     /// For equilibria and other answers. Its dots are diamonds.
     Answer,
     /// For guide lines.

@@ -178,11 +178,12 @@ fn points(shape: &Shape) -> &[Point] {
     }
 }
 
-/// Blue and vermilion stay apart in the common kinds of colour blindness; dashes and shapes do so in grey.
+/// Blue, vermilion and bluish green stay apart in the common kinds of colour blindness; dashes and shapes do so in grey.
 fn look(tone: Tone) -> (&'static str, f64, &'static str) {
     match tone {
         Tone::First => ("#0072b2", 3.0, "none"),
         Tone::Second => ("#d55e00", 3.0, "9 5"),
+        Tone::Third => ("#009e73", 5.5, "none"),
         Tone::Answer => ("#000000", 5.5, "none"),
         Tone::Faint => ("#888888", 1.2, "3 4"),
     }

@@ -1,7 +1,5 @@
 //! The built-in functions on boards and graphs.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Value;
@@ -12,7 +10,7 @@ use crate::diagnostic::{Error, Result, Span};
 use crate::sort::Sort;
 
 /// A row and a column, from 1.
-type Cell = (i64, i64);
+pub type Cell = (i64, i64);
 
 /// The cells of a picture that hold a `.`, by rows. A `|` or a line break ends a row.
 pub fn free_cells(picture: &str) -> Result<Vec<Cell>> {
@@ -55,31 +53,44 @@ fn cell(value: &Value, span: &Span) -> Result<Cell> {
     }
 }
 
-/// The groups of cells that are joined by sides, each moved into the top left corner.
 pub fn regions(cells: &Value, span: &Span) -> Result<Value> {
-    let mut left: BTreeSet<Cell> = BTreeSet::new();
-    for item in list(cells, span)? {
-        left.insert(cell(item, span)?);
-    }
+    let cells = list(cells, span)?.iter().map(|item| cell(item, span)).collect::<Result<_>>()?;
+    Ok(Value::List(cell_regions(cells).iter().map(|group| cell_list(group)).collect()))
+}
+
+/// The groups of cells that are joined by sides, each moved into the top left corner.
+pub fn cell_regions(mut cells: Vec<Cell>) -> Vec<Vec<Cell>> {
+    cells.sort_unstable();
+    cells.dedup();
+    let mut is_grouped = vec![false; cells.len()];
     let mut groups = Vec::new();
-    while let Some(first) = left.pop_first() {
-        let mut group = vec![first];
-        let mut visited = 0;
-        while let Some(&(row, column)) = group.get(visited) {
-            visited += 1;
-            let neighbours = [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)];
-            group.extend(neighbours.into_iter().filter(|neighbour| left.remove(neighbour)));
+    let mut places = Vec::new();
+    for (start, &first) in cells.iter().enumerate() {
+        if std::mem::replace(&mut is_grouped[start], true) {
+            continue;
         }
+        places.clear();
+        places.push(start);
+        let mut visited = 0;
+        while let Some(&place) = places.get(visited) {
+            visited += 1;
+            let (row, column) = cells[place];
+            let beside = [(place.wrapping_sub(1), column - 1), (place + 1, column + 1)].into_iter();
+            let beside = beside.filter(|&(place, column)| cells.get(place) == Some(&(row, column))).map(|it| it.0);
+            let across = [row - 1, row + 1].into_iter().filter_map(|row| cells.binary_search(&(row, column)).ok());
+            places.extend(beside.chain(across).filter(|&place| !std::mem::replace(&mut is_grouped[place], true)));
+        }
+        places.sort_unstable();
+        let mut group: Vec<Cell> = places.iter().map(|&place| cells[place]).collect();
         let leftmost = group.iter().fold(first.1, |least, cell| least.min(cell.1));
         for (row, column) in &mut group {
             *row -= first.0 - 1;
             *column -= leftmost - 1;
         }
-        group.order();
         groups.push(group);
     }
     groups.order();
-    Ok(Value::List(groups.iter().map(|group| cell_list(group)).collect()))
+    groups
 }
 
 /// The edges that a path joins to `root`.

@@ -206,7 +206,10 @@ impl Machine<'_> {
                 boards::cell_list(&boards::free_cells(picture)?)
             }
             Builtin::Regions => {
-                self.state.meter.tick(8 * first.size() as u64).and_then(|()| boards::regions(first, span))?
+                self.state.meter.tick(4 * first.size() as u64)?;
+                let regions = boards::regions(first, span)?;
+                self.state.boards.iter_mut().for_each(|boards| boards.push((first.clone(), regions.clone())));
+                regions
             }
             Builtin::Attached => {
                 self.state.meter.tick(4 * first.size() as u64)?;

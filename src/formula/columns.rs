@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::arithmetic::{on_words, power_of_words};
 use super::builtin::Builtin;
 use super::node::{Clause, Node, Op};
-use super::small::{integers, item_at};
+use super::small::{has_bit, integers, item_at};
 use super::syntax::{Comparison, Operator};
 use super::{Program, Value};
 use crate::algebra::Relation;
@@ -46,10 +46,10 @@ pub struct Columns {
 }
 
 impl Columns {
-    /// `locals` holds the register of each local that `node` may use.
-    pub fn compile(program: &Program, node: &Node, locals: &[usize]) -> Option<Columns> {
+    /// `locals` holds the register of each local that `node` may use, and `lists` a bit for each input that is a list.
+    pub fn compile(program: &Program, node: &Node, locals: &[usize], lists: u64) -> Option<Columns> {
         let mut compiler =
-            Compiler { program, steps: Vec::new(), locals: Vec::new(), memo: FxHashMap::default(), visits: 0 };
+            Compiler { program, lists, steps: Vec::new(), locals: Vec::new(), memo: FxHashMap::default(), visits: 0 };
         compiler.locals = locals.iter().map(|&register| compiler.register(register)).collect::<Option<_>>()?;
         let result = compiler.column(node)?;
         Some(Columns { steps: compiler.steps, result })
@@ -136,6 +136,7 @@ const EQUAL: Binary = Binary::Compare(Relation::Eq);
 
 struct Compiler<'a> {
     program: &'a Program,
+    lists: u64,
     steps: Vec<Step>,
     /// The column of each local of the routine being compiled.
     locals: Vec<usize>,
@@ -196,7 +197,7 @@ impl Compiler<'_> {
         self.visit()?;
         match &node.op {
             Op::Const(Value::Int(n)) => self.constant(*n),
-            Op::Input(slot) => self.register(*slot),
+            Op::Input(slot) if !has_bit(self.lists, *slot) => self.register(*slot),
             Op::Local(slot) => Some(self.locals[*slot]),
             Op::Memo(routine) => {
                 let column = self.memo.get(routine).copied().or_else(|| self.routine(*routine, Vec::new()))?;

@@ -18,6 +18,7 @@ impl Formula {
         let root = node(Op::Chain(node(Op::Const(Value::Int(0))).into(), terms.into_iter().map(term).collect()));
         let routines = Vec::new();
         Formula::new(Program {
+            is_scored: false,
             root,
             routines,
             inputs,

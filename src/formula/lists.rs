@@ -15,6 +15,8 @@ pub fn offset(place: &Value, length: usize, span: &Span) -> Result<usize> {
     match place {
         Value::Int(k) if *k >= 1 && *k as u64 <= length as u64 => Ok(*k as usize - 1),
         Value::Int(k) if length == 0 => Err(Error::input(format!("the list is empty, so it has no item {k}")).at(span)),
+        Value::Int(..=0) => Err(expected(&format!("an index from 1 to {length}"), place, span)
+            .with_help("places count from 1, so the first item is `a[1]` and the last `a[len(a)]`")),
         _ => Err(expected(&format!("an index from 1 to {length}"), place, span)),
     }
 }

@@ -31,11 +31,21 @@ pub struct State {
     pub measuring: bool,
     /// Whether to take short cuts. Tests turn them off to compare.
     pub glances: bool,
+    /// If wanted, each board that `regions` was given, with its regions.
+    pub boards: Option<Vec<(Value, Value)>>,
 }
 
 impl State {
     pub fn new(meter: Meter) -> State {
-        State { meter, locals: Vec::new(), memo: Vec::new(), calls: Calls::default(), measuring: false, glances: true }
+        State {
+            meter,
+            locals: Vec::new(),
+            memo: Vec::new(),
+            calls: Calls::default(),
+            measuring: false,
+            glances: true,
+            boards: None,
+        }
     }
 }
 

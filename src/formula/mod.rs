@@ -27,11 +27,12 @@ mod tests;
 mod text;
 mod types;
 mod value;
+mod word_lists;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-pub use boards::free_cells;
+pub use boards::{Cell, cell_regions, free_cells};
 pub use columns::ROWS;
 pub use lexer::{name, plain};
 pub use oracle::Oracle;
@@ -67,14 +68,23 @@ struct Program {
     /// Whether it uses `i` or a variable such as `x1`.
     singles_out_a_player: bool,
     written_as: Type,
+    /// Whether it lists moves that each come with a score.
+    is_scored: bool,
 }
 
 #[derive(Clone)]
-pub struct Formula(Arc<(Program, OnceLock<small::Compiled>)>);
+pub struct Formula(Arc<Shared>);
+
+/// A program, with the faster forms that are made of it when first needed.
+struct Shared {
+    program: Program,
+    small: OnceLock<small::Compiled>,
+    stripes: OnceLock<stripes::Compiled>,
+}
 
 impl Formula {
     fn new(program: Program) -> Formula {
-        Formula(Arc::new((program, OnceLock::new())))
+        Formula(Arc::new(Shared { program, small: OnceLock::new(), stripes: OnceLock::new() }))
     }
 
     pub fn constant(value: Value, span: Span) -> Formula {
@@ -87,15 +97,16 @@ impl Formula {
             inputs_used: 0,
             singles_out_a_player: false,
             written_as,
+            is_scored: false,
         })
     }
 
     fn program(&self) -> &Program {
-        &self.0.0
+        &self.0.program
     }
 
     fn compiled(&self) -> &small::Compiled {
-        self.0.1.get_or_init(|| small::compile(self.program()))
+        self.0.small.get_or_init(|| small::compile(self.program()))
     }
 
     pub fn span(&self) -> &Span {
@@ -120,11 +131,6 @@ impl Formula {
         inspect::is_symmetric(self.program())
     }
 
-    /// Whether [`Stripes::list`] can ever list its moves.
-    pub fn has_stripes(&self) -> bool {
-        self.compiled().stripes.is_some()
-    }
-
     /// The labels that it compares actions with, so that a misspelt one can be reported.
     pub fn sought_labels(&self) -> Vec<(Arc<str>, Span)> {
         inspect::sought_labels(self.program())
@@ -139,6 +145,14 @@ impl Formula {
         let mut evaluator = self.evaluator(budget);
         let value = evaluator.value_with(inputs, oracle)?;
         evaluator.state.meter.report().map(|()| value)
+    }
+
+    /// Each board that is cut into `regions` on the way to the value, with those regions.
+    pub fn boards_cut(&self, inputs: &[Value], budget: &Budget) -> Result<Vec<(Value, Value)>> {
+        let mut evaluator = self.evaluator(budget);
+        evaluator.state.boards = Some(Vec::new());
+        evaluator.value(inputs)?;
+        Ok(evaluator.state.boards.unwrap_or_default())
     }
 
     /// For evaluating many times.

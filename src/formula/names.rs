@@ -138,6 +138,8 @@ impl Scope {
                 error.with_help("write just the payoff; each player is taken to maximise it")
             }
             "scoring" => error.with_help("`scoring` belongs in `moves`, as in `n - k scoring k for k in 1..3`"),
+            "range" => error.with_help("write a range as `1..n`, with both ends included"),
+            "enumerate" | "zip" => error.with_help("count through the places, as in `a[j] for j in 1..len(a)`"),
             "elif" => error.with_help("write `else if`"),
             "mod" => error.with_help("write the remainder as `a % b`"),
             "sin" | "cos" | "tan" => {

@@ -136,6 +136,12 @@ impl<'a> Parser<'a> {
             ("`)`", Token::Sign("]")) | ("`]`", Token::Sign(")")) => {
                 error.with_help("in a formula, write an interval as a condition, such as `0 <= x < 1`")
             }
+            (_, Token::Sign("]")) if self.at > 0 && self.written(self.at - 1, self.at) == ".." => {
+                error.with_help("a slice needs both its ends, as in `a[2..len(a)]`")
+            }
+            _ if self.at > 0 && matches!(self.written(self.at - 1, self.at + 1), "<<" | ">>") => {
+                error.with_help("write a shift as `n * 2^k` or `n // 2^k`")
+            }
             ("an operator", _) if self.at > 0 && self.written(self.at - 1, self.at) == "mod" => {
                 error.with_help("write the remainder as `a % b`")
             }

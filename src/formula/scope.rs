@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::builtin::Builtin;
 use super::syntax::{Expr, Kind};
-use super::{Formula, Text, Value, lexer, parser, resolve};
+use super::{Formula, Program, Text, Value, lexer, parser, resolve};
 use crate::diagnostic::{Error, ErrorKind, Result, Span};
 use crate::limits::Budget;
 use crate::num::Rational;
@@ -209,7 +209,8 @@ impl Scope {
     pub fn compile_moves(&self, text: &Text) -> Result<(Formula, bool)> {
         let may_score = self.lookup("scoring").is_none();
         let (moves, scores) = parser::parse_items(text, &|name| self.is_function(name), may_score)?;
-        Ok((resolve::formula(self, &moves)?, scores))
+        let program = Program { is_scored: scores, ..resolve::program(self, &moves)? };
+        Ok((Formula::new(program), scores))
     }
 
     /// The value of a formula that uses no inputs.

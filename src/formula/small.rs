@@ -2,20 +2,19 @@
 //!
 //! It gives up, with `None`, on overflow, a fraction or a fault. The evaluator then has the last word.
 
+use std::cmp::Ordering;
+use std::ops::Range;
+
 use super::arithmetic::{on_words, power_of_words};
 use super::builtin::{self, Builtin};
-use super::columns::{Columns, ROWS};
+use super::columns::Columns;
 use super::meter::Meter;
-use super::node::{Clause, Node, Op};
-use super::stripes::Emit;
+use super::node::{Node, Op};
 use super::syntax::{Comparison, Operator};
 use super::{Program, Value};
 
 /// `[let]` names are written out in full, up to this many nodes.
 const MAX_NODES: usize = 2_000;
-
-/// A loop with fewer turns is quicker one item at a time.
-const FEW: usize = 12;
 
 /// Inputs and locals, then the items of the lists being built.
 pub struct Words<'a> {
@@ -23,6 +22,15 @@ pub struct Words<'a> {
     pub items: &'a mut Vec<i64>,
     pub scratch: &'a mut Vec<i64>,
     pub meter: &'a mut Meter,
+}
+
+impl Words<'_> {
+    /// Where the items of an input that is a list lie.
+    #[inline]
+    pub fn input(&self, slot: usize) -> Range<usize> {
+        let start = self.registers[slot] as usize + 1;
+        start..start + self.items[start - 1] as usize
+    }
 }
 
 type Compute = Box<dyn Fn(&mut Words) -> Option<i64> + Send + Sync>;
@@ -48,8 +56,6 @@ impl Word {
 
 pub struct Compiled {
     pub number: Option<Word>,
-    /// For a list of moves.
-    pub stripes: Option<Emit>,
     pub columns: Option<Columns>,
     pub registers: usize,
     /// The steps charged for a run, or for each turn of a loop in it.
@@ -57,18 +63,19 @@ pub struct Compiled {
 }
 
 pub fn compile(program: &Program) -> Compiled {
-    let mut compiler = Compiler { program, locals: Vec::new(), registers: program.inputs, nodes: 0 };
+    let mut compiler = Compiler::new(program, 0);
     let number = compiler.word(&program.root);
-    let stripes = if number.is_none() { compiler.stripes(&program.root) } else { None };
-    let columns = Columns::compile(program, &program.root, &[]);
-    Compiled { number, stripes, columns, registers: compiler.registers, steps: 1 + compiler.nodes as u64 / 4 }
+    let columns = Columns::compile(program, &program.root, &[], 0);
+    Compiled { number, columns, registers: compiler.registers, steps: compiler.steps() }
 }
 
 pub(super) struct Compiler<'a> {
     pub program: &'a Program,
     /// The register of each local of the routine being compiled.
     pub locals: Vec<usize>,
-    registers: usize,
+    /// A bit for each input that is a list. Its register says where it lies in `Words::items`, after its length.
+    pub lists: u64,
+    pub registers: usize,
     pub nodes: usize,
 }
 
@@ -96,7 +103,7 @@ fn reading(list: Fill, key: Word, f: impl Fn(&[i64], i64) -> Option<i64> + Send 
     })
 }
 
-fn listing(items: Vec<Word>) -> Fill {
+pub fn listing(items: Vec<Word>) -> Fill {
     Box::new(move |words| {
         for item in &items {
             let item = item.get(words)?;
@@ -106,10 +113,15 @@ fn listing(items: Vec<Word>) -> Fill {
     })
 }
 
+pub fn has_bit(bits: u64, place: usize) -> bool {
+    place < 64 && bits >> place & 1 == 1
+}
+
 pub fn integers(value: &Value) -> Option<Vec<i64>> {
     value.as_list()?.iter().map(|item| if let Value::Int(n) = item { Some(*n) } else { None }).collect()
 }
 
+#[inline]
 pub fn item_at(items: &[i64], index: i64) -> Option<i64> {
     items.get(usize::try_from(index).ok()?.checked_sub(1)?).copied()
 }
@@ -136,7 +148,20 @@ fn aggregate(function: Builtin) -> Option<Aggregate> {
     })
 }
 
-impl Compiler<'_> {
+impl<'a> Compiler<'a> {
+    pub fn new(program: &'a Program, lists: u64) -> Compiler<'a> {
+        Compiler { program, locals: Vec::new(), lists, registers: program.inputs, nodes: 0 }
+    }
+
+    pub fn is_list(&self, input: usize) -> bool {
+        has_bit(self.lists, input)
+    }
+
+    /// The steps to charge for a run of all that is compiled.
+    pub fn steps(&self) -> u64 {
+        1 + self.nodes as u64 / 4
+    }
+
     pub fn count(&mut self, nodes: usize) -> Option<()> {
         self.nodes += nodes;
         (self.nodes <= MAX_NODES).then_some(())
@@ -151,7 +176,7 @@ impl Compiler<'_> {
         nodes.iter().map(|node| self.word(node)).collect()
     }
 
-    fn inline<T>(
+    pub fn inline<T>(
         &mut self,
         routine: usize,
         locals: Vec<usize>,
@@ -169,7 +194,7 @@ impl Compiler<'_> {
             Op::Const(Value::Int(n)) => Word::Const(*n),
             // A fraction or a label in a case that seldom arises should not slow the other cases.
             Op::Const(value) if value.as_list().is_none() => computed(|_| None),
-            Op::Input(slot) => Word::Register(*slot),
+            Op::Input(slot) if !self.is_list(*slot) => Word::Register(*slot),
             Op::Local(slot) => Word::Register(self.locals[*slot]),
             Op::Memo(routine) => self.inline(*routine, Vec::new(), Self::word)?,
             Op::Apply(routine, arguments) => self.apply(*routine, arguments)?,
@@ -208,6 +233,10 @@ impl Compiler<'_> {
             Op::Index(list, index) => match &list.op {
                 Op::Const(list) => {
                     integers(list).zip(self.word(index)).map(|(items, k)| unary(k, move |k| item_at(&items, k)))?
+                }
+                &Op::Input(slot) if self.is_list(slot) => {
+                    let place = self.word(index)?;
+                    computed(move |words| place.get(words).and_then(|k| item_at(&words.items[words.input(slot)], k)))
                 }
                 _ => reading(self.list(list)?, self.word(index)?, item_at),
             },
@@ -255,7 +284,13 @@ impl Compiler<'_> {
             Comparison::Is(relation) => Some((*relation, self.word(operand)?)),
             _ => None,
         });
-        let rest = rest.collect::<Option<Vec<_>>>()?;
+        let rest = match <[_; 1]>::try_from(rest.collect::<Option<Vec<_>>>()?) {
+            Ok([(relation, second)]) => {
+                let truths = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(|order| relation.holds(order));
+                return Some(binary(first, second, move |a, b| Some(truths[(a.cmp(&b) as i8 + 1) as usize].into())));
+            }
+            Err(several) => several,
+        };
         Some(computed(move |words| {
             let mut left = first.get(words)?;
             for (relation, operand) in &rest {
@@ -271,6 +306,9 @@ impl Compiler<'_> {
 
     fn call(&mut self, function: Builtin, arguments: &[Node]) -> Option<Word> {
         Some(match (function, arguments) {
+            (Builtin::Len, &[Node { op: Op::Input(slot), .. }]) if self.is_list(slot) => {
+                computed(move |words| Some(words.input(slot).len() as i64))
+            }
             (Builtin::Abs, [x]) => unary(self.word(x)?, i64::checked_abs),
             (Builtin::Isqrt, [x]) => unary(self.word(x)?, i64::checked_isqrt),
             (Builtin::Floor | Builtin::Ceil, [x]) => self.word(x)?,
@@ -290,103 +328,9 @@ impl Compiler<'_> {
             }
         })
     }
-
-    pub fn list(&mut self, node: &Node) -> Option<Fill> {
-        self.count(1)?;
-        Some(match &node.op {
-            Op::Const(list) => {
-                let items = integers(list)?;
-                Box::new(move |words| {
-                    words.items.extend_from_slice(&items);
-                    words.meter.tick(items.len() as u64 / 8).ok()
-                })
-            }
-            &Op::Crowd { except } => {
-                let count = self.program.inputs;
-                let (before, after) = except.map_or((count, count), |own| (own, own + 1));
-                self.count(count / 8)?;
-                Box::new(move |words| {
-                    words.items.extend_from_slice(&words.registers[..before]);
-                    words.items.extend_from_slice(&words.registers[after..count]);
-                    Some(())
-                })
-            }
-            Op::Memo(routine) => self.inline(*routine, Vec::new(), Self::list)?,
-            Op::List(items) => listing(self.words(items)?),
-            Op::Range(parts) => {
-                let [low, high, step] = self.words(&parts[..])?.try_into().ok()?;
-                Box::new(move |words| {
-                    let low = low.get(words)?;
-                    let high = high.get(words)?;
-                    let step = step.get(words)?;
-                    let count = on_words(Operator::FloorDivide, high.checked_sub(low)?, step)?.checked_add(1)?.max(0);
-                    (count as usize <= words.meter.budget.limits().list).then_some(())?;
-                    words.items.extend((0..count).map(|k| low + k * step));
-                    words.meter.tick(count as u64 / 8).ok()
-                })
-            }
-            Op::Builtin(Builtin::Divisors, arguments) => {
-                let x = self.word(&arguments[0])?;
-                Box::new(move |words| factorable(&x, words).map(|n| words.items.extend(builtin::divisors(n))))
-            }
-            Op::Comprehension(item, clauses) => self.comprehension(item, clauses)?,
-            _ => return None,
-        })
-    }
-
-    fn comprehension(&mut self, item: &Node, clauses: &[Clause]) -> Option<Fill> {
-        let Some((clause, rest)) = clauses.split_first() else { return Some(listing(vec![self.word(item)?])) };
-        match clause {
-            Clause::If(condition) => {
-                let condition = self.word(condition)?;
-                let then = self.comprehension(item, rest)?;
-                Some(Box::new(move |words| if condition.get(words)? != 0 { then(words) } else { Some(()) }))
-            }
-            Clause::Unpack(..) => None,
-            Clause::For(source) => {
-                let source = self.list(source)?;
-                let register = self.register();
-                let nodes = self.nodes;
-                self.locals.push(register);
-                let body = self.comprehension(item, rest);
-                let columns = rest.is_empty().then(|| Columns::compile(self.program, item, &self.locals)).flatten();
-                self.locals.pop();
-                let body = body?;
-                let steps = 1 + (self.nodes - nodes) as u64 / 8;
-                Some(Box::new(move |words| {
-                    let start = words.items.len();
-                    source(words)?;
-                    let end = words.items.len();
-                    words.meter.tick((end - start) as u64 * steps).ok()?;
-                    let done = columns.as_ref().map_or(start, |columns| map_in_place(columns, register, start, words));
-                    for at in done..end {
-                        words.registers[register] = words.items[at];
-                        body(words)?;
-                    }
-                    words.items.drain(done..end);
-                    (words.items.len() <= words.meter.budget.limits().list).then_some(())
-                }))
-            }
-        }
-    }
 }
 
-/// Replaces items from `start` on by the values of `columns` with `register` bound to them, for as long as that works.
-/// Returns where it stopped.
-fn map_in_place(columns: &Columns, register: usize, start: usize, words: &mut Words) -> usize {
-    let mut done = start;
-    for items in words.items[start..].chunks_mut(ROWS).filter(|items| items.len() >= FEW) {
-        let load = |wanted: usize, column: &mut [i64]| {
-            if wanted == register { column.copy_from_slice(items) } else { column.fill(words.registers[wanted]) }
-        };
-        let Some(values) = columns.run(items.len(), words.scratch, load) else { break };
-        items.copy_from_slice(values);
-        done += items.len();
-    }
-    done
-}
-
-fn factorable(x: &Word, words: &mut Words) -> Option<i64> {
+pub fn factorable(x: &Word, words: &mut Words) -> Option<i64> {
     let n = x.get(words)?;
     words.meter.tick(builtin::trial_divisions(n)?).ok().map(|()| n)
 }

@@ -23,6 +23,14 @@ pub trait Play: Send + Sync {
     fn ending(&self) -> Option<String> {
         None
     }
+
+    fn with_other_mover(&self) -> Option<Turn> {
+        None
+    }
+
+    fn picture(&self) -> Option<String> {
+        None
+    }
 }
 
 /// A position with a player to move. It displays as text for a terminal.
@@ -52,6 +60,11 @@ impl Turn {
         self.0.components()
     }
 
+    /// The position as an SVG picture, where it is a Domineering board or a Hackenbush drawing.
+    pub fn picture(&self) -> Option<String> {
+        self.0.picture()
+    }
+
     /// Who wins from here under best play, or has won. [`Winner::First`] is the player whose turn this is.
     pub fn winner(&self, budget: &Budget) -> Result<Winner> {
         self.0.winner(budget)
@@ -65,6 +78,11 @@ impl Turn {
     /// In a game with scores that is over, a sentence that gives them.
     pub fn ending(&self) -> Option<String> {
         self.0.ending()
+    }
+
+    /// In a partizan game, the same position with the other player to move. Play starts with Left unless this is used.
+    pub fn with_other_mover(&self) -> Option<Turn> {
+        self.0.with_other_mover()
     }
 
     /// The legal moves, or the first `most` of them.

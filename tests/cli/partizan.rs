@@ -119,6 +119,27 @@ fn a_huge_heap_in_a_sum_has_its_winning_move() {
 }
 
 #[test]
+fn a_huge_heap_may_stand_beside_a_hot_game() {
+    let result = solved("[[part]]\nrules = 'nim'\nheaps = [1000000]\n[[part]]\nrules = 'value'\ngames = ['{2 | *3}']");
+    assert_eq!((&result["value"], &result["outcome"]), (&json!("{2*1000000 | *1000003}"), &json!("L")));
+    let result = solved("rules = 'value'\ngames = ['*6000', '+-1']");
+    assert_eq!(result["winning_moves"]["right"], json!([{"component": 2, "from": "+-1", "to": ["-1"]}]));
+}
+
+#[test]
+fn boards_may_be_larger_than_a_bitboard() {
+    let staircase = (0..12).map(|row| format!("{}..", "#".repeat(row))).collect::<Vec<_>>().join("|");
+    let apart = format!("..{0}..|..{0}#.", "#".repeat(100));
+    let custom = format!(
+        "rules = 'custom'\nstate = 'f'\nstart = [\"board('{staircase}')\"]\n\
+         left = 'split(g for g in regions(without(f, (r, c), (r + 1, c)))) for (r, c) in f if (r + 1, c) in f'\n\
+         right = 'split(g for g in regions(without(f, (r, c), (r, c + 1)))) for (r, c) in f if (r, c + 1) in f'"
+    );
+    let expected = [values(&custom).remove(0), "+-1 + *".into()];
+    assert_equal(&values(&format!("rules = 'domineering'\nboards = ['{staircase}', '{apart}']")), &expected);
+}
+
+#[test]
 fn thermographs_bend_where_a_threat_is_answered() {
     for (game, mean, temperature) in
         [("{5 | {4 | -6}}", "4", "1"), ("{{5 | 3} | -2}", "1", "3"), ("-3/8", "-3/8", "-1/8")]
@@ -137,6 +158,11 @@ fn claims_are_judged_by_equality_and_refuted_with_a_move() {
         ("outcome = 'first player wins'", "correct", ""),
         ("outcome = 'R'", "wrong", "cover (1, 2) and (2, 2)"),
         ("temperature = 1.25", "correct", ""),
+        ("temperature = t = 5/4", "correct", ""),
+        ("value = G = 2 || -1/2", "correct", ""),
+        ("value = up star", "wrong", "If the game were worth ↑*"),
+        ("value = 1/3", "wrong", "power of 2"),
+        ("outcome = G || 0", "correct", ""),
         ("mean = 1", "wrong", "3/4"),
     ] {
         let result = run(&["check", "games/domineering.toml", "--claim", claim, "--format", "json"], "").json();
@@ -154,16 +180,19 @@ fn the_engine_wins_when_the_user_slips() {
     assert!(said.contains("numbered 1 to 3") && said.contains("Left to move"), "{said}");
     let said = run(&["play", "games/domineering.toml", "--second"], "").stdout;
     assert!(said.contains("I cover (1, 2) and (2, 2)") && said.contains("so I win"), "{said}");
+    let said = run(&["play", "games/domineering.toml", "--right-starts"], "1\n").stdout;
+    assert!(said.contains("Right to move") && said.contains("1. cover (1, 1) and (1, 2)"), "{said}");
+    assert_eq!(run(&["play", "games/nim.toml", "--right-starts"], "").code, 2);
 }
 
 #[test]
 fn bad_games_are_refused_with_their_cause() {
     for (game, code, words) in [
-        ("rules = 'value'\ngames = ['{1 | 2 | 3}']", 2, "one `|`"),
+        ("rules = 'value'\ngames = ['{1 | 2 | 3}']", 2, "one main bar"),
         ("rules = 'value'\ngames = ['1/3']", 2, "power of 2"),
         ("rules = 'value'\ngames = ['{1, | 2}']", 2, "missing"),
-        ("rules = 'value'\ngames = ['3·↑']", 2, "before `·`"),
-        ("rules = 'domineering'\nboards = ['99999999999999999999x9']", 3, "128 cells"),
+        ("rules = 'value'\ngames = ['3·*']", 2, "before `·`"),
+        ("rules = 'domineering'\nboards = ['99999999999999999999x9']", 3, "10000 cells"),
         ("rules = 'hackenbush'\nedges = [['a', 'b', 'red']]", 2, "no path"),
         ("rules = 'hackenbush'\nstalks = ['BX']", 2, "`X`"),
         ("rules = 'toads-and-frogs'\nstrips = 'T_F'\nmisere = true", 2, "misère"),

@@ -96,6 +96,12 @@ fn faults_point_at_their_cause() {
     for (rest, code, words) in [
         ("moves = 'a[2..len(a)] if len(a) > 0'\nstart = [1, 2, 3]", 2, "start = [[1, 2, 3]]"),
         ("moves = 'split([k for k in 1..a - 1]) if a > 1'\nstart = [3]", 2, "without square brackets"),
+        ("moves = 'a[2..len(a)] if len(a) > 0'\nstart = [\"'HTH'\"]", 2, "chars('HTH')"),
+        ("moves = 'a[2..len(a)] if len(a) > 0'\nstart = ['HTH']", 2, "chars('HTH')"),
+        ("moves = 'a[2..]'\nstart = [[1]]", 2, "both its ends"),
+        ("moves = '[a[-1]]'\nstart = [[1]]", 2, "the last `a[len(a)]`"),
+        ("moves = 'a >> 1'\nstart = [1]", 2, "n // 2^k"),
+        ("moves = 'k for k in range(a)'\nstart = [1]", 2, "`1..n`"),
         ("moves = 'a - 1'\nwhere = 'a > 0'\nstart = [3]", 2, "`where` does not allow"),
         ("moves = 'a - 1 if a > 1'\nwhere = 'a > 0'\nstart = [0]", 2, "the start 0"),
         ("moves = 'split(1, 1) scoring 1 if a > 1'\nstart = [3]", 2, "`split`"),
@@ -116,4 +122,12 @@ fn truths_may_stand_in_a_start() {
     let game =
         custom("'n', 'may_pass'", "moves = ['(n - 1, may_pass) if n > 0', '(n, 0) if may_pass']\nstart = [[2, true]]");
     assert_eq!(ask("solve", &game, &["--format", "json"]).json()["winner"], "first");
+}
+
+#[test]
+fn a_move_is_named_by_what_it_removes() {
+    let said = run(&["solve", "games/cram.toml"], "").stdout;
+    assert!(said.contains("Remove (2, 2) and (2, 3), leaving"), "{said}");
+    let divisors = custom("'s'", "moves = '[y for y in s if x % y != 0] for x in s'\nstart = ['1..10']");
+    assert!(ask("solve", &divisors, &[]).stdout.contains("Remove the 1, the 2 and the 4."));
 }

@@ -23,6 +23,10 @@ impl Turn {
         self.0.to_string()
     }
 
+    fn with_other_mover(&self) -> Option<Turn> {
+        self.0.with_other_mover().map(Turn)
+    }
+
     fn winner(&self, py: Python<'_>, allowance: Allowance) -> PyResult<&'static str> {
         let turn = self.0.clone();
         Ok(match allowance.run(py, move |budget| turn.winner(budget))? {

@@ -121,6 +121,11 @@ def test_a_class_is_graded(tmp_path):
     assert "wrong" in book.feedback()["bob"]
 
 
+def test_either_side_may_start_a_partizan_game():
+    turn = Game.from_toml("rules = 'domineering'\nboards = ['2x1']").play()
+    assert (turn.winner(), turn.with_other_mover().winner()) == ("first", "second")
+
+
 def test_best_play_wins_nim():
     turn = Game.from_toml("rules = 'nim'\nheaps = [2, 5, 4]").play()
     assert len(turn.moves()) == 11 and turn.best_move().play().winner() == "second"

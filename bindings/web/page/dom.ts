@@ -75,7 +75,7 @@ export function failureNotice(failure: Failure, ...extras: Child[]): HTMLElement
 }
 
 /** The only place where markup enters the page. The library has escaped users' text in it. */
-export function showReport(container: HTMLElement, report: Report): void {
+export function showReport(container: HTMLElement, report: Pick<Report, "text">): void {
   container.innerHTML = report.text;
   // A large tree scrolls, since it would be unreadable if it shrank to fit.
   const picture = container.querySelector("svg");

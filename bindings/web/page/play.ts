@@ -1,6 +1,6 @@
 /** A game against the engine, by clicking. */
 
-import { button, el, failureNotice, field, fill, sentence } from "./dom";
+import { button, el, failureNotice, field, fill, sentence, showReport } from "./dom";
 import type { Engine } from "./engine";
 import type { Move, Source, Turn } from "./protocol";
 
@@ -9,6 +9,7 @@ const ENDINGS = { win: "You win.", loss: "The engine wins.", draw: "The game is 
 export class Board {
   private moves: string[] = [];
   private engineFirst = false;
+  private rightFirst = false;
   /** The game that the moves belong to. */
   private begun = "";
   private requests = 0;
@@ -31,6 +32,7 @@ export class Board {
   async show(): Promise<void> {
     if (JSON.stringify(this.game()) === this.begun) return;
     this.begun = "";
+    this.rightFirst = false;
     fill(this.stage);
     fill(this.status);
     await this.replay([], false);
@@ -41,7 +43,7 @@ export class Board {
     const request = ++this.requests;
     const hadFocus = this.stage.contains(document.activeElement);
     this.stage.inert = true;
-    const { value, error } = await this.engine.ask("play", { game, moves, engineFirst });
+    const { value, error } = await this.engine.ask("play", { game, moves, engineFirst, rightFirst: this.rightFirst });
     if (request !== this.requests) return;
     this.stage.inert = false;
     fill(this.messages, error && failureNotice(error));
@@ -78,16 +80,20 @@ export class Board {
     const advise = (): void => {
       fill(this.messages, el("p", { class: "notice note" }, advice(turn)));
     };
+    const changeSides = (): Promise<void> => {
+      this.rightFirst = !this.rightFirst;
+      return this.replay([]);
+    };
+    const sides =
+      turn.hasSides && button(`Start again as ${this.rightFirst === this.engineFirst ? "Right" : "Left"}`, changeSides);
     const history = turn.played.map((move, place) =>
       el("li", {}, el("strong", {}, this.isEngines(place) ? "Engine: " : "You: "), move.description),
     );
     fill(
       this.stage,
-      turn.heaps
-        ? el("div", { class: "heaps" }, ...turn.heaps.map((heap, k) => this.heap(heap, k)))
-        : el("pre", {}, turn.position),
+      turn.heaps ? el("div", { class: "heaps" }, ...turn.heaps.map((heap, k) => this.heap(heap, k))) : position(turn),
       turn.heaps && el("p", { class: "hint" }, "Click a counter to take it, and those after it."),
-      el("div", { class: "row" }, undo, button("Hint", advise, { disabled: over })),
+      el("div", { class: "row" }, undo, button("Hint", advise, { disabled: over }), sides),
       !over && this.list(turn),
       el("h2", {}, "Rules"),
       el("p", {}, turn.rules),
@@ -129,6 +135,13 @@ export class Board {
     const open = clickable < buttons.length;
     return el("details", { open }, summary, el("div", { class: "moves" }, ...buttons), turn.moreMoves && form);
   }
+}
+
+function position(turn: Turn): HTMLElement {
+  if (!turn.picture) return el("pre", {}, turn.position);
+  const picture = el("div", { class: "position", role: "img", "aria-label": turn.position });
+  showReport(picture, { text: turn.picture });
+  return picture;
 }
 
 function advice({ outlook, best }: Turn): string {

@@ -95,6 +95,10 @@ export interface Turn {
   rules: string;
   howToMove: string;
   position: string;
+  /** The position as SVG, in which the library has escaped users' text. */
+  picture: string | null;
+  /** Whether Left and Right have different moves. */
+  hasSides: boolean;
   /** The final score, in a game that has one. */
   ending: string | null;
   /** For each counter, the move that takes it and those to its right. */
@@ -123,7 +127,7 @@ export interface Calls {
   ];
   handout: [{ homework: Homework; key: boolean; id: string | null }, string];
   grade: [{ homework: Homework; sheets: Upload[]; strictness: Strictness }, Gradebook];
-  play: [{ game: Source; moves: string[]; engineFirst: boolean }, Turn];
+  play: [{ game: Source; moves: string[]; engineFirst: boolean; rightFirst: boolean }, Turn];
 }
 
 export type Reply<T> = { value: T; error?: undefined } | { value?: undefined; error: Failure };

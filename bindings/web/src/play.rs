@@ -19,12 +19,18 @@ pub struct Match {
     /// Both players' moves so far, as they are typed.
     moves: Vec<String>,
     engine_first: bool,
+    /// In a partizan game, whether Right makes the first move.
+    #[serde(default)]
+    right_first: bool,
 }
 
 impl Match {
     /// Plays the moves, then the engine's if it is due, and describes the user's turn.
     pub fn replay(&self, budget: &Budget) -> Result<Json> {
-        let mut turn = self.game.load(budget)?.play()?;
+        let start = self.game.load(budget)?.play()?;
+        let other_start = start.with_other_mover();
+        let has_sides = other_start.is_some();
+        let mut turn = other_start.filter(|_| self.right_first).unwrap_or(start);
         let mut played = Vec::new();
         for notation in &self.moves {
             let choice = turn.read_move(notation, budget)?;
@@ -48,6 +54,8 @@ impl Match {
             "rules": turn.rules(),
             "howToMove": turn.how_to_move(budget)?,
             "position": without_menu(&turn),
+            "picture": turn.picture(),
+            "hasSides": has_sides,
             "ending": turn.ending(),
             "heaps": heaps(&turn, &moves),
             "played": played.iter().map(described).collect::<Json>(),

@@ -181,8 +181,11 @@ scenario("the other kinds of game get their own controls", { example: "entry" },
   await page.getByLabel("delta, as a slider").fill("0.75");
   await page.waitForFunction(() => /34|0\.75/.test(document.getElementById("report").textContent));
   await page.goto(PAGE + fragment('rules = "domineering"\nboards = ["2x1"]', { view: "play" }));
+  await page.locator("#play .position svg").waitFor();
   await page.locator(".moves button").click();
   await shows(page, "#play .status", "You win");
+  await press(page, "Start again as Right");
+  await shows(page, "#play .status", "The engine wins");
 });
 
 scenario("work survives a reload and a link", {}, async (page) => {

@@ -2,10 +2,12 @@
 
 use std::sync::{Mutex, OnceLock};
 
-use super::engine::{Form, Forms, Outcome, Solver, Style, Thermograph, parse};
+use itertools::Itertools;
+
+use super::engine::{Form, Forms, Outcome, Solver, Style, Thermograph, is_dyadic, not_dyadic, parse};
 use super::render::{number, result};
 use super::report::Name;
-use crate::combinatorial::claims::{claimed_number, judge_number, typed_text};
+use crate::combinatorial::claims::{claimed_number, judge_number, typed_text, unnamed_text};
 use crate::combinatorial::game::{Component, Game, Side};
 use crate::combinatorial::lock;
 use crate::combinatorial::results::instruction;
@@ -15,7 +17,7 @@ use crate::formula::plain;
 use crate::input::toml::Item;
 use crate::limits::Budget;
 use crate::marking::{Blank, Claim, Examiner, Finding, Terms, once, quoted};
-use crate::num::Rational;
+use crate::num::{self, Rational};
 
 /// The most bytes in a model answer.
 const LONGEST_ANSWER: usize = 100_000;
@@ -71,7 +73,15 @@ impl<'a> PartizanJudge<'a> {
     }
 
     fn judge_value(&self, item: &Item, budget: &Budget) -> Result<Finding> {
-        let text = typed_text(item);
+        let text = unnamed_text(item);
+        if let Ok(number) = num::parse_literal(text.as_str().trim().trim_start_matches('-'))
+            && !is_dyadic(&number)
+        {
+            let value = self.value()?;
+            let name = Name::of(value, &lock(&self.solver).forms).line();
+            let fault = not_dyadic(&number) + ".";
+            return Ok(Finding::wrong(prose![fault.clone(), " The value is ", name, "."], fault));
+        }
         // A table of its own finds a fault or a runaway in the answer before that can fill the shared one.
         parse(&text, &mut Forms::default(), budget)?;
         let value = self.value()?;
@@ -206,20 +216,65 @@ impl Examiner for PartizanJudge<'_> {
 }
 
 fn read_outcome(item: &Item) -> Result<Outcome> {
-    let text = typed_text(item).as_str().chars().map(plain).collect::<String>().to_lowercase();
-    let filler = ["", "the", "a", "player", "position", "wins", "win", "whoever", "starts", "always", "for", "class"];
-    let words: Vec<&str> = text.split([' ', '-', '_', '.', ',']).filter(|word| !filler.contains(word)).collect();
-    match words[..] {
-        ["l" | "left" | "positive" | "blue"] => Ok(Outcome::Left),
-        ["r" | "right" | "negative" | "red"] => Ok(Outcome::Right),
-        ["n" | "next" | "first" | "1st" | "fuzzy"] => Ok(Outcome::Next),
-        ["p" | "previous" | "second" | "2nd" | "zero"] => Ok(Outcome::Previous),
-        _ => Err(Error::input("`outcome` is \"L\", \"R\", \"N\" or \"P\"").at(&item.span)),
+    let typed = typed_text(item);
+    relation_to_zero(typed.as_str())
+        .or_else(|| worded_outcome(unnamed_text(item).as_str()))
+        .ok_or_else(|| Error::input("`outcome` is \"L\", \"R\", \"N\" or \"P\"").at(&item.span))
+}
+
+/// An outcome written as `G > 0` or `|| 0`.
+fn relation_to_zero(text: &str) -> Option<Outcome> {
+    let text: String = text.chars().map(plain).filter(|c| !c.is_whitespace()).collect();
+    let text = text.strip_prefix(['G', 'g']).unwrap_or(&text);
+    match text.strip_suffix('0').unwrap_or(text) {
+        ">" => Some(Outcome::Left),
+        "<" => Some(Outcome::Right),
+        "||" | "‖" | "∥" | "<>" | "≹" => Some(Outcome::Next),
+        "=" => Some(Outcome::Previous),
+        _ => None,
+    }
+}
+
+fn worded_outcome(text: &str) -> Option<Outcome> {
+    let text = text.chars().map(plain).collect::<String>().to_lowercase();
+    let filler = ["", "the", "a", "player", "position", "wins", "win", "always", "for", "class", "game"];
+    let words = text.split([' ', '-', '_', '.', ',']).filter(|word| !filler.contains(word)).join(" ");
+    let starter = ["whoever starts", "whoever goes first", "whoever moves first"];
+    let without_starter = starter.into_iter().fold(words.clone(), |words, starter| words.replace(starter, ""));
+    match without_starter.trim() {
+        "l" | "𝓛" | "ℒ" | "left" | "positive" | "blue" => Some(Outcome::Left),
+        "r" | "𝓡" | "ℛ" | "right" | "negative" | "red" => Some(Outcome::Right),
+        "" if !words.is_empty() => Some(Outcome::Next),
+        "loses" if words != "loses" => Some(Outcome::Previous),
+        _ => match &*words {
+            "n" | "𝓝" | "𝒩" | "next" | "first" | "1st" | "fuzzy" | "confused with 0" => Some(Outcome::Next),
+            "p" | "𝓟" | "𝒫" | "previous" | "second" | "2nd" | "zero" | "first loses" => Some(Outcome::Previous),
+            _ => None,
+        },
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::Outcome::{Left, Next, Previous};
+
+    #[test]
+    fn outcomes_are_read_as_people_say_them() {
+        for (text, outcome) in [
+            ("G || 0", Some(Next)),
+            ("G = 0", Some(Previous)),
+            ("Left wins, whoever starts", Some(Left)),
+            ("whoever goes first wins", Some(Next)),
+            ("Whoever starts loses.", Some(Previous)),
+            ("Left loses", None),
+            ("Left wins going first", None),
+            ("G >= 0", None),
+            ("wins", None),
+        ] {
+            assert_eq!(super::relation_to_zero(text).or_else(|| super::worded_outcome(text)), outcome, "{text}");
+        }
+    }
+
     #[test]
     fn every_claim_is_documented() {
         crate::marking::assert_documented(super::TABLE);

@@ -1,45 +1,7 @@
 //! Partizan games, in which Left and Right each have their own moves.
 
-mod check;
+pub mod check;
 pub mod engine;
-mod play;
+pub mod play;
 mod render;
-mod report;
-
-use super::game::Game;
-use super::results::refuse_leader;
-use crate::diagnostic::Result;
-use crate::document::{Render, svg};
-use crate::kind::{Kind, SolveOptions, Solved, Turn};
-use crate::limits::Budget;
-use crate::marking::Judge;
-
-#[derive(Debug)]
-pub struct Partizan(pub Game);
-
-impl Kind for Partizan {
-    fn solve(&self, options: &SolveOptions, budget: &Budget) -> Result<Box<dyn Solved>> {
-        refuse_leader(options)?;
-        Ok(Box::new(report::solve(&self.0, options.explain, budget)?))
-    }
-
-    fn table(&self, up_to: Option<usize>, budget: &Budget) -> Result<Box<dyn Render>> {
-        Ok(Box::new(report::table(&self.0, up_to, budget)?))
-    }
-
-    fn analyze(&self, budget: &Budget) -> Result<Box<dyn Render>> {
-        Ok(Box::new(report::analyze(&self.0, budget)?))
-    }
-
-    fn plot(&self, _: Option<usize>, budget: &Budget) -> Result<String> {
-        Ok(svg::draw(&report::figure(&self.0, budget)?))
-    }
-
-    fn judge(&self, budget: &Budget) -> Result<Box<dyn Judge + '_>> {
-        Ok(Box::new(check::PartizanJudge::new(&self.0, budget)))
-    }
-
-    fn play(&self) -> Result<Turn> {
-        Ok(play::start(&self.0))
-    }
-}
+pub mod report;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Convention, Holds, Key, Moves, Notation, Ruleset, Shape, as_text, either_side};
+use super::{Convention, Holds, Key, Moves, Notation, Ruleset, Shape, as_text, either_side, heaps};
 use crate::combinatorial::game::{Part, Position, Side};
-use crate::combinatorial::partizan::engine::{Form, FormValues, Forms, Parsed, Style, parse};
+use crate::combinatorial::partizan::engine::{Form, FormValues, Forms, Nus, Parsed, Style, parse};
 use crate::diagnostic::{Error, Result};
 use crate::formula::{Scope, Text, Value};
 use crate::input::toml::{Item, Table};
@@ -72,6 +72,12 @@ impl Ruleset for Typed {
     fn moves_for<'a>(&'a self, side: Side, from: &Position, budget: &Budget) -> Result<Moves<'a>> {
         let mut forms = Forms::default();
         let Parsed { value, options } = parsed(from, &mut forms, budget)?;
+        // A large nimber has too many options to list at once.
+        if let Some(nus) = forms.nus(value).filter(|nus| options.is_none() && nus.ups == 0 && !nus.is_number()).cloned()
+        {
+            let smaller = heaps::below(nus.nimber.clone()).map(move |nimber| Nus { nimber, ..nus.clone() });
+            return Ok(Box::new(smaller.map(|nus| position(&nus.name(Style::Plain)))));
+        }
         let options: Vec<Position> = match options {
             Some(places) => places[side as usize].iter().map(|place| position(&as_text(from)[place.clone()])).collect(),
             None => {

@@ -37,11 +37,12 @@ enum State {
 struct Frame {
     slot: usize,
     mover: Mover,
-    /// The moves still to weigh, with their scores.
-    moves: Vec<(Node, Rational)>,
+    /// The options still to weigh, and their scores.
+    options: Vec<Node>,
+    scores: Vec<Value>,
     /// What the frame counts for against the limit.
     size: usize,
-    best: Option<Rational>,
+    best: Option<Value>,
 }
 
 #[derive(Debug)]
@@ -96,10 +97,10 @@ impl Solver {
         loop {
             let (node, mover) = match stack.last() {
                 None => (root, first),
-                Some(Frame { moves, mover, .. }) if let Some(&(node, _)) = moves.last() => (node, 1 - mover),
+                Some(Frame { options, mover, .. }) if let Some(&node) = options.last() => (node, 1 - mover),
                 Some(_) => {
                     let Frame { slot, size, best, .. } = stack.pop().expect("the stack has a top");
-                    self.states[slot] = State::Known(best.unwrap_or_default().into());
+                    self.states[slot] = State::Known(best.unwrap_or(Value::Int(0)));
                     held -= size;
                     continue;
                 }
@@ -107,9 +108,9 @@ impl Solver {
             let slot = self.slot(node, mover);
             match &self.states[slot] {
                 State::Known(margin) => {
-                    let margin = margin.to_rational().unwrap_or_default();
-                    let Some(frame) = stack.last_mut() else { return Ok(margin) };
-                    let lead = frame.moves.pop().map(|(_, score)| score - margin);
+                    let Some(frame) = stack.last_mut() else { return Ok(margin.to_rational().unwrap_or_default()) };
+                    frame.options.pop();
+                    let lead = frame.scores.pop().map(|score| difference(&score, margin));
                     frame.best = frame.best.take().max(lead);
                 }
                 State::Open => {
@@ -129,17 +130,22 @@ impl Solver {
     }
 
     fn open(&mut self, node: Node, mover: Mover, slot: usize, budget: &Budget) -> Result<Frame> {
-        let from = self.positions.position(node);
-        let mut moves = Vec::new();
-        for (to, score) in self.rules.scored_moves(&from, budget)? {
-            budget.spend(30 + to.parts().len() as u64)?;
-            moves.push((self.positions.node(&to, budget)?, score));
-        }
+        let mut options = Vec::new();
+        let mut scores = Vec::new();
+        self.positions.scored_options(node, &mut options, &mut scores, budget)?;
+        budget.spend(20 + 10 * options.len() as u64)?;
         if node.is_multiple_of(1024) {
             budget.report("positions", node.into(), None);
         }
-        let prize = moves.is_empty().then(|| self.rules.prize(&from, budget)).transpose()?;
-        let best = prize.map(|prize| if mover == 0 { prize } else { -prize });
-        Ok(Frame { slot, mover, size: MOVES_PER_FRAME + moves.len(), moves, best })
+        let prize = options.is_empty().then(|| self.rules.prize(&self.positions.position(node), budget)).transpose()?;
+        let best = prize.map(|prize| if mover == 0 { prize } else { -prize }.into());
+        Ok(Frame { slot, mover, size: MOVES_PER_FRAME + options.len(), options, scores, best })
+    }
+}
+
+fn difference(a: &Value, b: &Value) -> Value {
+    match (a, b) {
+        (Value::Int(a), Value::Int(b)) if let Some(difference) = a.checked_sub(*b) => Value::Int(difference),
+        _ => (a.to_rational().unwrap_or_default() - b.to_rational().unwrap_or_default()).into(),
     }
 }

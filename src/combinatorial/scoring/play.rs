@@ -14,17 +14,14 @@ use crate::num::Rational;
 
 #[derive(Clone)]
 struct State {
-    game: Arc<Game>,
     solver: Arc<Mutex<Solver>>,
-    sum: Vec<Component>,
     mover: Mover,
     totals: [Rational; 2],
 }
 
 pub fn start(game: &Game) -> Turn {
     let solver = Arc::new(Mutex::new(Solver::new(game.parts[0].rules.clone())));
-    let game = Arc::new(game.clone());
-    menu::turn(Arc::new(State { sum: game.start(), game, solver, mover: 0, totals: Default::default() }))
+    menu::start(game, State { solver, mover: 0, totals: Default::default() })
 }
 
 fn offer(rated: RatedMove) -> Offer {
@@ -32,29 +29,21 @@ fn offer(rated: RatedMove) -> Offer {
 }
 
 impl Round for State {
-    fn game(&self) -> &Game {
-        &self.game
-    }
-
-    fn sum(&self) -> &[Component] {
-        &self.sum
-    }
-
     fn status(&self) -> String {
         format!("The first player has {}, and the second {}.", self.totals[0], self.totals[1])
     }
 
-    fn offers(&self, most: usize, budget: &Budget) -> Result<Vec<Offer>> {
-        let moves = lock(&self.solver).rated_moves(&self.sum[0].position, self.mover, budget)?;
+    fn offers(&self, _: &Game, sum: &[Component], most: usize, budget: &Budget) -> Result<Vec<Offer>> {
+        let moves = lock(&self.solver).rated_moves(&sum[0].position, self.mover, budget)?;
         Ok(moves.into_iter().take(most).map(offer).collect())
     }
 
-    fn best_offer(&self, budget: &Budget) -> Result<Option<Offer>> {
-        Ok(lock(&self.solver).best_move(&self.sum[0].position, self.mover, budget)?.map(offer))
+    fn best_offer(&self, sum: &[Component], budget: &Budget) -> Result<Option<Offer>> {
+        Ok(lock(&self.solver).best_move(&sum[0].position, self.mover, budget)?.map(offer))
     }
 
-    fn winner(&self, budget: &Budget) -> Result<Winner> {
-        let margin = lock(&self.solver).margin(&self.sum[0].position, self.mover, budget)?;
+    fn winner(&self, sum: &[Component], budget: &Budget) -> Result<Winner> {
+        let margin = lock(&self.solver).margin(&sum[0].position, self.mover, budget)?;
         Ok(match (margin + &self.totals[self.mover]).cmp(&self.totals[1 - self.mover]) {
             Ordering::Greater => Winner::First,
             Ordering::Less => Winner::Second,
@@ -63,17 +52,13 @@ impl Round for State {
     }
 
     fn after(&self, offer: &Offer) -> Arc<dyn Round> {
-        let mut next = State { sum: offer.chosen.apply(&self.sum), mover: 1 - self.mover, ..self.clone() };
+        let mut next = State { mover: 1 - self.mover, ..self.clone() };
         next.totals[self.mover] += offer.score.clone().unwrap_or_default();
         Arc::new(next)
     }
 
-    fn final_score(&self) -> Option<String> {
-        let glance = Budget::default().with_quota(Budget::SECOND);
-        if !self.offers(1, &glance).ok()?.is_empty() {
-            return None;
-        }
-        let prize = self.game.parts[0].rules.prize(&self.sum[0].position, &glance).ok()?;
+    fn final_score(&self, game: &Game, sum: &[Component], budget: &Budget) -> Option<String> {
+        let prize = game.parts[0].rules.prize(&sum[0].position, budget).ok()?;
         Some(format!("The first player ends with {}, and the second with {}.", &self.totals[0] + prize, self.totals[1]))
     }
 }

@@ -61,6 +61,10 @@ struct Resolver<'a> {
 }
 
 pub fn formula(scope: &Scope, expr: &Expr) -> Result<Formula> {
+    program(scope, expr).map(Formula::new)
+}
+
+pub(super) fn program(scope: &Scope, expr: &Expr) -> Result<Program> {
     let mut resolver = Resolver {
         scope,
         locals: Vec::new(),
@@ -80,14 +84,15 @@ pub fn formula(scope: &Scope, expr: &Expr) -> Result<Formula> {
     let root = resolver.node(expr)?;
     let Resolver { routines, singles_out_a_player, inputs_used, .. } = resolver;
     let written_as = types::of(expr, scope);
-    Ok(Formula::new(Program {
+    Ok(Program {
         written_as,
         root,
         routines,
         inputs: scope.inputs.len(),
         inputs_used,
         singles_out_a_player,
-    }))
+        is_scored: false,
+    })
 }
 
 impl<'a> Resolver<'a> {

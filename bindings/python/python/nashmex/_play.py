@@ -29,6 +29,11 @@ class Turn:
         best = self._native.best_move(_native.Allowance(self._limits, time_limit))
         return None if best is None else Move(best, self._limits)
 
+    def with_other_mover(self) -> Turn | None:
+        """In a partizan game, the same position with the other player to move. Play starts with Left."""
+        other = self._native.with_other_mover()
+        return None if other is None else Turn(other, self._limits)
+
     def play(self, move: str) -> Turn:
         """The turn after a move, typed as for `nashmex play`."""
         return Turn(self._native.read_move(move, _native.Allowance(self._limits, None)).play(), self._limits)

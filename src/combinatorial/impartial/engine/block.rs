@@ -1,21 +1,23 @@
 //! An array of Grundy values that grows by a block of rows at a time.
 //!
-//! Most moves lead to before the block, and are marked for all its rows in one pass. Only the others have to wait for
-//! the row before.
+//! Most moves lead to before the block, and are marked for all its rows in one pass. The others wait, and most of
+//! them are marked for a batch of rows at a time. Only the shortest moves are marked row by row.
 
 use std::ops::Range;
 
 /// The most rows in a block.
 pub const ROWS: usize = 256;
 
+/// The rows in a batch.
+const BATCH: usize = 24;
+
 const UNKNOWN: u32 = u32::MAX;
 
 /// Larger values would take too much room to mark.
 const VALUES: u32 = 1 << 20;
 
-/// Options marked in a unit of work, in one pass and row by row.
-const EARLIER_PER_UNIT: usize = 12;
-const WAITING_PER_UNIT: usize = 4;
+/// Options marked in a unit of work.
+const OPTIONS_PER_UNIT: usize = 10;
 
 /// Where one piece of a move lies in the array: at `start` for the move's first row, and `step` further for each next.
 #[derive(Debug, Clone, Copy)]
@@ -57,7 +59,29 @@ impl Marks {
         }
     }
 
-    fn mex(&mut self, row: usize) -> u32 {
+    /// Marks a move for some of its rows, unless it leads past the values that are known. `skipped` counts its rows
+    /// before these.
+    fn mark_known(&mut self, rows: Range<usize>, skipped: usize, tracks: &[Track], values: &[u32]) -> bool {
+        if tracks.iter().any(|track| track.at(skipped).max(track.at(skipped + rows.len() - 1)) >= values.len()) {
+            return false;
+        }
+        match *tracks {
+            [Track { start, step: 1 }] => {
+                rows.zip(&values[start + skipped..]).for_each(|(row, &value)| self.mark(row, value));
+            }
+            [Track { start, step: 0 }] if let Some(words) = self.words.get_mut(values[start] as usize / 64) => {
+                let bit = 1 << (values[start] % 64);
+                words[rows].iter_mut().for_each(|word| *word |= bit);
+            }
+            _ => rows.zip(skipped..).for_each(|(row, offset)| self.mark(row, option_value(values, tracks, offset))),
+        }
+        true
+    }
+
+    fn mex(&mut self, row: usize, misere: bool) -> u32 {
+        if misere && !self.ruled_out[row] {
+            return u32::from(self.words[0][row] != 1 << 1);
+        }
         let full = self.words.iter().take_while(|words| words[row] == u64::MAX).count();
         let mex = 64 * full as u32 + self.words.get(full).map_or(0, |words| words[row].trailing_ones());
         if self.ruled_out[row] || mex >= VALUES {
@@ -77,6 +101,8 @@ pub struct Block {
     marks: Marks,
     waiting: Vec<Waiting>,
     tracks: Vec<Track>,
+    /// For each row, the places in the block that only it moves to.
+    lone: Vec<Vec<usize>>,
     work: usize,
 }
 
@@ -103,6 +129,8 @@ impl Block {
         words.iter_mut().for_each(|words| words[..rows].fill(0));
         ruled_out.clear();
         ruled_out.resize(rows, false);
+        self.lone.resize(ROWS, Vec::new());
+        self.lone[..rows].iter_mut().for_each(Vec::clear);
         self.waiting.clear();
         self.tracks.clear();
         self.work = rows * (1 + words.len() / 16);
@@ -114,39 +142,50 @@ impl Block {
 
     /// Adds a move that these rows have.
     pub fn add(&mut self, rows: Range<usize>, tracks: &[Track]) {
-        let Block { values, marks, .. } = self;
-        let count = rows.len();
-        if tracks.iter().any(|track| track.start.max(track.at(count - 1)) >= values.len()) {
-            self.waiting.push(Waiting { rows, tracks: self.tracks.len()..self.tracks.len() + tracks.len() });
-            self.tracks.extend(tracks);
-            self.work += 2 + count * tracks.len() / WAITING_PER_UNIT;
-            return;
-        }
-        self.work += 2 + count * tracks.len() / EARLIER_PER_UNIT;
-        match *tracks {
-            [Track { start, step: 1 }] => rows.zip(&values[start..]).for_each(|(row, &value)| marks.mark(row, value)),
-            [Track { start, step: 0 }] => rows.for_each(|row| marks.mark(row, values[start])),
-            _ => rows.enumerate().for_each(|(offset, row)| marks.mark(row, option_value(values, tracks, offset))),
+        self.work += 3 + rows.len() * tracks.len() / OPTIONS_PER_UNIT;
+        match tracks {
+            _ if self.marks.mark_known(rows.clone(), 0, tracks, &self.values) => {}
+            [track] if rows.len() == 1 => self.lone[rows.start].push(track.start),
+            _ => {
+                self.waiting.push(Waiting { rows, tracks: self.tracks.len()..self.tracks.len() + tracks.len() });
+                self.tracks.extend(tracks);
+            }
         }
     }
 
-    /// Gives the rows their values, and returns the work that the block took.
-    pub fn finish(&mut self) -> u64 {
-        let Block { values, marks, waiting, tracks, .. } = self;
-        waiting.sort_unstable_by_key(|it| it.rows.start);
-        // The moves of the current row are those from `ended` up to `begun`.
-        let (mut ended, mut begun) = (0, 0);
-        for row in 0..marks.ruled_out.len() {
-            begun += waiting[begun..].iter().take_while(|it| it.rows.start == row).count();
-            for index in ended..begun {
-                let Waiting { rows, tracks: own } = waiting[index].clone();
-                marks.mark(row, option_value(values, &tracks[own], row - rows.start));
-                if rows.end == row + 1 {
-                    waiting.swap(index, ended);
-                    ended += 1;
+    /// Adds a move from one row to each of these places.
+    pub fn add_bundle(&mut self, row: usize, places: &[i64]) {
+        self.work += 1 + places.len() / 4;
+        for place in places.iter().map(|&place| usize::try_from(place).unwrap_or(usize::MAX)) {
+            match self.values.get(place) {
+                Some(&value) => self.marks.mark(row, value),
+                None => self.lone[row].push(place),
+            }
+        }
+    }
+
+    /// Gives the rows their values, and returns the work that the block took. Under misère play, a row gets 0 if it
+    /// has moves and all of them lead to 1, and otherwise 1.
+    pub fn finish(&mut self, misere: bool) -> u64 {
+        let Block { values, marks, waiting, tracks, lone, .. } = self;
+        let count = marks.ruled_out.len();
+        let mut short = Vec::new();
+        for batch in (0..count).step_by(BATCH).map(|start| start..count.min(start + BATCH)) {
+            short.clear();
+            for it in &*waiting {
+                let rows = it.rows.start.max(batch.start)..it.rows.end.min(batch.end);
+                let tracks = &tracks[it.tracks.clone()];
+                if !rows.is_empty() && !marks.mark_known(rows.clone(), rows.start - it.rows.start, tracks, values) {
+                    short.push((it.rows.clone(), tracks));
                 }
             }
-            values.push(marks.mex(row));
+            for row in batch {
+                for (rows, tracks) in short.iter().filter(|(rows, _)| rows.contains(&row)) {
+                    marks.mark(row, option_value(values, tracks, row - rows.start));
+                }
+                lone[row].iter().for_each(|&place| marks.mark(row, values.get(place).copied().unwrap_or(UNKNOWN)));
+                values.push(marks.mex(row, misere));
+            }
         }
         self.work as u64
     }

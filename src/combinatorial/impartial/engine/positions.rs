@@ -30,16 +30,16 @@ pub struct Positions {
     /// Labels and irrational numbers.
     atoms: Vec<Value>,
     atom_numbers: FxHashMap<Value, usize>,
+    /// The numbers of the labels of one ASCII letter, found without hashing.
+    letters: [Option<u32>; 128],
     key: Vec<u8>,
-    /// The coordinates of the position being expanded, and its moves.
-    words: Vec<i64>,
     stripes: Stripes,
 }
 
 impl Positions {
     pub fn new(rules: Arc<Rules>) -> Positions {
-        let (heaps, atoms, atom_numbers, key, words, stripes) = Default::default();
-        Positions { rules, store: Store::new(), heaps, atoms, atom_numbers, key, words, stripes }
+        let (heaps, atoms, atom_numbers, key, stripes) = Default::default();
+        Positions { rules, store: Store::new(), heaps, atoms, atom_numbers, letters: [None; _], key, stripes }
     }
 
     pub fn node(&mut self, position: &Position, budget: &Budget) -> Result<Node> {
@@ -65,9 +65,18 @@ impl Positions {
         options: &mut Vec<Node>,
         budget: &Budget,
     ) -> Result<()> {
-        let rules = self.rules.clone();
-        let from = self.position(node);
-        rules.collect_moves(side, &from, &mut Collector { positions: self, options }, budget)
+        Collector { positions: self, options, scores: None }.collect(side, node, budget)
+    }
+
+    /// Appends the options of a node in a scoring game, and what the mover gets for each.
+    pub fn scored_options(
+        &mut self,
+        node: Node,
+        options: &mut Vec<Node>,
+        scores: &mut Vec<Value>,
+        budget: &Budget,
+    ) -> Result<()> {
+        Collector { positions: self, options, scores: Some(scores) }.collect(None, node, budget)
     }
 
     #[inline(always)]
@@ -85,15 +94,26 @@ impl Positions {
         }
     }
 
-    /// The node of a position whose coordinates are machine words.
+    /// Takes a position off the words of a stripe. Its coordinates are lists where those of `like` are.
     #[inline]
-    fn word_node(&mut self, coordinates: &[i64], budget: &Budget) -> Result<Node> {
-        if let [heap] = *coordinates {
-            return self.heap_node(heap, budget);
+    fn word_node(&mut self, words: &mut &[i64], like: &[Value], budget: &Budget) -> Result<Node> {
+        let mut take = |count: usize| words.split_off(..count).unwrap_or_default();
+        if let [Value::Int(_)] = like {
+            return self.heap_node(take(1)[0], budget);
         }
         self.key.clear();
-        write_number(&mut self.key, (coordinates.len() as u128) << 2 | LIST);
-        coordinates.iter().for_each(|&word| write_word(&mut self.key, word));
+        if like.len() > 1 {
+            write_number(&mut self.key, (like.len() as u128) << 2 | LIST);
+        }
+        for coordinate in like {
+            let word = take(1)[0];
+            if coordinate.as_list().is_some() {
+                write_number(&mut self.key, (word as u128) << 2 | LIST);
+                write_words(&mut self.key, take(word as usize));
+            } else {
+                write_word(&mut self.key, word);
+            }
+        }
         self.intern(None, budget)
     }
 
@@ -130,15 +150,24 @@ impl Positions {
                 write_big(&mut self.key, x.numer());
                 write_big(&mut self.key, x.denom());
             }
+            Value::Label(label) if let &[letter] = label.as_bytes() => {
+                let number = self.letters[usize::from(letter)].unwrap_or_else(|| self.atom_number(value) as u32);
+                self.letters[usize::from(letter)] = Some(number);
+                write_number(&mut self.key, u128::from(number) << 2 | ATOM);
+            }
             _ => {
-                let number = self.atom_numbers.get(value).copied().unwrap_or_else(|| {
-                    self.atom_numbers.insert(value.clone(), self.atoms.len());
-                    self.atoms.push(value.clone());
-                    self.atoms.len() - 1
-                });
+                let number = self.atom_number(value);
                 write_number(&mut self.key, (number as u128) << 2 | ATOM);
             }
         }
+    }
+
+    fn atom_number(&mut self, value: &Value) -> usize {
+        self.atom_numbers.get(value).copied().unwrap_or_else(|| {
+            self.atom_numbers.insert(value.clone(), self.atoms.len());
+            self.atoms.push(value.clone());
+            self.atoms.len() - 1
+        })
     }
 
     fn decode(&self, key: &mut &[u8]) -> Value {
@@ -157,9 +186,20 @@ impl Positions {
 pub struct Collector<'a> {
     positions: &'a mut Positions,
     options: &'a mut Vec<Node>,
+    scores: Option<&'a mut Vec<Value>>,
 }
 
 impl Collector<'_> {
+    fn collect(mut self, side: Option<Side>, node: Node, budget: &Budget) -> Result<()> {
+        let from = self.positions.position(node);
+        self.positions.rules.clone().collect_moves(side, &from, &mut self, budget)
+    }
+
+    pub fn push_scored(&mut self, option: &Value, score: Value, budget: &Budget) -> Result<()> {
+        self.scores.iter_mut().for_each(|scores| scores.push(score.clone()));
+        self.push(option, budget)
+    }
+
     pub fn push(&mut self, option: &Value, budget: &Budget) -> Result<()> {
         let Some((last, others)) = pieces(option).split_last() else {
             self.options.push(END);
@@ -186,36 +226,38 @@ impl Collector<'_> {
         Ok(())
     }
 
-    /// The fast path, for a position and options of machine words, all of which must pass `guard`. Says whether it
-    /// could take the moves that these formulas give.
-    pub fn try_push_words<'a>(
+    /// The fast path, for a position and options of machine words or lists of them, all of which must pass `guard`.
+    /// Says whether it could take the moves that these formulas give.
+    pub fn try_push_words(
         &mut self,
         from: &[Value],
-        formulas: impl Iterator<Item = &'a Formula>,
+        formulas: &mut dyn Iterator<Item = &Formula>,
         guard: Option<&Formula>,
         budget: &Budget,
     ) -> Result<bool> {
-        let Positions { words, stripes, .. } = self.positions;
-        words.clear();
-        words.extend(from.iter().map_while(|value| if let Value::Int(n) = value { Some(*n) } else { None }));
-        if words.len() < from.len() || stripes.list(formulas, words, 1, budget).is_none() {
+        let stripes = &mut self.positions.stripes;
+        let has_lists = from.iter().any(|coordinate| coordinate.as_list().is_some());
+        if (has_lists && guard.is_some()) || stripes.list_one(formulas, from, self.scores.is_some(), budget).is_none() {
             return Ok(false);
         }
         if let Some(mut guard) = guard.map(|guard| guard.evaluator(budget)) {
-            let options = stripes.iter().flat_map(|stripe| stripe.first.chunks(from.len()));
-            if !options.chain([&words[..]]).all(|position| guard.small(position) == Some(1)) {
+            let mut options = stripes.iter().flat_map(|stripe| stripe.first.chunks(from.len()));
+            if !guard.value(from).is_ok_and(|truth| truth == Value::Int(1))
+                || !options.all(|position| guard.small(position) == Some(1))
+            {
                 return Ok(false);
             }
         }
         let stripes = std::mem::take(stripes);
         for stripe in stripes.iter() {
             let mut rest = stripe.first;
-            while let Some((piece, more)) = rest.split_at_checked(from.len()) {
-                self.options.push(self.positions.word_node(piece, budget)? | if more.is_empty() { 0 } else { MORE });
-                rest = more;
+            self.options.extend((rest.is_empty() && !stripe.is_bundle).then_some(END));
+            while !rest.is_empty() {
+                let node = self.positions.word_node(&mut rest, from, budget)?;
+                self.options.push(if rest.is_empty() || stripe.is_bundle { node } else { node | MORE });
             }
-            if stripe.first.is_empty() {
-                self.options.push(END);
+            if let Some(scores) = &mut self.scores {
+                scores.extend(stripe.score.map(Value::Int));
             }
         }
         self.positions.stripes = stripes;
@@ -242,6 +284,15 @@ impl Arena for Positions {
 #[inline]
 fn write_word(key: &mut Vec<u8>, n: i64) {
     write_number(key, u128::from((n << 1 ^ n >> 63).cast_unsigned()) << 2 | SMALL);
+}
+
+fn write_words(key: &mut Vec<u8>, words: &[i64]) {
+    // The commonest words take one byte each.
+    if words.iter().all(|word| (0..16).contains(word)) {
+        key.extend(words.iter().map(|&word| (word << 3) as u8));
+    } else {
+        words.iter().for_each(|&word| write_word(key, word));
+    }
 }
 
 fn write_big(key: &mut Vec<u8>, n: &IBig) {

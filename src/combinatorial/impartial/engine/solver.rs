@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::misere::{self, Sums};
 use super::search::{Goal, Search};
 use super::sequence::{Periodicity, Sequence};
+use super::sweep::{Sweep, Sweeps};
 use super::valuer::Valuer;
 use super::{Component, Game, Grundy, Move, Outcome, Rules, as_heap};
 use crate::diagnostic::Result;
@@ -19,6 +20,8 @@ pub struct Solver {
     valuers: Vec<Valuer>,
     /// For each part that offers them, the misère outcomes of single heaps.
     misere_heaps: Vec<Option<Sequence>>,
+    /// For each part, arrays of the misère outcomes of positions played alone.
+    misere_sweeps: Vec<Sweeps>,
     sums: Search<Sums>,
 }
 
@@ -30,6 +33,7 @@ impl Solver {
             misere: game.misere,
             valuers: rules.iter().cloned().map(Valuer::new).collect(),
             misere_heaps: rules.iter().map(misere_heaps).collect(),
+            misere_sweeps: rules.iter().map(|_| Sweeps::default()).collect(),
             sums: Search::new(Sums::new(rules.iter().cloned()), Goal::Outcomes),
             rules,
         }
@@ -57,8 +61,10 @@ impl Solver {
         if let Some(heaps) = self.nim_heaps(sum, budget)? {
             return Ok(misere::nim_outcome(&heaps));
         }
-        let node = self.sums.arena.node(sum, budget)?;
-        Ok(self.sums.value(node, budget)?.outcome())
+        let mut search = |budget: &Budget| self.sums.arena.node(sum, budget).and_then(|it| self.sums.value(it, budget));
+        let [Component { part, position }] = sum else { return Ok(search(budget)?.outcome()) };
+        let new_sweep = || self.rules[*part].sweep(position, budget).map(Sweep::for_misere);
+        Ok(self.misere_sweeps[*part].race(position, &new_sweep, &mut search, budget)?.outcome())
     }
 
     /// Adds winning moves to `found` until it holds `most`. After an error, what it holds is still right.

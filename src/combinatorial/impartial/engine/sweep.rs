@@ -17,6 +17,8 @@ pub struct Sweep {
     /// Which positions exist.
     domain: Option<Formula>,
     corner: Vec<i64>,
+    /// Whether it holds misère outcomes instead: 0 for a loss and 1 for a win.
+    misere: bool,
     /// The coordinates of the next position. The last one changes fastest.
     next: Vec<i64>,
     block: Block,
@@ -98,11 +100,16 @@ impl Sweep {
             moves: moves.to_vec(),
             domain: domain.cloned(),
             corner,
+            misere: false,
             next: vec![0; width],
             block: Block::default(),
             stripes: Stripes::default(),
             rows: ROWS,
         })
+    }
+
+    pub fn for_misere(self) -> Sweep {
+        Sweep { misere: true, ..self }
     }
 
     #[inline]
@@ -144,7 +151,7 @@ impl Sweep {
             } else {
                 self.block.rule_out(0);
             }
-            let work = self.block.finish();
+            let work = self.block.finish(self.misere);
             self.advance(rows);
             budget.report("positions", self.block.start() as u64, Some(goal as u64));
             budget.spend(work)?;
@@ -168,6 +175,10 @@ impl Sweep {
         let mut tracks = Vec::new();
         for stripe in self.stripes.iter() {
             let rows = (stripe.rows.start - origin) as usize..(stripe.rows.end - origin) as usize;
+            if stripe.is_bundle {
+                self.block.add_bundle(rows.start, stripe.first);
+                continue;
+            }
             if self.trace(&stripe, 0..rows.len(), &mut tracks).is_some() {
                 self.block.add(rows, &tracks);
                 continue;
@@ -186,6 +197,8 @@ impl Sweep {
     fn trace(&self, stripe: &Stripe, rows: Range<usize>, tracks: &mut Vec<Track>) -> Option<()> {
         let width = self.corner.len();
         let gaps = (stripe.rows.end - stripe.rows.start - 1) as usize;
+        // Misère outcomes do not add.
+        (!self.misere || stripe.first.len() == width).then_some(())?;
         tracks.clear();
         for (first, last) in stripe.first.chunks(width).zip(stripe.last.chunks(width)) {
             let place = |row: usize| match row {
@@ -274,7 +287,11 @@ mod tests {
     fn long_rows_and_large_values_agree_with_the_definition() {
         let scope = Scope::default().with_inputs(&["n"]);
         let budget = Budget::default();
-        for written in [&["n - k^2 for k in 1..isqrt(n)"][..], &["0..n - 1", "split(k, n - k) for k in 1..n // 2"]] {
+        for written in [
+            &["n - k^2 for k in 1..isqrt(n)"][..],
+            &["0..n - 1", "split(k, n - k) for k in 1..n // 2"],
+            &["n % k for k in 1..n", "n // k for k in 2..n"],
+        ] {
             let moves: Vec<_> =
                 written.iter().map(|text| scope.compile_moves(&Text::new("moves", text)).unwrap().0).collect();
             let mut sweep = Sweep::new(&moves, None, 1, &Value::Int(600), &budget).unwrap();
@@ -285,5 +302,20 @@ mod tests {
                 known.insert(vec![n], expected);
             }
         }
+    }
+
+    #[test]
+    fn misere_arrays_agree_with_the_definition() {
+        let scope = Scope::default().with_inputs(&["n"]);
+        let budget = Budget::default();
+        let moves = ["n - k^2 for k in 2..isqrt(n)", "split(1, 1) if n = 500"]
+            .map(|text| scope.compile_moves(&Text::new("moves", text)).unwrap().0);
+        let mut sweep = Sweep::new(&moves, None, 1, &Value::Int(500), &budget).unwrap().for_misere();
+        let mut wins: Vec<bool> = Vec::new();
+        for n in 0..500_usize {
+            wins.push(n < 4 || (2..=n.isqrt()).any(|k| !wins[n - k * k]));
+            assert_eq!(sweep.reach(&Value::Int(n as i64), &budget), Ok(Some(wins[n].into())), "{n}");
+        }
+        assert_eq!(sweep.reach(&Value::Int(500), &budget), Ok(None));
     }
 }

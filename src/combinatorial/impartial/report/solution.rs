@@ -2,7 +2,7 @@
 
 use super::working::{self, Step};
 use crate::combinatorial::impartial::engine::{Component, Game, Grundy, Outcome, Solver};
-use crate::combinatorial::results::{Moves, refuse_leader, shortfall};
+use crate::combinatorial::results::{Moves, shortfall};
 use crate::combinatorial::walk::reachable;
 use crate::diagnostic::{Error, Result};
 use crate::kind::SolveOptions;
@@ -31,7 +31,6 @@ pub struct Solution {
 }
 
 pub fn solve(game: &Game, options: &SolveOptions, budget: &Budget) -> Result<Solution> {
-    refuse_leader(options)?;
     let mut solution = Solution {
         game: game.clone(),
         components: game.start(),

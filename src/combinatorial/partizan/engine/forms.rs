@@ -102,6 +102,8 @@ struct Node {
     /// Those of a [`Nus`] are made when first needed.
     options: Option<[Arc<[Form]>; 2]>,
     stops: [Form; 2],
+    /// At least as many as the most moves that can be made before a number is left.
+    depth: u32,
 }
 
 #[derive(Debug)]
@@ -120,7 +122,7 @@ pub struct Forms {
 impl Default for Forms {
     fn default() -> Forms {
         let zero = Arc::new(Nus::default());
-        let node = Node { nus: Some(zero.clone()), options: None, stops: [Form::ZERO; 2] };
+        let node = Node { nus: Some(zero.clone()), options: None, stops: [Form::ZERO; 2], depth: 0 };
         Forms {
             nodes: vec![node.clone(), node],
             by_nus: FxHashMap::from_iter([(zero, Form::ZERO)]),
@@ -140,9 +142,11 @@ impl Forms {
         }
         let number = (!nus.is_number()).then(|| self.of_nus(nus.with(0, 0)));
         let form = Form(self.nodes.len() as u32);
+        let depth = &nus.nimber + if nus.ups == 0 { 0 } else { nus.ups.unsigned_abs() + 2 };
+        let depth = u32::try_from(depth).unwrap_or(u32::MAX);
         let nus = Arc::new(nus);
         self.by_nus.insert(nus.clone(), form);
-        self.nodes.push(Node { nus: Some(nus), options: None, stops: [number.unwrap_or(form); 2] });
+        self.nodes.push(Node { nus: Some(nus), options: None, stops: [number.unwrap_or(form); 2], depth });
         form
     }
 
@@ -195,6 +199,24 @@ impl Forms {
         Ok(self.nodes[form.0 as usize].options.insert(options)[side as usize].clone())
     }
 
+    /// A nimber from which on all compare alike with this game, also with a number added, unless that is too large.
+    pub fn remote_star(&self, form: Form) -> Option<usize> {
+        Some(self.nodes[form.0 as usize].depth as usize)
+            .filter(|&depth| depth < LARGEST_LISTED_NIMBER - 1)
+            .map(|it| it + 1)
+    }
+
+    /// One player's options, less those that compare with `other` as one of the rest does.
+    pub(super) fn options_beside(&mut self, form: Form, side: Side, other: Form) -> Result<Arc<[Form]>> {
+        match (self.nus(form), self.remote_star(other)) {
+            (Some(nus), Some(remote)) if nus.ups == 0 && nus.nimber > Int::from(remote + 1) => {
+                let smaller = self.of_nus(nus.with(0, remote + 1));
+                self.options(smaller, side)
+            }
+            _ => self.options(form, side),
+        }
+    }
+
     /// The options of a form that is no [`Nus`]. They all stand earlier in the table.
     pub(super) fn braces(&self, form: Form) -> Option<&[Arc<[Form]>; 2]> {
         let node = &self.nodes[form.0 as usize];
@@ -232,7 +254,9 @@ impl Forms {
 
     fn node_of(&self, options: [Arc<[Form]>; 2]) -> Node {
         let stop = |side: Side| self.best_stop(&options[side as usize], side).expect("only numbers lack options");
-        Node { nus: None, stops: Side::BOTH.map(stop), options: Some(options) }
+        let depths = options.iter().flat_map(|options| options.iter()).map(|it| self.nodes[it.0 as usize].depth);
+        let depth = depths.max().unwrap_or(0).saturating_add(1);
+        Node { nus: None, stops: Side::BOTH.map(stop), depth, options: Some(options) }
     }
 
     /// Refuses to go on once the table, with `pending` entries of unfinished work, is past the limit.

@@ -17,7 +17,7 @@ mod thermograph;
 pub use forms::{Form, Forms, Nus, Options};
 pub use notation::Style;
 pub use order::Outcome;
-pub use parse::{Parsed, parse};
+pub use parse::{Parsed, is_dyadic, not_dyadic, parse};
 pub use search::{Arena, Expansion, FormValues, Search};
 pub use simplify::Step;
 pub use solver::Solver;

@@ -47,7 +47,7 @@ impl Forms {
 
     fn name(&self, g: Form, style: Style) -> Option<String> {
         if let Some(nus) = self.nus(g) {
-            return Some(nus_name(nus, style));
+            return Some(nus.name(style));
         }
         let (left, right) = self.only_options(g).filter(|_| style == Style::Book)?;
         if let Some((high, low)) = self.switch(g) {
@@ -71,20 +71,23 @@ impl Forms {
     }
 }
 
-fn nus_name(nus: &Nus, style: Style) -> String {
-    let number = if nus.number.numer().is_zero() && !nus.is_number() { String::new() } else { nus.number.to_string() };
-    let arrow = match (style, nus.ups > 0) {
-        (Style::Plain, true) => "^",
-        (Style::Plain, false) => "v",
-        (Style::Book, true) => "↑",
-        (Style::Book, false) => "↓",
-    };
-    let ups = match nus.ups {
-        2 if style == Style::Book => "⇑".into(),
-        -2 if style == Style::Book => "⇓".into(),
-        ups => counted(arrow, &ups.unsigned_abs().into()),
-    };
-    format!("{number}{ups}{}", counted("*", &nus.nimber))
+impl Nus {
+    pub fn name(&self, style: Style) -> String {
+        let number =
+            if self.number.numer().is_zero() && !self.is_number() { String::new() } else { self.number.to_string() };
+        let arrow = match (style, self.ups > 0) {
+            (Style::Plain, true) => "^",
+            (Style::Plain, false) => "v",
+            (Style::Book, true) => "↑",
+            (Style::Book, false) => "↓",
+        };
+        let ups = match self.ups {
+            2 if style == Style::Book => "⇑".into(),
+            -2 if style == Style::Book => "⇓".into(),
+            ups => counted(arrow, &ups.unsigned_abs().into()),
+        };
+        format!("{number}{ups}{}", counted("*", &self.nimber))
+    }
 }
 
 fn counted(sign: &str, count: &Int) -> String {

@@ -117,12 +117,12 @@ impl Forms {
     }
 
     /// The options of G for this player, unless it is plain that none is as good for her as H.
-    fn threats(&mut self, g: Form, side: Side, h: Form) -> Result<Arc<[Form]>> {
+    pub(super) fn threats(&mut self, g: Form, side: Side, h: Form) -> Result<Arc<[Form]>> {
         // All the options of a number with ups and a nimber have that number as their stops.
         let order = self.compare_numbers(self.stop_form(g, side), self.stop_form(h, side));
         let falls_short = self.nus(g).is_some() && if side == Side::Left { order.is_lt() } else { order.is_gt() };
         // Beside a game that is not a number, nobody needs to move in a number.
-        if falls_short || self.is_number(g) { Ok(Arc::default()) } else { self.options(g, side) }
+        if falls_short || self.is_number(g) { Ok(Arc::default()) } else { self.options_beside(g, side, h) }
     }
 
     /// Whether G <= H, if that needs no look at their options.

@@ -119,7 +119,10 @@ impl Forms {
 
     /// A reply to `option` that leaves the opponent no worse off than in the game on trial.
     fn reversing_reply(&mut self, option: Form, opponent: Side, budget: &Budget) -> Result<Option<Form>> {
-        let replies = self.options(option, opponent)?;
+        let replies = match self.is_number(option) {
+            true => self.options(option, opponent)?,
+            false => self.threats(option, opponent, Form::TRIAL)?,
+        };
         budget.spend(3 + 2 * replies.len() as u64)?;
         for &reply in &*replies {
             if self.is_as_good(reply, Form::TRIAL, opponent, budget)? {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::search::{ByMoves, loopy};
+use super::sums::LARGE_NIMBER;
 use super::{Form, FormValues, Forms, Search};
 use crate::combinatorial::game::{Component, Game, Move, Position, Side, pieces};
 use crate::combinatorial::impartial::engine::{Grundy, Valuer};
@@ -117,6 +118,17 @@ impl Solver {
                     return Ok(options.iter().all(|option| take(pieces(option))));
                 }
             }
+            let is_large =
+                valuer.value(&from.position, budget)?.finite().is_some_and(|it| *it > Int::from(LARGE_NIMBER));
+            if is_large && let Some(nimbers) = nimbers_as_good_as(&mut self.forms, target, side, budget)? {
+                for nimber in nimbers {
+                    let options = valuer.options_worth(&from.position, &nimber, most, budget)?;
+                    if !options.iter().all(|option| take(pieces(option))) {
+                        return Ok(false);
+                    }
+                }
+                return Ok(true);
+            }
         }
         let rules = self.rules[from.part].clone();
         for (count, option) in rules.moves_for(side, &from.position, budget)?.enumerate() {
@@ -148,4 +160,15 @@ impl Solver {
         self.winning_moves(sum, extra, side, &mut take, budget)?;
         Ok(found)
     }
+}
+
+/// The nimbers that are at least as good for this player as `target`, if only some small ones are.
+fn nimbers_as_good_as(forms: &mut Forms, target: Form, side: Side, budget: &Budget) -> Result<Option<Vec<Int>>> {
+    let Some(remote) = forms.remote_star(target) else { return Ok(None) };
+    let mut good = Vec::new();
+    for nimber in (0..=remote).map(Int::from) {
+        let form = forms.nimber(nimber.clone());
+        good.extend(forms.is_as_good(form, target, side, budget)?.then_some(nimber));
+    }
+    Ok((good.last() != Some(&Int::from(remote))).then_some(good))
 }

@@ -6,6 +6,9 @@ use crate::diagnostic::{Error, Result};
 use crate::limits::Budget;
 use crate::num::{self, Int, Rational};
 
+/// Past this nimber, it pays to ask whether anyone would move in it.
+pub(super) const LARGE_NIMBER: usize = 500;
+
 /// An operation that is defined through a game's options.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Unary {
@@ -31,6 +34,9 @@ impl Forms {
                 // Beside a game that is not a number, nobody needs to move in a number.
                 let sides: &[Side] = if self.is_number(moved) { &[] } else { &Side::BOTH };
                 for &side in sides {
+                    if self.is_large_nimber(moved) && self.outweighs_nimbers(other, side, budget)? {
+                        continue;
+                    }
                     for &option in &*self.options(moved, side)? {
                         budget.spend(4)?;
                         match self.known_sum(option, other)? {
@@ -48,6 +54,31 @@ impl Forms {
                 self.sums.insert((a.min(b), a.max(b)), sum);
             }
         }
+    }
+
+    fn is_large_nimber(&self, g: Form) -> bool {
+        self.nus(g).is_some_and(|nus| nus.ups == 0 && nus.nimber > Int::from(2 * LARGE_NIMBER))
+    }
+
+    /// Whether this player has a move in G that gains at least as much as any move in a nimber, which it then dominates.
+    pub(super) fn outweighs_nimbers(&mut self, g: Form, side: Side, budget: &Budget) -> Result<bool> {
+        // A shallow game holds no large nimber, so the sums below do not come back here.
+        if self.nus(g).is_some() || self.remote_star(g).is_none_or(|remote| remote > LARGE_NIMBER) {
+            return Ok(false);
+        }
+        let negative = self.negative(g, budget)?;
+        'options: for &option in &*self.options(g, side)? {
+            let gain = self.sum(option, negative, budget)?;
+            let Some(remote) = self.remote_star(gain) else { continue };
+            for nimber in 1..=remote {
+                let nimber = self.nimber(nimber.into());
+                if !self.is_as_good(gain, nimber, side, budget)? {
+                    continue 'options;
+                }
+            }
+            return Ok(true);
+        }
+        Ok(false)
     }
 
     pub fn total(&mut self, forms: &[Form], budget: &Budget) -> Result<Form> {

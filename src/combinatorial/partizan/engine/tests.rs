@@ -127,10 +127,60 @@ fn values_get_their_names() {
         ("1 | -1", "±1"),
         ("-1^", "-1↑"),
         ("0 - 1^", "-1↓"),
+        ("{3 || 2 | 1}", "{3 | {2 | 1}}"),
+        ("4 | 3 ‖ 2 ||| -1, -2", "{{{4 | 3} | 2} | -2}"),
+        ("Up star", "↑*"),
+        ("double-down star 2", "⇓*2"),
+        ("↑↑↑ *", "↑3*"),
+        ("2.↑* - 3·↑", "↓*"),
+        ("-1 1/2 + ¼", "-5/4"),
+        ("{∅ | zero}", "-1"),
+        ("{1 | 0}*", "{1* | *}"),
+        ("+₂", "tiny(2)"),
+        ("-_2", "miny(2)"),
+        ("tiny-2", "tiny(2)"),
+        ("±(*, ↑)", "{*, ↑ | *, ↓}"),
     ] {
         let form = read(typed, &mut forms);
         assert_eq!(forms.text(form, Style::Book, 100).as_deref(), Some(named), "{typed}");
     }
+}
+
+#[test]
+fn what_could_be_a_product_or_a_power_is_refused() {
+    for typed in ["2 * 3", "2**3", "2*^", "2.*", "↑₂", "^^2", "2 ups", "1 2", "{2 | 1 | 0}", "{1, 2}"] {
+        assert!(parse(&Text::new("value", typed), &mut Forms::default(), &Budget::default()).is_err(), "{typed}");
+    }
+}
+
+#[test]
+fn remote_stars_compare_and_add_as_the_trees_do() {
+    let budget = Budget::default();
+    let mut outweighing = 0;
+    for seed in 300..330 {
+        let mut forms = Forms::default();
+        let mut trees = Trees::random(12, seed, &mut forms);
+        // No tree is as deep as the last of these stars, so it stands for any larger one.
+        for size in 0..14 {
+            trees.options.push([(12..12 + size).collect(), (12..12 + size).collect()]);
+        }
+        let huge = forms.nimber(num::Int::ONE << 70);
+        let three = forms.nimber(3.into());
+        for tree in 0..12 {
+            let form = trees.forms[tree];
+            let outcome = trees.outcome(&[(tree, false), (25, true)]);
+            assert_eq!(forms.compare(form, huge, &budget).unwrap(), outcome, "seed {seed}");
+            if Side::BOTH.into_iter().all(|side| forms.outweighs_nimbers(form, side, &budget).unwrap()) {
+                let options = Side::BOTH.map(|side| {
+                    let options = forms.options(form, side).unwrap();
+                    options.iter().map(|&option| forms.sum(option, three, &budget).unwrap()).collect()
+                });
+                assert_eq!(forms.simplify(options, &budget).unwrap(), forms.sum(form, three, &budget).unwrap());
+                outweighing += 1;
+            }
+        }
+    }
+    assert!(outweighing > 0);
 }
 
 #[test]

@@ -231,9 +231,13 @@ impl Ruleset for Custom {
     }
 
     fn collect_moves(&self, side: Option<Side>, from: &Position, into: &mut Collector, budget: &Budget) -> Result<()> {
-        let formulas = self.lists_for(side).map(|list| &list.formula);
+        let formulas = &mut self.lists_for(side).map(|list| &list.formula);
         if into.try_push_words(coordinates(&self.state, from), formulas, self.guard.as_ref(), budget)? {
             return Ok(());
+        }
+        if self.convention == Convention::Scoring {
+            let moves = self.scored_moves(from, budget)?;
+            return moves.into_iter().try_for_each(|(option, score)| into.push_scored(&option, score.into(), budget));
         }
         self.check_allowed(from, budget)?;
         for list in self.lists_for(side) {

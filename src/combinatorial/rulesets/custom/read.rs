@@ -68,7 +68,10 @@ impl Custom {
             return Ok(());
         }
         let error = Error::input(format!("`start` makes `{name}` {}, which the moves cannot use", first.describe()));
-        let help = format!("each entry of `start` is a component; for one list, write start = [{}]", item.span.text());
+        let help = match start {
+            [Value::Label(word)] => format!("for a list of letters, write start = [\"chars('{word}')\"]"),
+            _ => format!("each entry of `start` is a component; for one list, write start = [{}]", item.span.text()),
+        };
         Err(error.at(&item.span).with_help(help))
     }
 }
@@ -104,6 +107,12 @@ fn position(item: &Item, scope: &Scope) -> Result<Position> {
     match &item.data {
         Data::Bool(truth) => Ok((*truth).into()),
         Data::Array(items) => items.iter().map(|item| position(item, scope)).collect::<Result<_>>().map(Value::List),
+        Data::String(word)
+            if word.as_str().len() > 2 && word.as_str().chars().all(|c| c.is_alphabetic() || "_.".contains(c)) =>
+        {
+            let help = format!("for a list of letters, write \"chars('{}')\"", word.as_str());
+            item.value(scope).map_err(|error| error.with_help(help))
+        }
         _ => item.value(scope),
     }
 }

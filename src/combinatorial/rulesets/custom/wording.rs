@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::Custom;
-use crate::combinatorial::game::{Position, Side, coordinates};
+use crate::combinatorial::game::{Position, Side, coordinates, pieces};
 use crate::combinatorial::rulesets::{Convention, in_sentence, within};
 use crate::document::{series, tuple};
 use crate::formula::{Formula, Value};
+use crate::limits::Budget;
 
 /// Positions up to this long are written out on both sides of a move.
 const SHORT: usize = 16;
@@ -80,12 +81,32 @@ impl Custom {
             return format!("move {component}from {from} to {left}");
         }
         let changes = if let [to] = to { self.changes(from, to) } else { None };
+        let changes = changes.or_else(|| self.cells_removed(from, to));
         let words = match changes {
             Some(changes) if is_pictured => format!("{changes}, leaving {left}"),
             Some(changes) => changes,
             None => format!("leave {left}"),
         };
         within(component, words)
+    }
+
+    /// The cells whose removal leaves these regions. A region is moved into the corner, so it no longer shows them.
+    fn cells_removed(&self, from: &Position, to: &[Position]) -> Option<String> {
+        self.board_rows(from).filter(|_| self.state.len() == 1)?;
+        let glance = Budget::default().with_quota(Budget::SECOND / 20);
+        let option = |item: &Value| pieces(item) == to;
+        let mut removals = Vec::new();
+        for list in &self.moves {
+            let cuts = list.formula.boards_cut(std::slice::from_ref(from), &glance).ok()?;
+            let cut = cuts.into_iter().find(|(_, regions)| regions.parts() == to);
+            let is_legal = self.items(list, from, &glance).ok()?.parts().iter().any(option);
+            removals.extend(cut.filter(|_| is_legal).map(|(board, _)| (list.owner, board)));
+        }
+        // Where both players can leave these regions, it is not known whose move this is.
+        let (_, board) = removals.first().filter(|first| removals.iter().all(|other| other.0 == first.0))?;
+        let gone = from.parts().iter().filter(|cell| !board.parts().contains(cell)).collect_vec();
+        let is_removal = (1..=FEW).contains(&gone.len()) && gone.len() + board.parts().len() == from.parts().len();
+        is_removal.then(|| format!("remove {}", series(&gone, "and", FEW)))
     }
 
     /// What a move does to each coordinate, if that is short to say.
@@ -106,6 +127,7 @@ impl Custom {
                     let gone = before.iter().zip(1..).filter(|(item, _)| kept.next_if_eq(item).is_none());
                     removals.extend(gone.map(|(item, place)| match item.as_list() {
                         Some(_) if self.state.len() == 1 => item.to_string(),
+                        None if self.state.len() == 1 && before.iter().all_unique() => format!("the {}", literal(item)),
                         _ => format!("{name}[{place}] = {}", literal(item)),
                     }));
                     // A board's regions are moved into the corner, so its cells may not be what they were.

@@ -48,8 +48,7 @@ pub fn draw(bushes: &[(Bush, Vec<Value>)]) -> Chart {
     chart.x.high = left.max(1.0);
     let ground = Shape::Curve { points: vec![(0.0, 0.0), (chart.x.high, 0.0)], start: End::Plain, end: End::Plain };
     chart.add("the ground", Tone::Faint, vec![ground]);
-    let legend =
-        [("blue: Left's", Tone::First), ("red: Right's", Tone::Second), ("green, drawn black: either's", Tone::Answer)];
+    let legend = [("blue: Left's", Tone::First), ("red: Right's", Tone::Second), ("green: either's", Tone::Third)];
     for ((name, tone), curves) in legend.into_iter().zip(curves).filter(|(_, curves)| !curves.is_empty()) {
         chart.add(name, tone, curves);
     }

@@ -7,6 +7,7 @@
 //! This is the only `unsafe` code of the impartial engine. It is needed for two things: calling AVX2 code, which a
 //! `Sieve` does only after the processor has said that it has AVX2, and moving vectors to and from arrays of their size.
 #![allow(unsafe_code, reason = "vector instructions are chosen at run time")]
+#![cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "no sieve is made on other processors"))]
 
 /// Values in a window.
 pub const WINDOW: usize = 128;

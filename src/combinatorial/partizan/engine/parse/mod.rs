@@ -1,13 +1,14 @@
 //! Reads values as they are printed, and sums of them. Printed values nest to any depth, so nothing here recurses.
 
+mod names;
+
 use std::ops::Range;
 
-use super::{Form, Forms, Nus, Options};
-use crate::combinatorial::game::Side;
+pub use self::names::{is_dyadic, not_dyadic};
+use super::{Form, Forms};
 use crate::diagnostic::{Error, Result};
 use crate::formula::{Text, plain};
 use crate::limits::Budget;
-use crate::num::{self, Int, LiteralError, Rational};
 
 const HELP: &str = "a value looks like 3/4, ^, v2, *3, 1/2^*, +-1 or {2, * | -1/2}, and values may be added";
 
@@ -26,14 +27,31 @@ enum Prefix {
     Miny,
 }
 
+/// One player's options, with where each stands.
+#[derive(Default)]
+struct Listed {
+    options: Vec<Form>,
+    places: Vec<Range<usize>>,
+}
+
+/// Left's options, before a run of bars. The longest run parts the whole game, as in `{3 || 2 | 1}`.
+struct Bar {
+    left: Listed,
+    length: usize,
+    /// Where the game that it parts starts.
+    start: usize,
+}
+
 /// An open bracket, or the whole text.
 #[derive(Default)]
 struct Group {
     /// The bracket, and where it stands.
     opening: Option<(char, usize)>,
-    options: Options,
-    places: [Vec<Range<usize>>; 2],
-    has_bar: bool,
+    /// Those that still wait for Right's options, longest first.
+    bars: Vec<Bar>,
+    /// The options since the last bar, and where they start.
+    listed: Listed,
+    list_start: usize,
     /// Where the sum that is being read starts, and its value so far.
     start: usize,
     sum: Option<Form>,
@@ -57,7 +75,7 @@ pub fn parse(text: &Text, forms: &mut Forms, budget: &Budget) -> Result<Parsed> 
     let mut options = None;
     while let Some(next) = parser.peek() {
         budget.spend(10)?;
-        if next.is_whitespace() {
+        if next.is_whitespace() || next == '∅' {
             parser.advance();
         } else if matches!(next, ')' | '}') {
             let is_whole = parser.group.opening == Some(('{', first));
@@ -70,7 +88,7 @@ pub fn parse(text: &Text, forms: &mut Forms, budget: &Budget) -> Result<Parsed> 
     if let Some((bracket, at)) = parser.group.opening {
         return Err(Error::input(format!("this `{bracket}` is never closed")).at(&text.span_of(at..at + 1)));
     }
-    let has_bar = parser.group.has_bar;
+    let has_bar = !parser.group.bars.is_empty();
     let (value, places) = parser.finish()?;
     Ok(Parsed { value, options: if has_bar { Some(places) } else { options } })
 }
@@ -108,51 +126,95 @@ impl Parser<'_> {
 
     fn step(&mut self, next: char) -> Result<()> {
         match next {
-            ',' | '|' => self.separate(next),
+            ',' | '|' | '‖' => self.separate(next),
+            '⧾' | '⧿' => {
+                self.advance();
+                self.prefix(if next == '⧾' { Prefix::Tiny } else { Prefix::Miny })
+            }
             '+' | '-' | '±' => {
                 let is_unary = !self.has_term();
                 self.advance();
                 if next == '±' || (next == '+' && self.take("-")) {
                     self.group.prefixes.push(Prefix::PlusMinus);
-                } else if next == '-' && is_unary && self.peek().is_some_and(|c| c.is_ascii_digit()) {
+                } else if self.take("_") || self.is_at_subscript() {
+                    self.group.prefixes.push(if next == '+' { Prefix::Tiny } else { Prefix::Miny });
+                } else if next == '-' && is_unary && self.is_at_number() {
                     // The sign belongs to the number alone: -1^ is -1 plus up.
-                    return self.named(true);
+                    return self.add_named(true);
                 } else if next == '-' {
                     self.group.prefixes.push(Prefix::Minus);
                 }
                 self.group.wants_term = true;
                 Ok(())
             }
-            _ if self.has_term() => Err(self.fault(format!("expected `+`, `-`, `,` or `|` before `{next}`"))),
+            _ if self.has_term() => self.add_star(next),
             '(' | '{' => {
                 let opening = Some((next, self.at));
                 self.advance();
-                let inner = Group { opening, start: self.at, ..Group::default() };
+                let inner = Group { opening, list_start: self.at, start: self.at, ..Group::default() };
                 self.outer.push(std::mem::replace(&mut self.group, inner));
                 Ok(())
             }
-            _ if self.rest().starts_with("tiny") || self.rest().starts_with("miny") => {
-                self.group.prefixes.push(if next == 't' { Prefix::Tiny } else { Prefix::Miny });
-                self.group.wants_term = true;
-                self.at += "tiny".len();
-                Ok(())
-            }
-            _ => self.named(false),
+            _ if self.take_word("tiny") => self.worded_prefix(Prefix::Tiny),
+            _ if self.take_word("miny") => self.worded_prefix(Prefix::Miny),
+            _ => self.add_named(false),
         }
     }
 
+    fn prefix(&mut self, prefix: Prefix) -> Result<()> {
+        self.group.prefixes.push(prefix);
+        self.group.wants_term = true;
+        Ok(())
+    }
+
+    /// In `tiny-2`, the hyphen is no sign.
+    fn worded_prefix(&mut self, prefix: Prefix) -> Result<()> {
+        self.take("-_");
+        self.prefix(prefix)
+    }
+
+    fn add_named(&mut self, is_negative: bool) -> Result<()> {
+        let nus = self.named(is_negative)?;
+        let term = self.forms.of_nus(nus);
+        self.add(term)
+    }
+
+    /// Only a star may follow a term without a sign, as in `{1 | 0}*`. Two together might be meant as a power.
+    fn add_star(&mut self, next: char) -> Result<()> {
+        let follows_star = self.text.as_str()[..self.at].trim_end().ends_with('*');
+        let nimber = if follows_star { None } else { self.nimber()? };
+        let nimber = nimber.ok_or_else(|| self.fault(format!("expected `+`, `-`, `,` or `|` before `{next}`")))?;
+        let term = self.forms.nimber(nimber);
+        self.add(term)
+    }
+
     fn separate(&mut self, mark: char) -> Result<()> {
-        if mark == '|' && self.group.has_bar {
-            return Err(self.fault("a game has one `|`; put braces round an option that has its own"));
-        }
         if mark == ',' && self.group.sum.is_none() {
             return Err(self.fault("expected a value before `,`"));
         }
         self.end_option()?;
-        self.advance();
+        if mark == ',' {
+            self.advance();
+        } else {
+            self.bar()?;
+        }
         self.group.start = self.at;
-        self.group.has_bar |= mark == '|';
         self.group.wants_term = mark == ',';
+        Ok(())
+    }
+
+    fn bar(&mut self) -> Result<()> {
+        let marks = self.rest().chars().map(plain).take_while(|c| matches!(c, '|' | '‖')).collect::<String>();
+        let length = marks.chars().count() + marks.matches('‖').count();
+        while self.group.bars.last().is_some_and(|bar| bar.length < length) {
+            self.end_game()?;
+        }
+        if self.group.bars.last().is_some_and(|bar| bar.length == length) {
+            return Err(self.fault("a game has one main bar; put braces round an option that has its own"));
+        }
+        marks.chars().for_each(|_| self.advance());
+        let start = std::mem::replace(&mut self.group.list_start, self.at);
+        self.group.bars.push(Bar { left: std::mem::take(&mut self.group.listed), length, start });
         Ok(())
     }
 
@@ -162,23 +224,47 @@ impl Parser<'_> {
         }
         let group = &mut self.group;
         if let Some(sum) = group.sum.take() {
-            group.options[usize::from(group.has_bar)].push(sum);
-            group.places[usize::from(group.has_bar)].push(group.start..self.at);
+            group.listed.options.push(sum);
+            group.listed.places.push(group.start..self.at);
         }
         Ok(())
+    }
+
+    /// Makes the game round the last bar, if there is one, into an option. Returns the places of its own options.
+    fn end_game(&mut self) -> Result<Option<[Vec<Range<usize>>; 2]>> {
+        let Some(Bar { left, start, .. }) = self.group.bars.pop() else { return Ok(None) };
+        let right = std::mem::take(&mut self.group.listed);
+        self.group.listed.options.push(self.forms.simplify([left.options, right.options], self.budget)?);
+        self.group.listed.places.push(start..self.at);
+        self.group.list_start = start;
+        Ok(Some([left.places, right.places]))
     }
 
     /// The value of the group that ends here, and the places of its options.
     fn finish(&mut self) -> Result<(Form, [Vec<Range<usize>>; 2])> {
         self.end_option()?;
+        let mut places = None;
+        while let Some(outer) = self.end_game()? {
+            places = Some(outer);
+        }
         let group = std::mem::take(&mut self.group);
-        let value = match &group.options[0][..] {
-            _ if group.has_bar => self.forms.simplify(group.options, self.budget)?,
-            &[only] if !matches!(group.opening, Some(('{', _))) => only,
+        let prefixes = self.outer.last_mut().map(|outer| &mut outer.prefixes);
+        let value = match group.listed.options[..] {
+            [only] if places.is_some() || !matches!(group.opening, Some(('{', _))) => only,
             [] if group.opening.is_none() => return Err(self.fault("a value is missing here")),
+            [_, ..] if prefixes.and_then(|it| it.pop_if(|it| matches!(it, Prefix::PlusMinus))).is_some() => {
+                self.plus_minus(group.listed.options)?
+            }
             _ => return Err(self.fault("expected a `|` between Left's options and Right's")),
         };
-        Ok((value, group.places))
+        Ok((value, places.unwrap_or_default()))
+    }
+
+    /// The game in which Left has these options, and Right their negatives.
+    fn plus_minus(&mut self, options: Vec<Form>) -> Result<Form> {
+        let negatives =
+            options.iter().map(|&option| self.forms.negative(option, self.budget)).collect::<Result<_>>()?;
+        self.forms.simplify([options, negatives], self.budget)
     }
 
     fn close(&mut self, bracket: char) -> Result<[Vec<Range<usize>>; 2]> {
@@ -210,55 +296,5 @@ impl Parser<'_> {
         self.group.sum = Some(forms.sum(self.group.sum.unwrap_or(Form::ZERO), term, budget)?);
         self.group.wants_term = false;
         Ok(())
-    }
-
-    /// A number, ups and a nimber, of which any but all may be left out.
-    fn named(&mut self, is_negative: bool) -> Result<()> {
-        let start = self.at;
-        let number = self.number("./")?.unwrap_or_default();
-        if num::bit_length(number.denom()) != number.denom().trailing_zeros().unwrap_or(0) + 1 {
-            let error =
-                Error::input(format!("{number} is no value of a finite game: its denominator is not a power of 2"));
-            return Err(error.at(&self.text.span_of(start..self.at)));
-        }
-        let mut ups = 0;
-        for (side, single, double) in [(Side::Left, "^↑", "⇑"), (Side::Right, "v↓", "⇓")] {
-            if ups == 0 && self.take(double) {
-                ups = 2 * side.sign();
-            } else if ups == 0 && self.take(single) {
-                let count = i64::try_from(self.count()?).ok().filter(|&count| count < 1 << 62);
-                let too_many = || Error::limit("a value may have at most 2^62 ups").at(self.text.span());
-                ups = count.ok_or_else(too_many)? * side.sign();
-            }
-        }
-        let nimber = if self.take("*") { self.count()? } else { Int::ZERO };
-        if self.at == start {
-            return Err(self.fault(format!("`{}` does not start a value", self.peek().unwrap_or(' '))));
-        }
-        let term = self.forms.of_nus(Nus { number: if is_negative { -number } else { number }, ups, nimber });
-        self.add(term)
-    }
-
-    fn count(&mut self) -> Result<Int> {
-        Ok(self.number("")?.map_or(Int::ONE, |count| count.to_integer()))
-    }
-
-    fn number(&mut self, marks: &str) -> Result<Option<Rational>> {
-        let start = self.at;
-        let mut digits = String::new();
-        while let Some(next) = self.peek().filter(|&c| c.is_ascii_digit() || marks.contains(c)) {
-            digits.push(next);
-            self.advance();
-        }
-        if digits.is_empty() {
-            return Ok(None);
-        }
-        num::parse_literal(&digits).map(Some).map_err(|why| {
-            let error = match why {
-                LiteralError::TooLarge => Error::limit(format!("a number may have at most {} bits", num::MAX_BITS)),
-                _ => Error::input(format!("`{digits}` is not a number")),
-            };
-            error.at(&self.text.span_of(start..self.at))
-        })
     }
 }
