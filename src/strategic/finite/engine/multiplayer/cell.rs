@@ -23,7 +23,7 @@ pub struct Gain {
 
 #[derive(Clone)]
 pub struct Cell {
-    /// For each player and corner, a probability for each action of the support. They are exact.
+    /// For each player and corner, a probability for each action of the support.
     pub corners: Vec<Vec<Vec<f64>>>,
     pub gains: Vec<Gain>,
     pub depth: usize,

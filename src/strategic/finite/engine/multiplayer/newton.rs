@@ -48,7 +48,7 @@ impl Root {
         None
     }
 
-    /// Whether this is the only root that the cell can hold.
+    /// Whether this is the only root that the cell can hold. The margin in `reach` allows for rounded corners.
     pub fn covers(&self, cell: &Cell) -> bool {
         let is_near = |own: &[f64], corner: &[f64]| distance(own, corner) < self.reach;
         self.center.iter().zip(&cell.corners).all(|(own, corners)| corners.iter().all(|corner| is_near(own, corner)))

@@ -12,7 +12,7 @@ use crate::num::{Rational, to_f64};
 /// How often each unknown's range may be halved. Cells that never empty lie along a tie or a continuum.
 const HALVINGS: usize = 16;
 
-/// Corners stay exact, and errors within their bound, down to this depth.
+/// Rounding errors stay within their bound down to this depth.
 const MAX_DEPTH: usize = 240;
 
 /// The most profiles in a support whose linear programs are quick.
