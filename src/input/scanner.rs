@@ -79,6 +79,20 @@ impl<'a> Scanner<'a> {
         Err(Error::input("this quote is never closed").at(&self.last()))
     }
 
+    /// How often these words stand outside quotes in the rest of the file, which is left unread.
+    pub fn count_words(&self, words: &[&str]) -> usize {
+        let mut ahead = Scanner { source: self.source, last: self.last.clone() };
+        let mut count = 0;
+        while let Some(next) = ahead.peek() {
+            match next {
+                '"' if ahead.string().is_err() => break,
+                '"' => {}
+                _ => count += usize::from(ahead.token("").is_ok_and(|token| words.contains(&token))),
+            }
+        }
+        count
+    }
+
     pub fn braced<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         self.word(&["{"], "`{`")?;
         let mut items = Vec::new();

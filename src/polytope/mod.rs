@@ -4,8 +4,10 @@ mod complementarity;
 mod dictionary;
 mod envelope;
 mod equations;
+mod factors;
 mod lanes;
 mod program;
+mod revised;
 mod sketch;
 mod vertices;
 

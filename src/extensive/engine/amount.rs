@@ -86,43 +86,45 @@ pub fn cost(value: &Value) -> u64 {
     }
 }
 
-/// Lists of payoffs, one for each player. Each is stored once, and known by its place.
+/// Lists of payoffs, one for each player, each known by its place. Equal lists mostly share one.
 #[derive(Debug, Clone, Default)]
 pub struct PayoffLists {
     players: usize,
     values: Vec<Value>,
+    count: u32,
     places: HashTable<u32>,
 }
 
 impl PayoffLists {
+    /// Short lists are looked up only among this many, since a larger table costs more in cache misses than it saves.
+    const MOST_INDEXED: usize = 1 << 11;
+
     pub fn new(players: usize) -> PayoffLists {
         PayoffLists { players, ..PayoffLists::default() }
-    }
-
-    pub fn len(&self) -> usize {
-        self.places.len()
     }
 
     pub fn values(&self) -> &[Value] {
         &self.values
     }
 
+    #[inline]
     pub fn get(&self, place: u32) -> &[Value] {
         &self.values[place as usize * self.players..][..self.players]
     }
 
-    pub fn find(&self, payoffs: &[Value]) -> Option<u32> {
-        self.places.find(FxBuildHasher.hash_one(payoffs), |&place| self.get(place) == payoffs).copied()
-    }
-
     pub fn insert(&mut self, payoffs: &[Value]) -> u32 {
-        self.find(payoffs).unwrap_or_else(|| {
-            let place = self.len() as u32;
-            let PayoffLists { players, values, places } = self;
-            values.extend_from_slice(payoffs);
-            let hash = |&place: &u32| FxBuildHasher.hash_one(&values[place as usize * *players..][..*players]);
-            places.insert_unique(hash(&place), place, hash);
-            place
-        })
+        let hash = FxBuildHasher.hash_one(payoffs);
+        if let Some(&place) = self.places.find(hash, |&place| self.get(place) == payoffs) {
+            return place;
+        }
+        let PayoffLists { players, values, count, places } = self;
+        values.extend_from_slice(payoffs);
+        let is_short = *players <= 3 && payoffs.iter().all(|payoff| matches!(payoff, Value::Int(_)));
+        if !is_short || places.len() < Self::MOST_INDEXED {
+            let rehash = |&place: &u32| FxBuildHasher.hash_one(&values[place as usize * *players..][..*players]);
+            places.insert_unique(hash, *count, rehash);
+        }
+        *count += 1;
+        *count - 1
     }
 }

@@ -11,6 +11,7 @@ use crate::formula::{Symbols, Value};
 use crate::limits::Budget;
 
 /// Refuses a tree with so many leaves, or with so many nodes in all.
+#[inline]
 pub fn check_size(leaves: usize, nodes: usize, budget: &Budget) -> Result<()> {
     let limit = budget.limits().list.min(1 << 29);
     if leaves > limit || nodes / 2 > limit {
@@ -68,17 +69,23 @@ impl Builder {
         &self.tree.menus[menu as usize]
     }
 
-    /// Starts a node. Its children come next, and then a call that closes it. Returns its number.
-    pub fn open(&mut self) -> Result<usize> {
-        let node = self.tree.nodes.len();
-        self.budget.spend(10)?;
-        check_size(self.leaves, node + 1, &self.budget)?;
+    /// Starts a node. Its children come next, and then a call that closes it.
+    pub fn open(&mut self) -> Result<()> {
+        let node = self.add(Content::Leaf(0))?;
+        self.open.push((node, 0));
+        Ok(())
+    }
+
+    #[inline]
+    fn add(&mut self, content: Content) -> Result<u32> {
+        let node = self.tree.nodes.len() as u32;
+        self.budget.spend(5)?;
+        check_size(self.leaves, node as usize + 1, &self.budget)?;
         let (parent, action) = self.open.last().copied().unwrap_or_default();
         if let Some((_, children)) = self.open.last_mut() {
             *children += 1;
         }
-        self.tree.nodes.push(Node { parent, action, end: 0, content: Content::Leaf(0) });
-        self.open.push((node as u32, 0));
+        self.tree.nodes.push(Node { parent, action, end: node + 1, content });
         Ok(node)
     }
 
@@ -97,14 +104,12 @@ impl Builder {
 
     pub fn leaf(&mut self, payoffs: &[Value]) -> Result<()> {
         self.leaves += 1;
-        self.open()?;
         let place = self.tree.payoffs.insert(payoffs);
         let limit = self.budget.limits().list;
         if self.tree.payoffs.values().len() / 3 > limit {
             return Err(Error::past_limit("the game's tree has too many different payoffs", "list", limit));
         }
-        self.close(Content::Leaf(place));
-        Ok(())
+        self.add(Content::Leaf(place)).map(drop)
     }
 
     fn close(&mut self, content: Content) {
@@ -119,13 +124,26 @@ impl Builder {
         let mut tree = self.tree;
         tree.nodes.shrink_to_fit();
         tree.number_sets();
-        tree.find_subgames();
-        tree.forgetful = tree.find_forgetful_set();
+        tree.starts_subgame = vec![true; tree.nodes.len()];
+        if !tree.has_perfect_information() {
+            tree.find_subgames();
+            tree.forgetful = tree.find_forgetful_set();
+        }
         tree
     }
 }
 
 impl Tree {
+    /// Each decision node in order, with the length of its history.
+    pub fn decisions(&self) -> impl Iterator<Item = (usize, usize)> {
+        let mut ends = Vec::new();
+        (0..self.nodes.len()).filter(|&node| !self.is_leaf(node)).filter_map(move |node| {
+            while ends.pop_if(|end| *end <= node).is_some() {}
+            ends.push(self.end(node));
+            self.set_at(node).map(|_| (node, ends.len() - 1))
+        })
+    }
+
     pub fn depths(&self) -> Vec<u32> {
         let mut depths = vec![0; self.nodes.len()];
         for node in 1..self.nodes.len() {
@@ -135,9 +153,8 @@ impl Tree {
     }
 
     fn number_sets(&mut self) {
-        let depths = self.depths();
-        let decision = |node: usize| Some([self.sets[self.set_at(node)?].player, depths[node], node as u32]);
-        let mut decisions: Vec<[u32; 3]> = (0..self.nodes.len()).filter_map(decision).collect();
+        let key = |(node, depth)| Some([self.sets[self.set_at(node)?].player, depth as u32, node as u32]);
+        let mut decisions: Vec<[u32; 3]> = self.decisions().filter_map(key).collect();
         decisions.sort_unstable();
         let mut numbers = vec![u32::MAX; self.sets.len()];
         let mut sets = Vec::with_capacity(self.sets.len());
@@ -167,7 +184,6 @@ impl Tree {
             let extent = [self.members(set).min(), self.members(set).max()].map(|node| node.unwrap_or(0) as u32);
             self.members(set).for_each(|node| extents[node] = extent);
         }
-        self.starts_subgame = vec![true; self.nodes.len()];
         for node in (1..self.nodes.len()).rev() {
             let [first, last] = extents[node];
             self.starts_subgame[node] = first as usize == node && last < self.nodes[node].end;

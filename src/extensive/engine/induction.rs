@@ -3,6 +3,7 @@
 //! Each subgame keeps only the payoffs that its equilibria can have, and how many have each. So equilibria are
 //! counted without being listed.
 
+use std::cmp::{Ordering, Reverse};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -29,6 +30,8 @@ struct Class {
     count: u32,
     /// The number of different outcomes, up to the most that fits.
     outcomes: u32,
+    /// The action, if the subgame starts with a move whose best action is clear. Such a class needs no [`Way`].
+    clear_choice: Option<u32>,
 }
 
 /// For each of some exits, the classes that may stand there.
@@ -51,8 +54,9 @@ pub(super) struct Way {
 pub struct Induction<'a> {
     pub(super) tree: &'a Tree,
     pub(super) unknowns: Unknowns,
+    /// A leaf's one class has the leaf's number, and is not stored. These are numbered on from the last node.
     classes: Vec<Class>,
-    /// Each subgame's classes, by its root.
+    /// The classes of each subgame that is no leaf, by its root.
     ranges: Vec<[u32; 2]>,
     payoffs: PayoffLists,
     counts: Vec<Int>,
@@ -67,10 +71,14 @@ pub struct Induction<'a> {
 impl<'a> Induction<'a> {
     /// The tree must have no symbols.
     pub fn new(tree: &'a Tree, budget: &Budget) -> Result<Induction<'a>> {
+        Induction::with(tree, true, budget)
+    }
+
+    pub(super) fn with(tree: &'a Tree, takes_shortcuts: bool, budget: &Budget) -> Result<Induction<'a>> {
         let mut induction = Induction {
             tree,
             unknowns: Unknowns::new(tree, false, false, budget)?,
-            classes: Vec::with_capacity(tree.node_count()),
+            classes: Vec::new(),
             ranges: vec![[0; 2]; tree.node_count()],
             payoffs: PayoffLists::new(tree.players.len()),
             counts: vec![Int::ONE],
@@ -78,15 +86,10 @@ impl<'a> Induction<'a> {
             stored: FxHashMap::default(),
             barren: None,
         };
-        for node in (0..tree.node_count()).rev().filter(|&node| tree.starts_subgame(node)) {
-            let first = induction.classes.len() as u32;
-            let classes = match tree.role(node) {
-                Role::Leaf(_) => {
-                    let node = node as u32;
-                    induction.classes.push(Class { node, payoffs: node | AT_LEAF, count: 0, outcomes: 1 });
-                    first..first + 1
-                }
-                _ => induction.solve(&Layer::new(tree, node))?,
+        for node in tree.layer_roots() {
+            let classes = match induction.clear_best(node).filter(|_| takes_shortcuts) {
+                Some((action, best)) => induction.pass_up(node, action, best)?,
+                None => induction.solve(&Layer::new(tree, node))?,
             };
             if classes.is_empty() {
                 induction.barren = Some(node);
@@ -101,16 +104,34 @@ impl<'a> Induction<'a> {
         self.unknowns.space.budget()
     }
 
+    #[inline]
     pub(super) fn classes_at(&self, node: usize) -> Range<u32> {
-        self.ranges[node][0]..self.ranges[node][1]
+        if self.tree.is_leaf(node) { node as u32..node as u32 + 1 } else { self.ranges[node][0]..self.ranges[node][1] }
+    }
+
+    #[inline]
+    fn class(&self, class: u32) -> Class {
+        match (class as usize).checked_sub(self.tree.node_count()) {
+            Some(place) => self.classes[place],
+            None => Class { node: class, payoffs: class | AT_LEAF, count: 0, outcomes: 1, clear_choice: None },
+        }
+    }
+
+    fn next_class(&self) -> u32 {
+        (self.tree.node_count() + self.classes.len()) as u32
     }
 
     pub(super) fn node_of(&self, class: u32) -> usize {
-        self.classes[class as usize].node as usize
+        self.class(class).node as usize
     }
 
+    pub(super) fn clear_choice(&self, class: u32) -> Option<u32> {
+        self.class(class).clear_choice
+    }
+
+    #[inline]
     pub(super) fn payoffs_of(&self, class: u32) -> &[Value] {
-        let place = self.classes[class as usize].payoffs;
+        let place = self.class(class).payoffs;
         match (place >= AT_LEAF).then(|| self.tree.role((place - AT_LEAF) as usize)) {
             Some(Role::Leaf(payoffs)) => payoffs,
             _ => self.payoffs.get(place),
@@ -118,11 +139,11 @@ impl<'a> Induction<'a> {
     }
 
     pub(super) fn count_of(&self, class: u32) -> &Int {
-        &self.counts[self.classes[class as usize].count as usize]
+        &self.counts[self.class(class).count as usize]
     }
 
     pub(super) fn outcomes_of(&self, classes: &[u32]) -> u32 {
-        classes.iter().map(|&class| self.classes[class as usize].outcomes).fold(1, u32::saturating_mul)
+        classes.iter().map(|&class| self.class(class).outcomes).fold(1, u32::saturating_mul)
     }
 
     pub(super) fn size_of(&self, way: &Way) -> Int {
@@ -132,6 +153,57 @@ impl<'a> Induction<'a> {
     /// The number of pure subgame-perfect equilibria.
     pub fn count(&self) -> Int {
         self.classes_at(0).map(|class| self.count_of(class)).sum()
+    }
+
+    /// If a subgame starts with a single move, an action with just one class that pays more than any other can.
+    fn clear_best(&self, root: usize) -> Option<(u32, u32)> {
+        let tree = self.tree;
+        let player = tree.mover(tree.set_at(root)?);
+        let mut most = None;
+        let mut best = None;
+        for (action, child) in (0..).zip(tree.children(root)) {
+            if !tree.starts_subgame(child) {
+                return None;
+            }
+            let classes = self.classes_at(child);
+            for class in classes.clone() {
+                let payoff = Some(&self.payoffs_of(class)[player]);
+                match payoff.cmp(&most) {
+                    Ordering::Less => {}
+                    Ordering::Equal => best = None,
+                    Ordering::Greater => {
+                        most = payoff;
+                        best = (classes.len() == 1).then_some((action, class));
+                    }
+                }
+            }
+        }
+        best
+    }
+
+    /// Every equilibrium of the other actions' subgames goes with the clear best.
+    fn pass_up(&mut self, root: usize, action: u32, best: u32) -> Result<Range<u32>> {
+        let tree = self.tree;
+        let mut count = Int::ONE;
+        for child in tree.children(root).filter(|&child| !tree.is_leaf(child)) {
+            count *= self.classes_at(child).map(|class| self.count_of(class)).sum::<Int>();
+        }
+        self.budget().spend(3 * tree.labels(root).len() as u64 + num::bit_length(&count) as u64 / 16)?;
+        let first = self.next_class();
+        self.add(Class { node: root as u32, clear_choice: Some(action), ..self.class(best) }, count)?;
+        Ok(first..first + 1)
+    }
+
+    fn add(&mut self, class: Class, count: Int) -> Result<()> {
+        let place = if count.is_one() { 0 } else { self.counts.len() as u32 };
+        self.count_bits += num::bit_length(&count);
+        self.counts.extend((place > 0).then_some(count));
+        self.classes.push(Class { count: place, ..class });
+        let limit = self.budget().limits().list;
+        if self.classes.len() / 2 > limit || self.count_bits / 400 > limit {
+            return Err(Error::past_limit("the game has too many ties to count its equilibria", "list", limit));
+        }
+        Ok(())
     }
 
     fn solve(&mut self, layer: &Layer) -> Result<Range<u32>> {
@@ -183,12 +255,12 @@ impl<'a> Induction<'a> {
     }
 
     /// The ways with equal payoffs together, and within each group those with the same outcomes side by side.
-    pub(super) fn grouped(mut ways: Vec<Way>) -> Vec<Vec<Way>> {
+    pub(super) fn grouped(&self, mut ways: Vec<Way>) -> Vec<Vec<Way>> {
         if ways.len() == 1 {
             return vec![ways];
         }
-        // Classes are numbered from the last node back, so this is the order of the file.
-        ways.order_by(|a, b| b.on_path.cmp(&a.on_path));
+        let in_file_order = |&class: &u32| (self.node_of(class), Reverse(class));
+        ways.order_by(|a, b| a.on_path.iter().map(in_file_order).cmp(b.on_path.iter().map(in_file_order)));
         let mut places = FxHashMap::default();
         let mut groups: Vec<Vec<Way>> = Vec::new();
         for way in ways {
@@ -200,30 +272,22 @@ impl<'a> Induction<'a> {
     }
 
     fn classify(&mut self, node: usize, ways: Vec<Way>, store: bool) -> Result<Range<u32>> {
-        let first = self.classes.len() as u32;
-        for group in Induction::grouped(ways) {
+        let first = self.next_class();
+        for group in self.grouped(ways) {
             let count: Int = group.iter().map(|way| self.size_of(way)).sum();
             let paths = group.chunk_by(|a, b| a.on_path == b.on_path);
             let outcomes = paths.map(|ways| self.outcomes_of(&ways[0].on_path)).fold(0, u32::saturating_add);
             let below = group[0].on_path[0];
             let payoffs = match self.payoffs_of(below) == group[0].payoffs {
-                true => self.classes[below as usize].payoffs,
+                true => self.class(below).payoffs,
                 false => self.payoffs.insert(&group[0].payoffs),
             };
-            let bits = num::bit_length(&count);
-            self.budget().spend(group.len() as u64 * (40 + bits as u64 / 16))?;
-            let place = if count.is_one() { 0 } else { self.counts.len() as u32 };
-            self.counts.extend((place > 0).then_some(count));
-            self.count_bits += bits;
+            self.budget().spend(group.len() as u64 * (40 + num::bit_length(&count) as u64 / 16))?;
             if store {
-                self.stored.insert(self.classes.len() as u32, group.into());
+                self.stored.insert(self.next_class(), group.into());
             }
-            self.classes.push(Class { node: node as u32, payoffs, count: place, outcomes });
+            self.add(Class { node: node as u32, payoffs, count: 0, outcomes, clear_choice: None }, count)?;
         }
-        let limit = self.budget().limits().list;
-        if self.classes.len() / 3 > limit || self.count_bits / 400 > limit {
-            return Err(Error::past_limit("the game has too many ties to count its equilibria", "list", limit));
-        }
-        Ok(first..self.classes.len() as u32)
+        Ok(first..self.next_class())
     }
 }

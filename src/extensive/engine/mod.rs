@@ -9,6 +9,8 @@ pub mod layer;
 pub mod normal;
 pub mod pieces;
 pub mod profile;
+#[cfg(test)]
+pub mod random;
 pub mod ranking;
 pub mod signalling;
 mod supports;

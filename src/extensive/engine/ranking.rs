@@ -15,7 +15,7 @@ use crate::num::Int;
 const REMEMBERED: usize = 30_000;
 
 /// The pure equilibria that end in the same leaves.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Outcome {
     pub leaves: Vec<usize>,
     pub payoffs: Vec<Value>,
@@ -68,7 +68,7 @@ impl<'a> Ranking<'a> {
             return Ok(ways.clone());
         }
         let node = induction.node_of(class);
-        let groups = Induction::grouped(induction.ways(&Layer::new(induction.tree, node))?);
+        let groups = induction.grouped(induction.ways(&Layer::new(induction.tree, node))?);
         let mut own = Arc::default();
         let is_kept = self.remembered < REMEMBERED;
         for (sibling, group) in induction.classes_at(node).zip(groups) {
@@ -105,6 +105,10 @@ impl<'a> Ranking<'a> {
             if self.is_leaf(class) {
                 continue;
             }
+            if let Some(action) = induction.clear_choice(class) {
+                self.fill_clear(induction.node_of(class), action, rank, actions, &mut pending)?;
+                continue;
+            }
             let ways = self.ways(class)?;
             let Some((way, mut rank)) = pick(ways.iter(), |way| capped(&induction.size_of(way)), rank) else {
                 continue;
@@ -116,6 +120,32 @@ impl<'a> Ranking<'a> {
             }
             pending
                 .extend(way.on_path.iter().map(|&class| (class, digit(&mut rank, capped(induction.count_of(class))))));
+        }
+        Ok(())
+    }
+
+    /// One step of [`Ranking::fill`], at a move with a clear best action.
+    fn fill_clear(
+        &self,
+        node: usize,
+        action: u32,
+        mut rank: u32,
+        actions: &mut [u32],
+        pending: &mut Vec<(u32, u32)>,
+    ) -> Result<()> {
+        let induction = self.induction;
+        let tree = induction.tree;
+        induction.budget().spend(tree.labels(node).len() as u64)?;
+        actions[tree.set_at(node).unwrap_or_default()] = action;
+        let taken = tree.child(node, action as usize);
+        if tree.end(node) == node + 1 + tree.labels(node).len() {
+            return Ok(());
+        }
+        let size = |class: &u32| capped(induction.count_of(*class));
+        let children = tree.children(node).filter(|&child| child != taken).chain([taken]);
+        for classes in children.filter(|&child| !tree.is_leaf(child)).map(|child| induction.classes_at(child)) {
+            let total = classes.clone().map(|class| size(&class)).fold(0, u32::saturating_add);
+            pending.extend(pick(classes, size, digit(&mut rank, total)));
         }
         Ok(())
     }
@@ -173,5 +203,27 @@ impl<'a> Ranking<'a> {
             }
         }
         Ok(false)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::extensive::engine::random;
+    use crate::limits::Budget;
+
+    #[test]
+    fn shortcuts_change_no_count_or_rank() {
+        for seed in 0..150 {
+            let tree = random::Grower::new(seed).hiding(seed % 3 == 0).tree(4);
+            let [quick, plain] = [true, false].map(|takes_shortcuts| {
+                let induction = Induction::with(&tree, takes_shortcuts, &Budget::default()).unwrap();
+                let mut ranking = Ranking::new(&induction);
+                let profiles: Vec<_> = (0..20).map(|rank| ranking.equilibrium(rank).unwrap()).collect();
+                let outcomes: Vec<_> = (0..5).map(|rank| ranking.outcome(rank, true).unwrap()).collect();
+                (induction.count(), profiles, outcomes)
+            });
+            assert_eq!(quick, plain, "{seed}");
+        }
     }
 }

@@ -79,10 +79,12 @@ impl Tree {
         }
     }
 
+    #[inline]
     pub fn is_leaf(&self, node: usize) -> bool {
         self.end(node) == node + 1
     }
 
+    #[inline]
     pub fn set_at(&self, node: usize) -> Option<usize> {
         if let Content::Decision(set) = self.nodes[node].content { Some(set as usize) } else { None }
     }
@@ -117,10 +119,16 @@ impl Tree {
 
     /// The labels of the branches below a node.
     pub fn labels(&self, node: usize) -> &[String] {
+        if self.is_leaf(node) { &[] } else { &self.menus[self.menu(node)] }
+    }
+
+    /// The place in [`Tree::menus`] of the labels below a node that is no leaf.
+    #[inline]
+    pub fn menu(&self, node: usize) -> usize {
         match self.nodes[node].content {
-            Content::Leaf(_) => &[],
-            Content::Chance(place) => &self.menus[self.lotteries[place as usize].0 as usize],
-            Content::Decision(set) => self.actions(set as usize),
+            Content::Leaf(_) => 0,
+            Content::Chance(place) => self.lotteries[place as usize].0 as usize,
+            Content::Decision(set) => self.sets[set as usize].menu as usize,
         }
     }
 
@@ -146,6 +154,11 @@ impl Tree {
 
     pub fn actions(&self, set: usize) -> &[String] {
         &self.menus[self.sets[set].menu as usize]
+    }
+
+    /// The distinct lists of labels.
+    pub fn menus(&self) -> &[Arc<[String]>] {
+        &self.menus
     }
 
     pub fn set_name(&self, set: usize) -> Option<&str> {
@@ -181,7 +194,7 @@ impl Tree {
         !self.symbols.names.is_empty()
     }
 
-    /// Every distinct list of payoffs, end to end.
+    /// Every list of payoffs at least once, end to end.
     pub fn all_payoffs(&self) -> &[Value] {
         self.payoffs.values()
     }

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::players;
 use crate::diagnostic::{Error, Result, Span};
-use crate::extensive::engine::{Builder, Tree, amount};
+use crate::extensive::engine::{Builder, Tree, amount, check_size};
 use crate::formula::{Symbols, Value};
 use crate::input::scanner::Scanner;
 use crate::kind::About;
@@ -50,6 +50,11 @@ pub fn read(source: &Span, budget: &Budget) -> Result<(Tree, About)> {
         return Err(Error::limit(format!("this is past the limit of {MAX_PLAYERS} players")).at(&scanner.last()));
     }
     let comment = if scanner.peek() == Some('"') { scanner.string()? } else { String::new() };
+    // No node takes fewer than four bytes, so a short file need not be measured.
+    if source.text().len() / 4 > budget.limits().list {
+        let leaves = scanner.count_words(&["t"]);
+        check_size(leaves, leaves + scanner.count_words(&["p", "c"]), budget)?;
+    }
     let mut reader = Reader {
         scanner,
         players: names.len(),

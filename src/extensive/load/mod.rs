@@ -1,5 +1,6 @@
 //! Every notation for play in turns, lowered to one tree.
 
+mod batch;
 mod efg;
 mod outline;
 mod players;

@@ -48,7 +48,8 @@ struct Outline<'a> {
 pub fn read(root: &Table, text: &Text, scope: &Scope, symbols: Symbols, budget: &Budget) -> Result<Tree> {
     let lines = || lines(text.as_str());
     let count = lines().count();
-    check_size(count / 2, count, budget)?;
+    let movers = lines().tuple_windows().filter(|(line, next)| next.indent.len() > line.indent.len()).count();
+    check_size(count - movers, count, budget).map_err(|error| error.at(&text.span_of(0..0)))?;
     let Some(last) = lines().last().filter(|_| count > 1) else {
         return Err(Error::input("a tree has a mover on its first line, and that mover's actions indented below")
             .at(text.span())

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::batch::Batch;
 use super::players;
 use super::rules::{self, Offer, Round, Rule};
 use super::script::{Payoffs, Script};
@@ -52,6 +53,9 @@ struct Unfolding<'a> {
     table_moves: Option<[usize; 2]>,
     rules: Vec<Rule>,
     formulas: Vec<Formula>,
+    batch: Batch,
+    /// Lends its memory to each leaf's payoffs.
+    spare: Vec<Value>,
     steps: Vec<Step>,
     /// Before each round, its weight and the payoffs so far.
     totals: Vec<(Value, Vec<Value>)>,
@@ -78,6 +82,8 @@ pub fn tree(script: &Script, repetition: &Repetition, budget: &Budget) -> Result
         drawn,
         rules: Vec::new(),
         formulas: Vec::new(),
+        batch: Batch::default(),
+        spare: Vec::new(),
         steps: vec![Step::default(); length],
         totals: vec![(amount::ONE, vec![amount::ZERO; script.players.len()])],
         sets: FxHashMap::default(),
@@ -123,6 +129,9 @@ impl Unfolding<'_> {
 
     /// Opens the step at `place`, unless play ends there.
     fn enter(&mut self, place: usize) -> Result<bool> {
+        if place == self.steps.len() && self.builder.is_some() {
+            return self.add_leaf().map(|()| false);
+        }
         self.budget.spend(40)?;
         self.visits += 1;
         let script = self.round.script;
@@ -141,10 +150,29 @@ impl Unfolding<'_> {
         if self.builder.is_none() && self.measure(played) {
             return check_size(self.leaves, 0, self.budget).map(|()| false);
         }
-        match (&mut self.builder, self.totals.last()) {
-            (Some(builder), Some((_, payoffs))) if place == self.steps.len() => builder.leaf(payoffs).map(|()| false),
-            _ => self.enter_move(place, played % length).map(|()| true),
+        self.enter_move(place, played % length).map(|()| true)
+    }
+
+    fn add_leaf(&mut self) -> Result<()> {
+        let steps = self.steps.len() - self.round.moves.len()..self.steps.len();
+        if self.batch.needs_filling() {
+            let inputs = self.inputs(steps.clone());
+            self.batch.fill(&self.formulas, &inputs, self.budget);
         }
+        self.spare.clear();
+        self.batch.take(&mut self.spare);
+        if self.spare.is_empty() {
+            self.budget.spend(40)?;
+            self.spare = self.payoffs(steps)?;
+        }
+        if self.repetition.rounds > 1 {
+            let (weight, totals) = &self.totals[self.repetition.rounds - 1];
+            for (payoff, total) in self.spare.iter_mut().zip(totals) {
+                *payoff = amount::add(total, &amount::multiply(weight, payoff));
+            }
+            self.budget.spend(self.spare.iter().map(amount::cost).sum())?;
+        }
+        self.builder.as_mut().map_or(Ok(()), |builder| builder.leaf(&self.spare))
     }
 
     /// Counts the leaves below, if every move from here on offers a fixed list.
@@ -169,6 +197,9 @@ impl Unfolding<'_> {
         if self.builder.is_some() {
             let formulas = (0..types.len()).filter_map(|player| script.payoff(player, &types).transpose());
             self.formulas = formulas.collect::<Result<_>>()?;
+            if !self.formulas.is_empty() {
+                self.batch = Batch::new(&self.round, &self.rules);
+            }
         }
         Ok(())
     }

@@ -2,13 +2,15 @@
 
 use std::io::{self, Write};
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::words::Names;
+use crate::document::data::Verbatim;
 use crate::document::{Csv, Document, Envelope, Render, Streamed};
-use crate::extensive::engine::amount;
 use crate::extensive::engine::pieces::Piece;
+use crate::extensive::engine::{Profile, Tree, amount};
 use crate::extensive::report::Solution;
 use crate::formula::Value;
 use crate::kind::{self, Concept, Solved, TreeEquilibrium};
@@ -38,16 +40,66 @@ struct Body<Sets, Pieces, Outcomes> {
 }
 
 #[derive(Serialize)]
-struct Set<'a, Histories> {
+struct Set<'a> {
     player: usize,
     name: Option<&'a str>,
-    actions: &'a [String],
-    histories: Option<Histories>,
+    actions: Verbatim<'a>,
+    histories: Option<Written>,
+}
+
+/// JSON that was put together by hand, because a large tree has millions of strings in it.
+struct Written(Vec<u8>);
+
+impl Serialize for Written {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Verbatim(&self.0).serialize(serializer)
+    }
+}
+
+fn write_list<T>(out: &mut Vec<u8>, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Vec<u8>, T)) {
+    out.push(b'[');
+    for (place, item) in items.into_iter().enumerate() {
+        if place > 0 {
+            out.extend_from_slice(b", ");
+        }
+        write(out, item);
+    }
+    out.push(b']');
+}
+
+/// The labels of each of a tree's menus as JSON: one by one, and as a list.
+struct Menus(Vec<(Vec<String>, String)>);
+
+impl Menus {
+    fn of(tree: &Tree) -> Menus {
+        let menus = tree.menus().iter().map(|labels| {
+            let labels: Vec<_> = labels.iter().map(|label| json!(label).to_string()).collect();
+            let list = format!("[{}]", labels.iter().format(", "));
+            (labels, list)
+        });
+        Menus(menus.collect())
+    }
+
+    fn set<'a>(&'a self, tree: &'a Tree, set: usize, has_histories: bool) -> Set<'a> {
+        let histories = has_histories.then(|| {
+            let mut out = Vec::with_capacity(128);
+            let mut steps = Vec::with_capacity(16);
+            write_list(&mut out, tree.members(set), |out, node| {
+                steps.extend(tree.ancestors(node));
+                write_list(out, steps.drain(..).rev(), |out, (above, action)| {
+                    out.extend_from_slice(self.0[tree.menu(above)].0[action].as_bytes());
+                });
+            });
+            Written(out)
+        });
+        let actions = Verbatim(self.0[tree.menu(tree.first_member(set))].1.as_bytes());
+        Set { player: tree.mover(set) + 1, name: tree.set_name(set), actions, histories }
+    }
 }
 
 #[derive(Serialize)]
-struct Entry<Mixes> {
-    profile: Mixes,
+struct Entry {
+    profile: Written,
     #[serde(skip_serializing_if = "Option::is_none")]
     beliefs: Option<Vec<Vec<String>>>,
     payoffs: Vec<String>,
@@ -82,13 +134,28 @@ impl Solution {
         }
     }
 
-    fn entry<'a>(&'a self, piece: &'a Piece) -> Entry<impl Serialize + 'a> {
+    fn profile(&self, piece: &Piece) -> Written {
+        let mut out = Vec::new();
+        match &piece.profile {
+            Profile::Pure(actions) => write_list(&mut out, actions.iter().enumerate(), |out, (set, &action)| {
+                write_list(out, 0..self.tree().actions(set).len() as u32, |out, other| {
+                    out.extend_from_slice(if other == action { b"\"1\"" } else { b"\"0\"" });
+                });
+            }),
+            Profile::Mixed(_) => write_list(&mut out, self.mixes(piece), |out, mix| {
+                write_list(out, mix, |out, odds| out.extend(Json::from(odds).to_string().bytes()));
+            }),
+        }
+        Written(out)
+    }
+
+    fn entry(&self, piece: &Piece) -> Entry {
         let by_type = |(player, types): (usize, Vec<(&str, Value)>)| {
             let (types, payoffs): (Vec<_>, Vec<_>) = types.into_iter().unzip();
             json!({"player": player + 1, "types": types, "payoffs": self.strings(&payoffs)})
         };
         Entry {
-            profile: Streamed(move || self.mixes(piece)),
+            profile: self.profile(piece),
             beliefs: self.belief_strings(piece),
             payoffs: self.strings(&piece.payoffs),
             when: self.when(&piece.region),
@@ -104,14 +171,9 @@ impl Render for Solution {
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let tree = self.tree();
-        let depths = tree.depths().into_iter().enumerate().filter(|&(node, _)| tree.set_at(node).is_some());
-        let has_histories = depths.map(|(_, depth)| depth as usize).sum::<usize>() <= MOST_LABELS;
-        let set = |set: usize| Set {
-            player: tree.mover(set) + 1,
-            name: tree.set_name(set),
-            actions: tree.actions(set),
-            histories: has_histories.then_some(Streamed(move || tree.members(set).map(move |node| tree.history(node)))),
-        };
+        let has_histories = tree.decisions().map(|(_, depth)| depth).sum::<usize>() <= MOST_LABELS;
+        let menus = Menus::of(tree);
+        let set = |set: usize| menus.set(tree, set, has_histories);
         let outcomes = self.census.as_ref().map(|census| {
             Streamed(move || {
                 census.outcomes.iter().map(move |outcome| {
