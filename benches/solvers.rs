@@ -104,3 +104,21 @@ fn custom_rule_on_a_list(bencher: Bencher, coins: usize) {
 fn octal_game(bencher: Bencher, code: &str) {
     solve(bencher, &format!("rules = 'octal'\ncode = '{code}'\nheaps = [32768]"), Search::Auto);
 }
+
+#[divan::bench(args = [5, 6], max_time = 2)]
+fn backward_induction(bencher: Bencher, depth: usize) {
+    let stage = |k: usize| format!("[[stage]]\nplayer = {}\nvariable = 'v{k}'\nactions = '1..10'\n", k % 2 + 1);
+    let terms: Vec<_> = (0..depth).map(|k| format!("({} + i) * v{k} * v{}", 7 * k + 3, (k + 1) % depth)).collect();
+    let toml = format!("payoff = '({}) % 1009'\n{}", terms.join(" + "), (0..depth).map(stage).collect::<String>());
+    solve(bencher, &toml, Search::Pure);
+}
+
+/// Poker with one bet: each has a private card, and the higher wins.
+#[divan::bench(args = [20, 60], max_time = 2)]
+fn sequence_form(bencher: Bencher, cards: usize) {
+    let won = "if bet = 0 or call = 1 then (1 + bet) * ((types[1] > types[2]) - (types[1] < types[2])) else 1";
+    let stage =
+        |player, name, actions| format!("[[stage]]\nplayer = {player}\nvariable = '{name}'\nactions = '{actions}'\n");
+    let stages = stage(1, "bet", "0..3") + &stage(2, "call", "0..1");
+    solve(bencher, &format!("types = '1..{cards}'\npayoff = ['{won}', '-({won})']\n{stages}"), Search::One);
+}

@@ -17,6 +17,9 @@ fn require_numbers(tree: &Tree) -> Result<()> {
         return Err(Error::input("only a game whose payoffs are numbers can be converted")
             .with_program_help("give each symbol a value with --set NAME=VALUE"));
     }
+    if !tree.is_rational() {
+        return Err(Error::input("only a game whose payoffs are rational numbers can be converted"));
+    }
     Ok(())
 }
 

@@ -17,7 +17,7 @@ use self::engine::normal::NormalForm;
 use crate::diagnostic::{Error, Result, Span};
 use crate::document::Render;
 use crate::formula::Scope;
-use crate::input::FileFormat;
+use crate::input::{FileFormat, Options};
 use crate::kind::{About, Concept, Kind, SolveOptions, Solved};
 use crate::limits::Budget;
 use crate::marking::Judge;
@@ -28,21 +28,37 @@ type Question<'a> = dyn Fn(&dyn Kind) -> Result<Box<dyn Render>> + 'a;
 /// A finite game tree.
 #[derive(Debug, Clone)]
 pub struct Extensive {
+    /// The first of `cases`.
     tree: Arc<Tree>,
+    /// A tree for each case of the symbols in which the payoffs have other formulas. Only the payoffs differ.
+    cases: Vec<Arc<Tree>>,
     /// The players whose types the first moves of chance draw.
     typed: Vec<usize>,
+    /// The variables of the moves in the order of play, each with its player, or `None` for chance.
+    variables: Vec<(String, Option<usize>)>,
+    /// The number of moves in a round, if the game is repeated.
+    round: Option<usize>,
     scope: Scope,
     /// Whether its normal form is the reduced one.
     reduced: bool,
 }
 
 impl Extensive {
-    fn new(tree: Tree, typed: Vec<usize>, scope: Scope, reduced: bool) -> Extensive {
-        Extensive { tree: Arc::new(tree), typed, scope, reduced }
+    fn new(cases: Vec<Arc<Tree>>, scope: Scope, options: &Options) -> Extensive {
+        let tree = cases[0].clone();
+        Extensive {
+            tree,
+            cases,
+            typed: Vec::new(),
+            variables: Vec::new(),
+            round: None,
+            scope,
+            reduced: options.reduced,
+        }
     }
 
     fn normal_form(&self, reduced: bool, budget: &Budget) -> Result<Arc<dyn Kind>> {
-        let form = NormalForm::of(&self.tree, &self.scope, reduced, budget)?;
+        let form = NormalForm::of(&self.cases, &self.scope, reduced, budget)?;
         Ok(strategic::Game::Finite(form.game).into_kind())
     }
 

@@ -1,7 +1,9 @@
 //! Game trees, in every notation.
 
+mod claims;
 mod random;
 mod slow;
+mod symbols;
 
 use serde_json::{Value as Json, json};
 
@@ -13,13 +15,6 @@ fn solve(game: &str, flags: &[&str]) -> Json {
 
 fn example(name: &str) -> String {
     std::fs::read_to_string(format!("{}/games/{name}.toml", env!("CARGO_MANIFEST_DIR"))).unwrap()
-}
-
-#[track_caller]
-fn verdict(name: &str, claim: &str) -> (String, String) {
-    let json = run(&["check", "-", "--claim", claim, "--format", "json"], &example(name)).json();
-    let field = |key: &str| json["sheets"][0]["claims"][0][key].as_str().unwrap().to_owned();
-    (field("verdict"), field("reason"))
 }
 
 #[test]
@@ -74,34 +69,40 @@ fn equilibria_are_counted_without_being_listed() {
     assert_eq!([&solved["more"], &solved["complete"]], [true, true]);
 }
 
+/// Labels keep the payoffs out of the batches of machine words, and so does a fraction or an overflow in any one leaf.
 #[test]
-fn symbols_give_cases() {
-    let game = "symbols = [\"c\"]\ntree = '''\n1\n  Out: 0, 4\n  In: 2\n    Fight: -1, 3 - c\n    Share: 2, 2\n'''";
-    let solved = solve(game, &["--pure"]);
-    let cases: Vec<_> =
-        solved["equilibria"].as_array().unwrap().iter().map(|it| json!([it["when"], it["payoffs"]])).collect();
-    assert_eq!(cases, [json!([["c <= 1"], ["0", "4"]]), json!([["c >= 1"], ["2", "2"]])]);
+fn batched_payoffs_are_those_of_the_general_evaluator() {
+    let stage =
+        |player, name, actions| format!("[[stage]]\nplayer = {player}\nvariable = '{name}'\nactions = {actions}\n");
+    let stages =
+        [stage(1, "w", "['x', 'y']"), stage(2, "a", "'1..7'"), stage(1, "b", "'-3..5'"), stage(2, "c", "'0..4'")];
+    for payoff in ["(a*b + 5c*i) % 7", "a*b / (1 + (a = 7))", "(a = 1) * 2^62 * c + b", "type * b - c"] {
+        let tree = |factor: &str| {
+            let game = format!("types = [1, 2]\npayoff = \"{factor}({payoff})\"\n{}", stages.concat());
+            let outcome = run(&["convert", "-", "--to", "efg"], &game);
+            assert_eq!(outcome.code, 0, "{outcome:?}");
+            outcome.stdout
+        };
+        assert_eq!(tree(""), tree("((w = 'x') + (w = 'y')) * "), "{payoff}");
+    }
 }
 
 #[test]
-fn a_wrong_claim_is_told_why() {
-    let says = |name, claim, words: &str| {
-        let (verdict, reason) = verdict(name, claim);
-        assert!(verdict == "wrong" && reason.contains(words), "{verdict}: {reason}");
-    };
-    says("entry", "subgame_perfect = ['Out', 'Fight']", "In the subgame after In, Incumbent gains 1 by playing Share.");
-    let poker = "perfect_bayesian = { profile = [['Raise', 'Raise'], 'Call'], beliefs = { raised = ['1/4', '3/4'] } }";
-    says("simple-poker", poker, "must be High (1/2) or Low (1/2)");
-    says("seltens-horse", "payoffs = [3, 3, 2]", "has the payoffs (1, 1, 1)");
+fn a_tree_past_the_limit_is_refused_before_it_is_read() {
+    // Each has a fault in its first leaf, which reading would meet at once.
+    let outline = "tree = '''\n1\n  a: x, 1\n  b: 1, 1\n  c: 1, 1\n  d: 1, 1\n'''";
+    let efg =
+        "EFG 2 R \"\" { \"A\" }\np \"t t\" 1 1 \"\" { \"a\" \"b\" \"c\" \"d\" } 0\nt \"\" x t \"\" 0 t \"\" 0 t \"\" 0";
+    for file in [outline, efg] {
+        assert!(run(&["solve", "-", "--limit", "list=3"], file).stderr.contains("too many leaves"));
+        assert_eq!(run(&["solve", "-", "--limit", "list=4"], file).code, 2);
+    }
 }
 
 #[test]
-fn answers_may_be_run_together_or_rounded() {
-    assert_eq!(verdict("centipede", "subgame_perfect = ['TakeTake', 'take take']").0, "correct");
-    let poker =
-        |odds| format!("perfect_bayesian = {{ profile = [['Raise', {odds}], {{ Call = 0.67, Fold = 0.33 }}] }}");
-    assert_eq!(verdict("simple-poker", &poker("{ Raise = 0.33, Check = 0.67 }")).0, "rounded");
-    assert_eq!(verdict("simple-poker", &poker("{ Raise = 0.35, Check = 0.65 }")).0, "wrong");
+fn bullets_are_no_part_of_the_labels() {
+    let tree = "tree = '''\n1\n  - Out: 0, 2\n  - In: 2\n    - Fight: -1, -1\n    - Yield: 1, 1\n'''";
+    assert_eq!(solve(tree, &[]), solve(&tree.replace("- ", ""), &[]));
 }
 
 #[test]

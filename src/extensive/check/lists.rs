@@ -1,4 +1,4 @@
-//! Claims about all the equilibria: lists of them, their paths, and their payoffs.
+//! Claims about all the equilibria: lists of them, and their payoffs.
 
 use std::collections::BTreeMap;
 
@@ -6,13 +6,11 @@ use rustc_hash::FxHashSet;
 
 use super::TreeJudge;
 use super::profiles::{concept_name, example, require_near};
-use super::reading::{Reader, find_label, values};
+use super::reading::{Reader, values};
 use crate::algebra::Relation;
 use crate::diagnostic::{Error, Result};
 use crate::document::{prose, tuple};
 use crate::extensive::engine::incentives::require;
-use crate::extensive::engine::induction::Induction;
-use crate::extensive::engine::ranking::Ranking;
 use crate::extensive::engine::{Profile, Unknowns, amount, normal};
 use crate::extensive::render::words::Names;
 use crate::extensive::report::Solution;
@@ -43,7 +41,7 @@ impl TreeJudge<'_> {
 
     /// Hands the list to the normal form's judge, with each strategy spelt as it is there.
     pub(super) fn all_nash(&self, item: &Item, budget: &Budget) -> Result<Finding> {
-        let unknowns = Unknowns::new(&self.game.tree, false, false, budget)?;
+        let unknowns = Unknowns::new(&self.game.cases, false, false, budget)?;
         let reader = Reader { game: self.game, unknowns: &unknowns };
         let respell = |item: Item| {
             let profile =
@@ -61,7 +59,7 @@ impl TreeJudge<'_> {
     }
 
     pub(super) fn all_subgame_perfect(&self, item: &Item, budget: &Budget) -> Result<Finding> {
-        let unknowns = Unknowns::new(&self.game.tree, false, false, budget)?;
+        let unknowns = Unknowns::new(&self.game.cases, false, false, budget)?;
         let reader = Reader { game: self.game, unknowns: &unknowns };
         let says_none = item.as_text().is_ok_and(|text| text.as_str().trim().eq_ignore_ascii_case("none"));
         let mut listed = FxHashSet::default();
@@ -102,52 +100,12 @@ impl TreeJudge<'_> {
         })
     }
 
-    pub(super) fn path(&self, item: &Item, budget: &Budget) -> Result<Finding> {
-        let game = self.game;
-        let tree = &*game.tree;
-        let mut node = 0;
-        for entry in entries(item) {
-            if tree.is_leaf(node) {
-                return Ok(Finding::open(Verdict::Wrong, format!("The game ends after {}.", game.history(node))));
-            }
-            node = tree.child(node, find_label(tree.labels(node), &entry, "a move at that point")?);
-        }
-        if !tree.is_leaf(node) {
-            return Ok(Finding::open(Verdict::Wrong, "This history stops before the game ends."));
-        }
-        let right = Finding::correct("A subgame-perfect equilibrium in pure strategies takes this path.");
-        let reason = "No subgame-perfect equilibrium in pure strategies takes this path for certain.";
-        let hint = "Work back from the last moves.";
-        if !tree.has_symbols() && Ranking::new(&Induction::new(tree, budget)?).ends_in(node)? {
-            return Ok(right);
-        }
-        let solution = self.solution(Concept::SubgamePerfect, false)?;
-        let unknowns = solution.unknowns.with_budget(budget);
-        if let Some(census) = &solution.census {
-            let sample =
-                census.outcomes.first().map(|outcome| format!(" One ends in {}.", solution.endings(&outcome.leaves)));
-            return Ok(Finding::wrong(format!("{reason}{}", sample.unwrap_or_default()), hint));
-        }
-        let certain = |profile: &Profile, region: &Region| {
-            let (_, odds) = profile.leaves(tree, 0).into_iter().find(|(leaf, _)| *leaf == node)?;
-            let mut region = region.clone();
-            require(&mut region, &odds, Relation::Eq, &amount::ONE);
-            Some(region)
-        };
-        let regions: Vec<_> =
-            solution.pieces.iter().filter_map(|piece| certain(&piece.profile, &piece.region)).collect();
-        Ok(match unknowns.uncovered(&Region::default(), &regions)? {
-            None => right,
-            Some(_) if solution.more => Finding::undecided("There are too many equilibria to compare."),
-            Some(region) => Finding::wrong(prose![reason, example(&unknowns, &region)?], hint),
-        })
-    }
-
     pub(super) fn payoffs(&self, item: &Item, budget: &Budget) -> Result<Finding> {
         let solution = self.plain_solution()?;
         let unknowns = solution.unknowns.with_budget(budget);
         let reader = Reader { game: self.game, unknowns: &unknowns };
-        let claimed: Vec<_> = entries(item).iter().map(|entry| reader.number(entry)).collect::<Result<_>>()?;
+        let claimed: Vec<_> =
+            reader.by_player(item)?.iter().map(|entry| reader.number(entry)).collect::<Result<_>>()?;
         let players = &self.game.tree.players;
         if claimed.len() != players.len() {
             return Err(Error::input(format!("give a payoff for each of the {} players", players.len())).at(&item.span));
@@ -162,7 +120,9 @@ impl TreeJudge<'_> {
                 let Some(region) = unknowns.allowed_part(&different)? else { continue };
                 let mut close = Region::default();
                 require_near(&mut close, exact, claimed);
-                if amount::is_known(exact) && close.is_everything() {
+                let is_fixed =
+                    unknowns.space.number(&amount::ratfn(exact)).is_some() && amount::is_known(&claimed.value);
+                if is_fixed && !close.is_contradictory() && !unknowns.space.is_empty(&close)? {
                     rounded = Some(names.payoffs(&piece.payoffs));
                     continue;
                 }
@@ -178,7 +138,8 @@ impl TreeJudge<'_> {
                 ));
             }
         }
-        let mut outcomes = solution.census.iter().flat_map(|census| &census.outcomes);
+        let mut outcomes =
+            solution.census.iter().filter(|_| solution.tree().is_rational()).flat_map(|census| &census.outcomes);
         if let Some(other) =
             outcomes.find(|outcome| outcome.payoffs != solution.pieces[0].payoffs).filter(|_| rounded.is_none())
         {
@@ -205,7 +166,8 @@ impl TreeJudge<'_> {
     }
 
     pub(super) fn value(&self, item: &Item, budget: &Budget) -> Result<Finding> {
-        if self.game.tree.constant_sum().is_none() || self.game.tree.forgetful_set().is_some() {
+        let tree = &self.game.tree;
+        if !tree.is_rational() || tree.constant_sum().is_none() || tree.forgetful_set().is_some() {
             return self.in_normal_form("value", item, budget);
         }
         let solution = Solution::of(self.game, Concept::Nash, Search::One, budget)?;

@@ -2,6 +2,8 @@
 
 mod answers;
 mod lists;
+mod naming;
+mod paths;
 mod profiles;
 mod reading;
 

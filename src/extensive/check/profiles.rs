@@ -1,6 +1,7 @@
 //! Claims that one profile is an equilibrium.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use num_traits::{Signed, Zero};
@@ -13,8 +14,8 @@ use crate::document::{Line, math, prose};
 use crate::extensive::engine::audit::{Audit, Cause, Fault};
 use crate::extensive::engine::incentives::require;
 use crate::extensive::engine::pieces::Piece;
-use crate::extensive::engine::{Profile, Unknowns, amount};
-use crate::extensive::render::words::Names;
+use crate::extensive::engine::{Profile, Tree, Unknowns, amount};
+use crate::extensive::render::words::{Names, capitalized};
 use crate::extensive::report::require_recall;
 use crate::formula::Value;
 use crate::input::toml::{Data, Item};
@@ -57,10 +58,17 @@ pub fn example(unknowns: &Unknowns, region: &Region) -> Result<Line> {
 impl TreeJudge<'_> {
     /// A mixture of whole strategies is left to the normal form.
     pub(super) fn nash(&self, item: &Item, budget: &Budget) -> Result<Finding> {
-        let unknowns = Unknowns::new(&self.game.tree, false, false, budget)?;
+        let unknowns = Unknowns::new(&self.game.cases, false, false, budget)?;
         match (Reader { game: self.game, unknowns: &unknowns }).profile(item) {
             Ok(_) => self.one_profile(Concept::Nash, item, None, budget),
-            Err(error) => self.in_normal_form("equilibrium", item, budget).map_err(|_| error),
+            Err(error) => match self.in_normal_form("equilibrium", item, budget) {
+                // The normal form knows no more of such a strategy than that it lacks it.
+                Ok(finding) if finding.is_unclear => {
+                    let help: String = error.help().iter().map(|help| format!(" {}.", capitalized(help))).collect();
+                    Ok(Finding::unclear(format!("{}.{help}", capitalized(error.message()))))
+                }
+                judged => judged.map_err(|_| error),
+            },
         }
     }
 
@@ -80,18 +88,35 @@ impl TreeJudge<'_> {
         beliefs: Option<&Item>,
         budget: &Budget,
     ) -> Result<Finding> {
-        let unknowns = Unknowns::new(&self.game.tree, false, concept == Concept::PerfectBayesian, budget)?;
+        let unknowns = Unknowns::new(&self.game.cases, false, concept == Concept::PerfectBayesian, budget)?;
         let reader = Reader { game: self.game, unknowns: &unknowns };
         let mixes = reader.profile(item)?;
-        let beliefs = beliefs.map(|item| reader.beliefs(item)).transpose()?.unwrap_or_default();
-        let finding = self.exactly(concept, &unknowns, &mixes, &beliefs)?;
+        let [low, high] = beliefs.map(|item| reader.beliefs(item)).transpose()?.unwrap_or_default();
+        let finding = self.up_to_rounding(concept, &unknowns, &mixes, &low, budget)?;
+        if low == high {
+            return Ok(finding);
+        }
+        // The beliefs that support a profile are convex at each set, so the ends of a range decide.
+        let other = self.up_to_rounding(concept, &unknowns, &mixes, &high, budget)?;
+        Ok(if other.verdict > finding.verdict { other } else { finding })
+    }
+
+    fn up_to_rounding(
+        &self,
+        concept: Concept,
+        unknowns: &Unknowns,
+        mixes: &[Lottery],
+        beliefs: &BTreeMap<usize, Lottery>,
+        budget: &Budget,
+    ) -> Result<Finding> {
+        let finding = self.exactly(concept, unknowns, mixes, beliefs)?;
         let slack: Rational = mixes.iter().chain(beliefs.values()).flatten().map(|claimed| &claimed.slack).sum();
         if finding.verdict == Verdict::Correct || slack.is_zero() || self.game.tree.has_symbols() {
             return Ok(finding);
         }
         let solution = self.solution(if concept == Concept::Nash { Concept::SubgamePerfect } else { concept }, true)?;
         for piece in &solution.pieces {
-            if !solution.unknowns.space.with_budget(budget).is_empty(&near(piece, &mixes, &beliefs))? {
+            if !solution.unknowns.space.with_budget(budget).is_empty(&near(piece, mixes, beliefs))? {
                 let reason = "This is right up to rounding. Can you give it exactly?";
                 return Ok(Finding::open(Verdict::Rounded, reason));
             }
@@ -99,7 +124,7 @@ impl TreeJudge<'_> {
         let is_refuted = match concept {
             Concept::PerfectBayesian => solution.is_exhaustive(),
             Concept::SubgamePerfect if solution.is_exhaustive() => true,
-            _ => self.is_far(concept, &unknowns, &mixes, &slack)?,
+            _ => self.is_far(concept, unknowns, mixes, &slack)?,
         };
         let doubt = "This is no equilibrium as it stands, but it may be one that was rounded. Give exact fractions.";
         Ok(if is_refuted { finding } else { Finding::undecided(doubt) })
@@ -164,27 +189,37 @@ impl TreeJudge<'_> {
                 }
             }
         }
-        let fault = match concept {
-            Concept::Nash => audit.nash()?,
-            Concept::SubgamePerfect => audit.subgame_perfect()?,
-            Concept::PerfectBayesian => {
-                audit.perfect_bayesian(&beliefs.iter().map(|(&set, it)| (set, values(it))).collect())?
+        let given = beliefs.iter().map(|(&set, it)| (set, values(it))).collect();
+        for tree in &game.cases {
+            let audit = Audit { tree, unknowns: &unknowns.in_case(tree), profile: &profile };
+            let fault = match concept {
+                Concept::Nash => audit.nash()?,
+                Concept::SubgamePerfect => audit.subgame_perfect()?,
+                Concept::PerfectBayesian => audit.perfect_bayesian(&given)?,
+            };
+            if let Some(fault) = fault {
+                return self.refuted(concept, unknowns, &profile, &fault);
             }
+        }
+        let payoffs = match game.cases.iter().map(|tree| profile.payoffs(tree, 0)).all_equal_value() {
+            Ok(payoffs) => prose![", with payoffs ", names.payoffs(&payoffs)],
+            Err(_) => Line::default(),
         };
-        let Some(fault) = fault else {
-            let payoffs = names.payoffs(&profile.payoffs(&game.tree, 0));
-            return Ok(Finding::correct(prose![
-                format!("This is a {}, with payoffs ", concept_name(concept)),
-                payoffs,
-                "."
-            ]));
+        Ok(Finding::correct(prose![format!("This is a {}", concept_name(concept)), payoffs, "."]))
+    }
+
+    fn refuted(&self, concept: Concept, unknowns: &Unknowns, profile: &Profile, fault: &Fault) -> Result<Finding> {
+        let game = self.game;
+        let names = Names::new(&unknowns.space);
+        let is_nash = |tree: &Arc<Tree>| {
+            Audit { tree, unknowns: &unknowns.in_case(tree), profile }.nash().is_ok_and(|fault| fault.is_none())
         };
         let (name, place) = (game.mover(fault.set), game.place(fault.set));
         let mut reason =
-            prose![game.fault(&fault, &names, concept == Concept::PerfectBayesian), example(unknowns, &fault.region)?];
+            prose![game.fault(fault, &names, concept == Concept::PerfectBayesian), example(unknowns, &fault.region)?];
         if concept != Concept::Nash
             && matches!(fault.cause, Cause::Gain { .. } | Cause::NoBelief)
-            && audit.nash().is_ok_and(|it| it.is_none())
+            && game.cases.iter().all(is_nash)
         {
             reason.push(" The profile is a Nash equilibrium, but that is not enough.");
         }

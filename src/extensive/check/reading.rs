@@ -8,15 +8,15 @@ use crate::diagnostic::{Error, Result};
 use crate::document::series;
 use crate::extensive::Extensive;
 use crate::extensive::engine::{Unknowns, amount};
-use crate::formula::{Value, plain};
+use crate::formula::{Text, Value, plain};
 use crate::input::labels::from_label;
 use crate::input::toml::{Data, Item};
 use crate::marking::{self, Written, opened};
 use crate::num::Rational;
-use crate::strategic::claims::entries;
+use crate::strategic::claims::{entries, string};
 
 /// A number as it was written. The exact one may be as far as `slack` from it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Claimed {
     pub value: Value,
     pub slack: Rational,
@@ -37,12 +37,16 @@ fn certain(place: usize, size: usize) -> Lottery {
     (0..size).map(|other| exact(Value::from(other == place))).collect()
 }
 
+fn twice(lottery: Lottery) -> [Lottery; 2] {
+    [lottery.clone(), lottery]
+}
+
 pub fn values(lottery: &[Claimed]) -> Vec<Value> {
     lottery.iter().map(|entry| entry.value.clone()).collect()
 }
 
 /// An item's words, as they were typed.
-fn wording(item: &Item) -> String {
+pub fn wording(item: &Item) -> String {
     match &item.data {
         Data::String(text) => text.as_str().trim().to_owned(),
         Data::Array(parts) => format!("({})", parts.iter().map(wording).collect::<Vec<_>>().join(", ")),
@@ -51,7 +55,7 @@ fn wording(item: &Item) -> String {
 }
 
 /// The place of a label, whatever its letter case and spacing if that leaves no doubt, or of an equal number.
-fn find(labels: &[String], written: &str) -> Option<usize> {
+pub fn find(labels: &[String], written: &str) -> Option<usize> {
     let loose = |text: &str| {
         let text: String = text.chars().map(plain).filter(|c| !c.is_whitespace()).collect();
         from_label(&text.to_lowercase())
@@ -79,7 +83,7 @@ impl Reader<'_> {
     /// A lottery for each information set.
     pub fn profile(&self, item: &Item) -> Result<Vec<Lottery>> {
         let players = self.game.tree.players.len();
-        let mut strategies = entries(item);
+        let mut strategies = self.by_player(item)?;
         if players == 1 && strategies.len() != 1 {
             strategies = vec![item.clone()];
         }
@@ -101,13 +105,22 @@ impl Reader<'_> {
         if sets.is_empty() {
             return Ok(Vec::new());
         }
-        let parts = entries(item);
+        let mut parts = entries(item);
         if sets.len() == 1 {
             return Ok(vec![self.choice(sets.start, if let [only] = &parts[..] { only } else { item })?]);
         }
-        if let [label @ Item { data: Data::String(_) | Data::Number(_), .. }] = &parts[..] {
-            let actions = self.split(player, label)?;
-            return Ok(sets.zip(actions).map(|(set, action)| certain(action, tree.actions(set).len())).collect());
+        if let [only] = &parts[..] {
+            let is_label = matches!(only.data, Data::String(_) | Data::Number(_));
+            match is_label.then(|| self.split(player, only)) {
+                Some(Ok(actions)) => {
+                    return Ok(sets
+                        .zip(actions)
+                        .map(|(set, action)| certain(action, tree.actions(set).len()))
+                        .collect());
+                }
+                Some(Err(error)) => parts = self.by_set(player, only)?.ok_or(error)?,
+                None => parts = self.by_set(player, only)?.unwrap_or(parts),
+            }
         }
         if parts.len() != sets.len() {
             let message = format!("a strategy of {name} has an entry for each of {} information sets", sets.len());
@@ -116,13 +129,14 @@ impl Reader<'_> {
         sets.zip(&parts).map(|(set, part)| self.choice(set, part)).collect()
     }
 
-    /// A strategy's label as an action for each set, if it can be cut in just one way.
+    /// A strategy's label as an action for each set, if it can be cut in just one way. Initials may stand for actions.
     fn split(&self, player: usize, item: &Item) -> Result<Vec<usize>> {
         let tree = &self.game.tree;
         let written = wording(item);
         let is_gap = |c: char| c.is_whitespace() || ",;/-".contains(c);
         let mut is_ambiguous = false;
-        for (needs_gaps, ignores_case) in [(true, false), (false, false), (true, true), (false, true)] {
+        let ways = [(true, false), (false, false), (true, true), (false, true)].map(|way| (way, false));
+        for ((needs_gaps, ignores_case), by_initials) in ways.into_iter().chain([((false, true), true)]) {
             let fold = |text: &str| if ignores_case { text.to_lowercase() } else { text.to_owned() };
             let text = fold(&written);
             // After each set: for each length of what is left, the ways to get there, and the last step of one.
@@ -137,7 +151,8 @@ impl Reader<'_> {
                     starts.retain(|start| !needs_gaps || left == text.len() || start.len() < left);
                     self.unknowns.space.budget().spend(20 * tree.actions(set).len() as u64)?;
                     for (start, (action, label)) in itertools::iproduct!(starts, tree.actions(set).iter().enumerate()) {
-                        if let Some(after) = start.strip_prefix(&fold(label)) {
+                        let initial = label.chars().next().filter(|initial| by_initials && initial.is_alphabetic());
+                        if let Some(after) = start.strip_prefix(&fold(&initial.map_or(label.clone(), String::from))) {
                             let known = next.entry(after.len()).or_insert((0, left, action));
                             known.0 = ways.saturating_add(known.0);
                         }
@@ -190,7 +205,7 @@ impl Reader<'_> {
             Data::Table(table) => {
                 let mut lottery = vec![None; labels.len()];
                 for (key, odds) in table.entries() {
-                    let place = find_label(labels, &crate::strategic::claims::string(key.clone()), what)?;
+                    let place = find_label(labels, &string(key.clone()), what)?;
                     if lottery[place].replace(self.number(odds)?).is_some() {
                         return Err(Error::input(format!("`{}` is given twice", labels[place])).at(key.span()));
                     }
@@ -203,7 +218,7 @@ impl Reader<'_> {
     }
 
     /// A mixture as on paper: `1/3 Bet + 2/3 Resign`.
-    fn sum_of_terms(&self, labels: &[String], text: &crate::formula::Text) -> Option<Lottery> {
+    fn sum_of_terms(&self, labels: &[String], text: &Text) -> Option<Lottery> {
         let mut lottery = vec![exact(amount::ZERO); labels.len()];
         let terms = crate::input::split::at(text, '+');
         for term in terms.iter().filter(|_| terms.len() > 1) {
@@ -211,7 +226,7 @@ impl Reader<'_> {
             let read = |(at, _): (usize, char)| {
                 let place = find(labels, words[at..].trim())?;
                 let odds = term.slice(0..words[..at].trim_end_matches([' ', '*']).len());
-                Some((place, self.number(&crate::strategic::claims::string(odds)).ok()?))
+                Some((place, self.number(&string(odds)).ok()?))
             };
             let gaps = words.char_indices().filter(|&(at, _)| words[..at].ends_with([' ', '*', ')']));
             let (place, odds) = gaps.take(20).find_map(read)?;
@@ -221,10 +236,33 @@ impl Reader<'_> {
         (terms.len() > 1).then_some(lottery)
     }
 
-    /// Beliefs by set, from a table whose keys are the sets' names or numbers.
-    pub fn beliefs(&self, item: &Item) -> Result<BTreeMap<usize, Lottery>> {
+    /// The ends of a range of beliefs in the first of two histories: `any`, `<= 2/3` or `1/4 <= q <= 3/4`.
+    fn belief_range(&self, item: &Item) -> Option<[Claimed; 2]> {
+        let text = item.as_text().ok()?.as_str().trim().to_lowercase();
+        let signs = [("at most", "<"), ("at least", ">"), ("≤", "<"), ("≥", ">"), ("<=", "<"), (">=", ">")];
+        let text = signs.iter().fold(text, |text, (sign, plain)| text.replace(sign, plain));
+        let is_rising = !text.contains('>');
+        let mut parts: Vec<_> = text.split(if is_rising { '<' } else { '>' }).map(str::trim).collect();
+        if !is_rising {
+            parts.reverse();
+        }
+        let number = |part: &str| self.number(&string(Text::rewritten(part.to_owned(), item.span.clone()))).ok();
+        let is_name = |part: &str| part.chars().all(char::is_alphanumeric) && number(part).is_none();
+        match parts[..] {
+            ["any"] => Some([exact(amount::ZERO), exact(amount::ONE)]),
+            [name, high] if is_name(name) => Some([exact(amount::ZERO), number(high)?]),
+            [low, name] if is_name(name) => Some([number(low)?, exact(amount::ONE)]),
+            [low, name, high] if is_name(name) => Some([number(low)?, number(high)?]),
+            _ => None,
+        }
+    }
+
+    /// Beliefs by set, from a table whose keys are the sets' names, numbers or places. A range gives its lower end to
+    /// the first result and its upper end to the second.
+    pub fn beliefs(&self, item: &Item) -> Result<[BTreeMap<usize, Lottery>; 2]> {
         let tree = &self.game.tree;
-        let mut beliefs = BTreeMap::new();
+        let mut beliefs = [BTreeMap::new(), BTreeMap::new()];
+        let hidden: Vec<_> = (0..tree.set_count()).filter(|&set| tree.members(set).len() > 1).collect();
         for (key, item) in opened(item).as_table()?.entries() {
             let name = key.as_str().trim().trim_start_matches('@');
             let named: Vec<_> = (0..tree.set_count()).filter(|&set| tree.set_name(set) == Some(name)).collect();
@@ -232,7 +270,10 @@ impl Reader<'_> {
             let set = match (&named[..], numbered) {
                 (&[set], _) => set,
                 (_, Some(number)) => number - 1,
-                ([], None) => return Err(Error::input(format!("no information set is called `{name}`")).at(key.span())),
+                ([], None) => {
+                    let unknown = || Error::input(format!("no information set is called `{name}`")).at(key.span());
+                    self.set_called(&hidden, &self.places(&hidden)?, name).ok_or_else(unknown)?
+                }
                 _ => {
                     return Err(
                         Error::input(format!("several sets are called `{name}`; give its number")).at(key.span())
@@ -240,19 +281,23 @@ impl Reader<'_> {
                 }
             };
             let cases = self.game.cases(set);
-            let lottery = match &entries(item)[..] {
-                parts if parts.len() == cases.len() && !matches!(item.data, Data::Table(_)) => {
-                    parts.iter().map(|part| self.number(part)).collect::<Result<_>>()?
+            let of_first = |first: Claimed| {
+                vec![first.clone(), Claimed { value: amount::subtract(&amount::ONE, &first.value), ..first }]
+            };
+            let is_open = cases.len() == 2 && find(&cases, &wording(item)).is_none();
+            let ends = match (self.belief_range(item).filter(|_| is_open), &entries(item)[..]) {
+                (Some(ends), _) => ends.map(of_first),
+                (_, parts) if parts.len() == cases.len() && !matches!(item.data, Data::Table(_)) => {
+                    twice(parts.iter().map(|part| self.number(part)).collect::<Result<_>>()?)
                 }
                 // A lone number is the belief in the first of two histories.
-                [only] if cases.len() == 2 && self.number(only).is_ok() => {
-                    let first = self.number(only)?;
-                    vec![first.clone(), Claimed { value: amount::subtract(&amount::ONE, &first.value), ..first }]
-                }
-                _ => self.lottery(&cases, item, &format!("a belief at {}", self.game.title(set)))?,
+                (_, [only]) if cases.len() == 2 && self.number(only).is_ok() => twice(of_first(self.number(only)?)),
+                _ => twice(self.lottery(&cases, item, &format!("a belief at {}", self.game.title(set)))?),
             };
-            if beliefs.insert(set, lottery).is_some() {
-                return Err(Error::input("this set's beliefs are given twice").at(key.span()));
+            for (beliefs, lottery) in beliefs.iter_mut().zip(ends) {
+                if beliefs.insert(set, lottery).is_some() {
+                    return Err(Error::input("this set's beliefs are given twice").at(key.span()));
+                }
             }
         }
         Ok(beliefs)

@@ -1,9 +1,11 @@
 //! Arithmetic on payoffs and probabilities, which are rational numbers or formulas of unknowns.
 
-use std::hash::BuildHasher;
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use hashbrown::hash_table::Entry;
+use rustc_hash::FxHasher;
 
 use crate::algebra::RatFn;
 use crate::formula::Value;
@@ -77,6 +79,25 @@ pub fn accumulate(totals: &mut [Value], weight: &Value, payoffs: &[Value]) {
     }
 }
 
+/// The order of two known amounts, without copying them.
+#[inline]
+pub fn compare(a: &Value, b: &Value) -> Ordering {
+    let words = |value: &Value| match value {
+        Value::Int(n) => Some((*n, 1)),
+        Value::Rational(fraction) => crate::num::words(fraction),
+        _ => None,
+    };
+    match (a, b) {
+        (Value::Int(a), Value::Int(b)) => a.cmp(b),
+        _ => words(a).zip(words(b)).map_or_else(
+            || a.cmp(b),
+            |((a, below_a), (b, below_b))| {
+                (i128::from(a) * i128::from(below_b)).cmp(&(i128::from(b) * i128::from(below_a)))
+            },
+        ),
+    }
+}
+
 /// The work of a few operations on this amount, in budget units.
 pub fn cost(value: &Value) -> u64 {
     match value {
@@ -96,7 +117,7 @@ pub struct PayoffLists {
 }
 
 impl PayoffLists {
-    /// Short lists are looked up only among this many, since a larger table costs more in cache misses than it saves.
+    /// Short lists are no longer looked up past this many, since a larger table costs more in cache misses than it saves.
     const MOST_INDEXED: usize = 1 << 11;
 
     pub fn new(players: usize) -> PayoffLists {
@@ -107,24 +128,41 @@ impl PayoffLists {
         &self.values
     }
 
+    /// Each list keeps its place.
+    pub fn map(&self, new: &dyn Fn(&Value) -> Value) -> PayoffLists {
+        PayoffLists { values: self.values.iter().map(new).collect(), places: HashTable::new(), ..*self }
+    }
+
     #[inline]
     pub fn get(&self, place: u32) -> &[Value] {
         &self.values[place as usize * self.players..][..self.players]
     }
 
+    #[inline]
     pub fn insert(&mut self, payoffs: &[Value]) -> u32 {
-        let hash = FxBuildHasher.hash_one(payoffs);
-        if let Some(&place) = self.places.find(hash, |&place| self.get(place) == payoffs) {
-            return place;
+        let is_short = self.players <= 3 && payoffs.iter().all(|payoff| matches!(payoff, Value::Int(_)));
+        if !is_short || self.places.len() < Self::MOST_INDEXED {
+            let PayoffLists { players, values, count, places } = self;
+            let list = |place: &u32| &values[*place as usize * *players..][..*players];
+            match places.entry(hash(payoffs), |place| list(place) == payoffs, |place| hash(list(place))) {
+                Entry::Occupied(known) => return *known.get(),
+                Entry::Vacant(room) => _ = room.insert(*count),
+            }
         }
-        let PayoffLists { players, values, count, places } = self;
-        values.extend_from_slice(payoffs);
-        let is_short = *players <= 3 && payoffs.iter().all(|payoff| matches!(payoff, Value::Int(_)));
-        if !is_short || places.len() < Self::MOST_INDEXED {
-            let rehash = |&place: &u32| FxBuildHasher.hash_one(&values[place as usize * *players..][..*players]);
-            places.insert_unique(hash, *count, rehash);
-        }
-        *count += 1;
-        *count - 1
+        self.values.extend_from_slice(payoffs);
+        self.count += 1;
+        self.count - 1
     }
+}
+
+/// A fraction's own hash allows for one that is not in lowest terms, and takes many divisions.
+fn hash(payoffs: &[Value]) -> u64 {
+    let mut hasher = FxHasher::default();
+    for payoff in payoffs {
+        match payoff {
+            Value::Rational(fraction) => (fraction.numer(), fraction.denom()).hash(&mut hasher),
+            _ => payoff.hash(&mut hasher),
+        }
+    }
+    hasher.finish()
 }

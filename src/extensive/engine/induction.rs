@@ -3,6 +3,7 @@
 //! Each subgame keeps only the payoffs that its equilibria can have, and how many have each. So equilibria are
 //! counted without being listed.
 
+use std::cell::{Cell, RefCell};
 use std::cmp::{Ordering, Reverse};
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use crate::diagnostic::{Error, Result};
 use crate::formula::Value;
 use crate::limits::Budget;
 use crate::num::{self, Int};
+use crate::region::{Case, Path, Region};
 use crate::sort::Sort;
 
 const AT_LEAF: u32 = 1 << 31;
@@ -53,7 +55,9 @@ pub(super) struct Way {
 
 pub struct Induction<'a> {
     pub(super) tree: &'a Tree,
-    pub(super) unknowns: Unknowns,
+    pub(super) unknowns: &'a Unknowns,
+    /// Whether some conditions hold for the values of the symbols at hand.
+    pub(super) holds: &'a dyn Fn(&Region) -> bool,
     /// A leaf's one class has the leaf's number, and is not stored. These are numbered on from the last node.
     classes: Vec<Class>,
     /// The classes of each subgame that is no leaf, by its root.
@@ -69,15 +73,46 @@ pub struct Induction<'a> {
 }
 
 impl<'a> Induction<'a> {
-    /// The tree must have no symbols.
-    pub fn new(tree: &'a Tree, budget: &Budget) -> Result<Induction<'a>> {
-        Induction::with(tree, true, budget)
+    /// Splits the values of the symbols into cases in which every comparison goes one way, and asks about each.
+    pub fn by_cases<T>(
+        tree: &Tree,
+        unknowns: &Unknowns,
+        ask: &dyn Fn(&Induction) -> Result<T>,
+    ) -> Result<Vec<Case<T>>> {
+        if tree.is_rational() {
+            let value = ask(&Induction::new(tree, unknowns, &Region::is_everything, true)?)?;
+            return Ok(vec![Case { region: Region::default(), value }]);
+        }
+        let in_one_case = |path: &mut Path| {
+            let path = RefCell::new(path);
+            // Comparisons cannot fail, so a stop is kept for afterwards. The budget soon ends the work anyway.
+            let stop = Cell::new(None);
+            let holds = |region: &Region| {
+                let answer = path.borrow_mut().satisfies_all(region.conditions());
+                stop.set(stop.get().or(answer.err()));
+                !region.is_contradictory() && answer == Ok(true)
+            };
+            let answer = Induction::new(tree, unknowns, &holds, false).and_then(|induction| ask(&induction));
+            stop.get().map_or(answer, |stop| Err(stop.into()))
+        };
+        let mut cases = Vec::new();
+        for part in unknowns.in_case(tree).parts.iter().filter(|part| !part.is_contradictory()) {
+            cases.extend(unknowns.space.explore(part, in_one_case)?);
+        }
+        Ok(cases)
     }
 
-    pub(super) fn with(tree: &'a Tree, takes_shortcuts: bool, budget: &Budget) -> Result<Induction<'a>> {
+    /// Only a tree of rational numbers may take shortcuts.
+    pub(super) fn new(
+        tree: &'a Tree,
+        unknowns: &'a Unknowns,
+        holds: &'a dyn Fn(&Region) -> bool,
+        takes_shortcuts: bool,
+    ) -> Result<Induction<'a>> {
         let mut induction = Induction {
             tree,
-            unknowns: Unknowns::new(tree, false, false, budget)?,
+            unknowns,
+            holds,
             classes: Vec::new(),
             ranges: vec![[0; 2]; tree.node_count()],
             payoffs: PayoffLists::new(tree.players.len()),
@@ -87,7 +122,7 @@ impl<'a> Induction<'a> {
             barren: None,
         };
         for node in tree.layer_roots() {
-            let classes = match induction.clear_best(node).filter(|_| takes_shortcuts) {
+            let classes = match takes_shortcuts.then(|| induction.clear_best(node)).flatten() {
                 Some((action, best)) => induction.pass_up(node, action, best)?,
                 None => induction.solve(&Layer::new(tree, node))?,
             };
@@ -167,12 +202,12 @@ impl<'a> Induction<'a> {
             }
             let classes = self.classes_at(child);
             for class in classes.clone() {
-                let payoff = Some(&self.payoffs_of(class)[player]);
-                match payoff.cmp(&most) {
+                let payoff = &self.payoffs_of(class)[player];
+                match most.map_or(Ordering::Greater, |most| amount::compare(payoff, most)) {
                     Ordering::Less => {}
                     Ordering::Equal => best = None,
                     Ordering::Greater => {
-                        most = payoff;
+                        most = Some(payoff);
                         best = (classes.len() == 1).then_some((action, class));
                     }
                 }

@@ -21,6 +21,20 @@ pub struct Piece {
     pub beliefs: Vec<Vec<Value>>,
     pub payoffs: Vec<Value>,
     pub region: Region,
+    /// The place of a tree whose payoffs hold on the region, or on a part of it.
+    pub case: usize,
+}
+
+impl Piece {
+    /// One equilibrium of a game without symbols.
+    pub fn single(profile: Profile, payoffs: Vec<Value>) -> Piece {
+        Piece { profile, beliefs: Vec::new(), payoffs, region: Region::default(), case: 0 }
+    }
+}
+
+/// Whether a tidy region needs the symbols to satisfy an equation.
+pub fn is_borderline(space: &Space, region: &Region) -> bool {
+    region.equalities().any(|equation| !space.has_actions(equation))
 }
 
 /// A set of equilibria of one layer.
@@ -40,41 +54,61 @@ struct Level<'a> {
     given: Option<(Vec<Value>, Region)>,
     locals: Vec<Local>,
     at: usize,
+    /// With symbols, where the equilibria at hand hold in this layer and in all before it.
+    joint: Region,
     has_succeeded: bool,
 }
 
-/// Calls `visit` on each piece, until it returns false.
-pub fn each(tree: &Tree, question: Question, visit: &mut dyn FnMut(Piece) -> bool) -> Result<(), Stop> {
-    let budget = question.unknowns.space.budget();
+/// Calls `visit` on each piece, until it returns false. `with_borders` includes the borderline ones.
+pub fn each(
+    tree: &Tree,
+    question: Question,
+    with_borders: bool,
+    visit: &mut dyn FnMut(Piece) -> bool,
+) -> Result<(), Stop> {
+    let space = &question.unknowns.space;
+    let budget = space.budget();
     let roots: Vec<_> = tree.layer_roots().collect();
     let mut levels: Vec<Level> = Vec::new();
     let mut is_cut_short = false;
     // The first layer that has had no equilibrium so far.
     let mut stuck = None;
+    // Once a clash between two subgames has cut a branch, a layer may be stuck for reasons outside its own.
+    let mut has_clashed = false;
     let mut depth = 0;
+    // Whether the layer at `depth` has its equilibria already, and only moves on to the next.
+    let mut resumes = false;
     loop {
         if let Some(&root) = roots.get(depth) {
             if depth == levels.len() {
                 let layer = Layer::new(tree, root);
-                levels.push(Level { layer, given: None, locals: Vec::new(), at: 0, has_succeeded: false });
+                let joint = Region::default();
+                levels.push(Level { layer, given: None, locals: Vec::new(), at: 0, joint, has_succeeded: false });
             }
             let (below, [level, ..]) = levels.split_at_mut(depth) else { return Ok(()) };
-            let given = inputs(&level.layer, below, &roots);
-            budget.spend(30 + 10 * given.0.len() as u64)?;
-            if level.given.as_ref() != Some(&given) {
-                let exits: Vec<_> = given.0.chunks(tree.players.len()).collect();
-                level.locals = solve(question, &level.layer, &exits, &given.1)?;
-                level.given = Some(given);
-                is_cut_short |= level.locals.len() >= MOST_IN_LAYER;
+            if !resumes {
+                let given = inputs(&level.layer, below, &roots);
+                budget.spend(30 + 10 * given.0.len() as u64 + 100 * given.1.conditions().len() as u64)?;
+                if level.given.as_ref() != Some(&given) {
+                    let exits: Vec<_> = given.0.chunks(tree.players.len()).collect();
+                    level.locals = solve(question, &level.layer, &exits, &given.1)?;
+                    level.given = Some(given);
+                    is_cut_short |= level.locals.len() >= MOST_IN_LAYER;
+                    level.locals.retain(|local| with_borders || !is_borderline(space, &local.region));
+                }
             }
-            level.at = 0;
-            if !level.locals.is_empty() {
+            level.at = if resumes { level.at + 1 } else { 0 };
+            resumes = false;
+            if tree.has_symbols() {
+                has_clashed |= level.skip_clashes(below.last().map_or(&tree.case, |last| &last.joint), space)?;
+            }
+            if level.at < level.locals.len() {
                 level.has_succeeded = true;
                 stuck = stuck.filter(|&stuck| stuck != root);
                 depth += 1;
                 continue;
             }
-            stuck = stuck.or((!level.has_succeeded).then_some(root));
+            stuck = stuck.or((!level.has_succeeded).then_some(root)).filter(|_| !has_clashed);
         } else if !visit(assemble(tree, question, &levels)?) {
             return Ok(());
         }
@@ -84,14 +118,31 @@ pub fn each(tree: &Tree, question: Question, visit: &mut dyn FnMut(Piece) -> boo
         let Some(next) = (0..depth).rev().take_while(may_help).find(has_more) else {
             return if is_cut_short { Err(Stop::Quota) } else { Ok(()) };
         };
-        levels[next].at += 1;
-        depth = next + 1;
+        depth = next;
+        resumes = true;
+    }
+}
+
+impl Level<'_> {
+    /// Moves on to an equilibrium that holds for some of the values of the symbols that the layers before allow.
+    /// Returns whether it passed over any.
+    fn skip_clashes(&mut self, earlier: &Region, space: &Space) -> Result<bool, Stop> {
+        let start = self.at;
+        while let Some(local) = self.locals.get(self.at) {
+            self.joint = earlier.intersect(&local.region.filter(|condition| !space.has_actions(&condition.poly)));
+            space.budget().spend(50 * self.joint.conditions().len() as u64)?;
+            if !self.joint.is_contradictory() && (self.joint == *earlier || space.may_have_point(&self.joint)?) {
+                break;
+            }
+            self.at += 1;
+        }
+        Ok(self.at > start)
     }
 }
 
 fn inputs(layer: &Layer, below: &[Level], roots: &[usize]) -> (Vec<Value>, Region) {
     let mut payoffs = Vec::new();
-    let mut region = Region::default();
+    let mut region = layer.tree.case.clone();
     for &exit in &layer.exits {
         if let Role::Leaf(own) = layer.tree.role(exit) {
             payoffs.extend_from_slice(own);
@@ -107,9 +158,10 @@ fn inputs(layer: &Layer, below: &[Level], roots: &[usize]) -> (Vec<Value>, Regio
     (payoffs, region)
 }
 
-fn restricted(space: &Space, values: &[Value], region: &Region) -> Vec<Value> {
+/// The values with the equations of a tidy region put in.
+pub fn restricted(space: &Space, values: &[Value], region: &Region) -> Vec<Value> {
     let restrict = |value: &Value| match value {
-        Value::Symbolic(formula) => space.restricted(formula, region).into(),
+        Value::Symbolic(formula) => space.reduced(&space.restricted(formula, region)).into(),
         _ => value.clone(),
     };
     values.iter().map(restrict).collect()
@@ -165,5 +217,5 @@ fn assemble(tree: &Tree, question: Question, levels: &[Level]) -> Result<Piece, 
     // An equation that has been put into the formulas says nothing more.
     let is_solved = |var: Var| space.is_action(var);
     let region = region.filter(|it| it.relation != Relation::Eq || !space.subject(&it.poly).is_some_and(is_solved));
-    Ok(Piece { profile, beliefs, payoffs, region })
+    Ok(Piece { profile, beliefs, payoffs, region, case: 0 })
 }

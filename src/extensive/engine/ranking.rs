@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Profile;
 use super::induction::{Induction, Way};
 use super::layer::Layer;
+use super::{Profile, Role, amount};
 use crate::diagnostic::Result;
 use crate::formula::Value;
 use crate::num::Int;
@@ -22,6 +22,13 @@ pub struct Outcome {
     pub count: Int,
     /// One of them, if it was asked for.
     pub sample: Option<Profile>,
+}
+
+/// The last subgame on a path that has no equilibrium along the rest of it.
+pub struct Detour {
+    pub root: usize,
+    /// A set, an action there, and the least that it gains in any equilibrium of what follows.
+    pub better: Option<(usize, usize, Value)>,
 }
 
 pub struct Ranking<'a> {
@@ -135,12 +142,14 @@ impl<'a> Ranking<'a> {
     ) -> Result<()> {
         let induction = self.induction;
         let tree = induction.tree;
-        induction.budget().spend(tree.labels(node).len() as u64)?;
-        actions[tree.set_at(node).unwrap_or_default()] = action;
-        let taken = tree.child(node, action as usize);
-        if tree.end(node) == node + 1 + tree.labels(node).len() {
+        let set = tree.set_at(node).unwrap_or_default();
+        let width = tree.actions(set).len();
+        induction.budget().spend(width as u64)?;
+        actions[set] = action;
+        if tree.end(node) == node + 1 + width {
             return Ok(());
         }
+        let taken = tree.child(node, action as usize);
         let size = |class: &u32| capped(induction.count_of(*class));
         let children = tree.children(node).filter(|&child| child != taken).chain([taken]);
         for classes in children.filter(|&child| !tree.is_leaf(child)).map(|child| induction.classes_at(child)) {
@@ -188,10 +197,10 @@ impl<'a> Ranking<'a> {
         Ok(Some(outcome))
     }
 
-    /// Whether some equilibrium ends in this leaf for certain.
-    pub fn ends_in(&mut self, leaf: usize) -> Result<bool> {
+    /// Whether some equilibrium of a subgame ends in this leaf for certain.
+    fn ends_in(&mut self, root: usize, leaf: usize) -> Result<bool> {
         let induction = self.induction;
-        let mut pending: Vec<_> = induction.classes_at(0).collect();
+        let mut pending: Vec<_> = induction.classes_at(root).collect();
         let mut seen = FxHashSet::default();
         while let Some(class) = pending.pop() {
             let node = induction.node_of(class);
@@ -204,20 +213,59 @@ impl<'a> Ranking<'a> {
         }
         Ok(false)
     }
+
+    /// Why no equilibrium ends in this leaf for certain, unless one does.
+    pub fn objection_to(&mut self, leaf: usize) -> Result<Option<Detour>> {
+        if self.ends_in(0, leaf)? {
+            return Ok(None);
+        }
+        let induction = self.induction;
+        let tree = induction.tree;
+        let roots: Vec<_> =
+            tree.ancestors(leaf).map(|(node, _)| node).filter(|&node| tree.starts_subgame(node)).collect();
+        // A path that holds from some root on holds from every later one.
+        let (mut holding, mut failing) = (0, roots.len().saturating_sub(1));
+        while holding < failing {
+            let middle = (holding + failing) / 2;
+            if self.ends_in(roots[middle], leaf)? { holding = middle + 1 } else { failing = middle }
+        }
+        let root = roots.get(failing).copied().unwrap_or(0);
+        let way: Vec<_> = tree.ancestors(leaf).filter(|&(node, _)| node >= root).collect();
+        let own = if let Role::Leaf(payoffs) = tree.role(leaf) { payoffs } else { &[] };
+        let layer = Layer::new(tree, root);
+        let steps = &way[way.len() - if layer.is_matrix() { 2 } else { usize::from(layer.is_single()) }..];
+        let mut best: Option<(usize, usize, Value)> = None;
+        for &(node, _) in steps {
+            let Some(set) = tree.set_at(node) else { continue };
+            let player = tree.mover(set);
+            for action in 0..tree.actions(set).len() {
+                let take =
+                    |at, &(other, taken): &(usize, usize)| tree.child(at, if other == node { action } else { taken });
+                let Some(least) = induction.least(steps.iter().rev().fold(root, take), player) else { continue };
+                let gain = amount::subtract(least, &own[player]);
+                if !induction.is_at_most(&gain, best.as_ref().map_or(&amount::ZERO, |best| &best.2)) {
+                    best = Some((set, action, gain));
+                }
+            }
+        }
+        Ok(Some(Detour { root, better: best }))
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::extensive::engine::random;
+    use crate::extensive::engine::{Unknowns, random};
     use crate::limits::Budget;
+    use crate::region::Region;
 
     #[test]
     fn shortcuts_change_no_count_or_rank() {
         for seed in 0..150 {
-            let tree = random::Grower::new(seed).hiding(seed % 3 == 0).tree(4);
+            let trees = [Arc::new(random::Grower::new(seed).hiding(seed % 3 == 0).tree(4))];
+            let unknowns = Unknowns::new(&trees, false, false, &Budget::default()).unwrap();
             let [quick, plain] = [true, false].map(|takes_shortcuts| {
-                let induction = Induction::with(&tree, takes_shortcuts, &Budget::default()).unwrap();
+                let induction = Induction::new(&trees[0], &unknowns, &Region::is_everything, takes_shortcuts).unwrap();
                 let mut ranking = Ranking::new(&induction);
                 let profiles: Vec<_> = (0..20).map(|rank| ranking.equilibrium(rank).unwrap()).collect();
                 let outcomes: Vec<_> = (0..5).map(|rank| ranking.outcome(rank, true).unwrap()).collect();

@@ -2,13 +2,13 @@
 
 use super::incentives::require;
 use super::pieces::Piece;
-use super::{Profile, Role, Tree, amount};
+use super::{Profile, Role, Tree, Unknowns, amount};
 use crate::algebra::Relation;
 use crate::formula::Value;
 use crate::limits::{Budget, Stop};
 use crate::num::{self, Rational};
 use crate::polytope::{Comparison, Program};
-use crate::region::{Path, Space};
+use crate::region::{Case, Path, Region};
 
 #[derive(Debug, Clone)]
 pub struct Signalling {
@@ -118,16 +118,59 @@ impl Signalling {
         Ok(best)
     }
 
-    /// Cho and Kreps's intuitive criterion, on each part of a piece: `None` where it passes.
-    /// The payoffs must be numbers.
-    pub fn objections(&self, tree: &Tree, piece: &Piece, space: &Space) -> Result<Vec<Option<Objection>>, Stop> {
+    /// The same for any payoffs, in the case of the symbols that `path` is on.
+    fn best_replies_on(
+        &self,
+        tree: &Tree,
+        message: usize,
+        types: &[usize],
+        unknowns: &Unknowns,
+        path: &mut Path,
+    ) -> Result<Vec<usize>, Stop> {
+        let space = &unknowns.space;
+        let is_numeric =
+            tree.all_payoffs().iter().skip(self.receiver).step_by(tree.players.len()).all(amount::is_known);
+        let Some(set) = self.replies[message].filter(|_| !is_numeric) else {
+            return self.best_replies(tree, message, types, space.budget());
+        };
+        let beliefs = unknowns.free_beliefs(set, types.len());
+        let value = |reply: usize| {
+            let terms = types.iter().map(|&kind| self.payoff(tree, self.receiver, [kind, message, reply]));
+            terms
+                .zip(&beliefs)
+                .fold(amount::ZERO, |sum, (payoff, belief)| amount::add(&sum, &amount::multiply(payoff, belief)))
+        };
+        let values: Vec<_> = (0..tree.actions(set).len()).map(value).collect();
+        let mut best = Vec::new();
+        for (reply, value) in values.iter().enumerate() {
+            let mut region = Region::default();
+            beliefs.iter().for_each(|belief| require(&mut region, belief, Relation::Ge, &amount::ZERO));
+            values.iter().for_each(|other| require(&mut region, other, Relation::Le, value));
+            // The conditions are linear in the beliefs, so these can be eliminated.
+            for part in space.symbol_values(&[region])?.ok_or(Stop::Quota)? {
+                if !part.is_contradictory() && path.satisfies_all(part.conditions())? {
+                    best.push(reply);
+                    break;
+                }
+            }
+        }
+        Ok(best)
+    }
+
+    /// Whether some message is never sent.
+    pub fn has_unsent(&self, tree: &Tree, profile: &Profile) -> bool {
+        (0..self.replies.len()).any(|message| self.senders(tree, profile, message) == 0)
+    }
+
+    /// Cho and Kreps's intuitive criterion: the parts of a piece that fail it. Their conditions leave out the piece's.
+    pub fn objections(&self, tree: &Tree, piece: &Piece, unknowns: &Unknowns) -> Result<Vec<Case<Objection>>, Stop> {
         let everyone: Vec<_> = (0..self.types.len()).collect();
         let levels: Vec<_> =
             self.types.iter().map(|&node| piece.profile.payoffs(tree, node).swap_remove(self.sender)).collect();
         let test = |path: &mut Path| {
             // Whether every one of these replies leaves a type in this relation to her equilibrium payoff.
-            let mut always = |kind: usize, message: usize, replies: &[usize], relation: Relation| {
-                let mut region = crate::region::Region::default();
+            let always = |path: &mut Path, kind: usize, message: usize, replies: &[usize], relation: Relation| {
+                let mut region = Region::default();
                 for &reply in replies {
                     require(
                         &mut region,
@@ -139,23 +182,25 @@ impl Signalling {
                 Ok::<_, Stop>(!region.is_contradictory() && path.satisfies_all(region.conditions())?)
             };
             for message in (0..self.replies.len()).filter(|&message| self.senders(tree, &piece.profile, message) == 0) {
-                let replies = self.best_replies(tree, message, &everyone, space.budget())?;
+                let replies = self.best_replies_on(tree, message, &everyone, unknowns, path)?;
                 let mut hopeful = Vec::new();
                 for &kind in &everyone {
-                    hopeful.extend((!always(kind, message, &replies, Relation::Lt)?).then_some(kind));
+                    hopeful.extend((!always(path, kind, message, &replies, Relation::Lt)?).then_some(kind));
                 }
                 if hopeful.is_empty() {
                     continue;
                 }
-                let replies = self.best_replies(tree, message, &hopeful, space.budget())?;
+                let replies = self.best_replies_on(tree, message, &hopeful, unknowns, path)?;
                 for sender_type in hopeful {
-                    if always(sender_type, message, &replies, Relation::Gt)? {
+                    if always(path, sender_type, message, &replies, Relation::Gt)? {
                         return Ok(Some(Objection { message, sender_type }));
                     }
                 }
             }
             Ok(None)
         };
-        Ok(space.explore::<_, Stop>(&piece.region, test)?.into_iter().map(|case| case.value).collect())
+        let cases = unknowns.space.explore::<_, Stop>(&piece.region, test)?.into_iter();
+        let failing = cases.filter_map(|case| Some(Case { region: case.region, value: case.value? })).collect();
+        unknowns.space.within(&piece.region).merge(failing, |a, b| (a == b).then(Region::default))
     }
 }

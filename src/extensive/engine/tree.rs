@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::amount::{self, PayoffLists};
 use crate::formula::{Symbols, Value};
+use crate::region::{Region, Space};
 
 /// Nodes are numbered in prefix order: the root is 0, and a node's descendants follow it directly.
 /// Information sets are numbered from 0 by player, then by their shortest history.
@@ -26,6 +27,10 @@ pub struct Tree {
     pub(super) payoffs: PayoffLists,
     pub(super) starts_subgame: Vec<bool>,
     pub(super) forgetful: Option<usize>,
+    /// The values of the symbols for which these are the payoffs, if their formulas have cases.
+    pub case: Region,
+    /// The space whose atoms stand for the roots in the payoffs, if there are any.
+    pub roots: Option<Space>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -192,6 +197,16 @@ impl Tree {
 
     pub fn has_symbols(&self) -> bool {
         !self.symbols.names.is_empty()
+    }
+
+    /// Whether every payoff and probability is a rational number.
+    pub fn is_rational(&self) -> bool {
+        !self.has_symbols() && self.roots.is_none()
+    }
+
+    /// The same tree with other payoffs.
+    pub fn with_payoffs(&self, new: &dyn Fn(&Value) -> Value) -> Tree {
+        Tree { payoffs: self.payoffs.map(new), ..self.clone() }
     }
 
     /// Every list of payoffs at least once, end to end.

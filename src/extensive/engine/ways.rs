@@ -2,11 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::incentives::Play;
+use super::amount;
+use super::incentives::{Play, require};
 use super::induction::{Allowed, Induction, Way};
 use super::layer::{Layer, Part};
 use super::profile::sure_action;
 use super::supports::{Question, search};
+use crate::algebra::Relation;
 use crate::diagnostic::Result;
 use crate::formula::Value;
 use crate::num::Int;
@@ -32,21 +34,39 @@ impl Induction<'_> {
         (0..layer.exits.len()).filter(|&exit| !self.tree.is_leaf(layer.exits[exit])).collect()
     }
 
+    #[inline]
+    pub(super) fn is_at_most(&self, a: &Value, b: &Value) -> bool {
+        if amount::is_known(a) && amount::is_known(b) {
+            return amount::compare(a, b).is_le();
+        }
+        let mut region = Region::default();
+        require(&mut region, a, Relation::Le, b);
+        (self.holds)(&region)
+    }
+
+    /// The least that the equilibria of a subgame pay a player.
+    pub(super) fn least(&self, node: usize, player: usize) -> Option<&Value> {
+        let payoffs = self.classes_at(node).map(|class| &self.payoffs_of(class)[player]);
+        payoffs.reduce(|least, next| if self.is_at_most(least, next) { least } else { next })
+    }
+
     /// The classes at a node that pay a player at most `level`.
     fn at_most(&self, node: usize, player: usize, level: &Value) -> impl Iterator<Item = u32> {
-        self.classes_at(node).filter(move |&class| self.payoffs_of(class)[player] <= *level)
+        self.classes_at(node).filter(move |&class| self.is_at_most(&self.payoffs_of(class)[player], level))
     }
 
     /// A class may be chosen if every other action has one that pays the mover no more.
     fn ways_of_move(&self, layer: &Layer) -> Result<Vec<Way>> {
         let player = layer.mover(0);
         let payoff = |class: u32| &self.payoffs_of(class)[player];
-        let floor = layer.exits.iter().filter_map(|&exit| self.classes_at(exit).map(payoff).min()).max();
+        let floor = layer.exits.iter().filter_map(|&exit| self.least(exit, player));
+        let floor = floor.reduce(|most, next| if self.is_at_most(next, most) { most } else { next });
+        let is_enough = |&class: &u32| floor.is_none_or(|floor| self.is_at_most(floor, payoff(class)));
         let inner = self.inner_exits(layer);
         let mut levels: FxHashMap<&Value, (Allowed, Int)> = FxHashMap::default();
         let mut ways = Vec::new();
         for (action, &exit) in layer.exits.iter().enumerate() {
-            for class in self.classes_at(exit).filter(|&class| Some(payoff(class)) >= floor) {
+            for class in self.classes_at(exit).filter(is_enough) {
                 let level = payoff(class);
                 let (off_path, product) = levels.entry(level).or_insert_with(|| {
                     let allowed = inner.iter().map(|&exit| self.at_most(layer.exits[exit], player, level).collect());
@@ -149,7 +169,7 @@ impl Induction<'_> {
 
     /// Solves the layer for each choice of a class at every exit.
     fn ways_by_combination(&self, layer: &Layer) -> Result<Vec<Way>> {
-        let question = Question { unknowns: &self.unknowns, mixed: false, believing: false };
+        let question = Question { unknowns: self.unknowns, mixed: false, believing: false };
         let shape: Vec<_> = layer.exits.iter().map(|&exit| self.classes_at(exit).len()).collect();
         let inner = self.inner_exits(layer);
         let mut combination = vec![0; shape.len()];
@@ -159,20 +179,29 @@ impl Induction<'_> {
             let exits: Vec<_> = (0..shape.len()).map(|exit| self.payoffs_of(class(exit))).collect();
             let weight = 1 + (layer.sets.len() + inner.len()) / 8;
             self.budget().spend(5 * shape.len() as u64)?;
-            search(question, layer, &exits, &Region::default(), &mut |play: Play, _: &[Vec<Value>], _: &Region| {
-                let taken: Vec<_> = play.taken()?.into_iter().map(|(exit, _)| class(exit)).collect();
-                let unreached = inner.iter().map(|&exit| class(exit)).filter(|class| !taken.contains(class));
-                let off_path: Allowed = unreached.map(|class| vec![class]).collect();
-                let actions = play.mixes.iter().map(|mix| sure_action(mix).unwrap_or_default() as u32);
-                ways.push(Way {
-                    choices: layer.sets.iter().map(|&set| set as u32).zip(actions).collect(),
-                    on_path: taken,
-                    fillings: off_path.iter().map(|classes| self.total(classes)).product(),
-                    off_path,
-                    payoffs: play.payoffs()?,
-                });
-                Ok(self.check_ways(ways.len() * weight).is_ok())
-            })?;
+            search(
+                question,
+                layer,
+                &exits,
+                &Region::default(),
+                &mut |play: Play, _: &[Vec<Value>], region: &Region| {
+                    if !(self.holds)(region) {
+                        return Ok(true);
+                    }
+                    let taken: Vec<_> = play.taken()?.into_iter().map(|(exit, _)| class(exit)).collect();
+                    let unreached = inner.iter().map(|&exit| class(exit)).filter(|class| !taken.contains(class));
+                    let off_path: Allowed = unreached.map(|class| vec![class]).collect();
+                    let actions = play.mixes.iter().map(|mix| sure_action(mix).unwrap_or_default() as u32);
+                    ways.push(Way {
+                        choices: layer.sets.iter().map(|&set| set as u32).zip(actions).collect(),
+                        on_path: taken,
+                        fillings: off_path.iter().map(|classes| self.total(classes)).product(),
+                        off_path,
+                        payoffs: play.payoffs()?,
+                    });
+                    Ok(self.check_ways(ways.len() * weight).is_ok())
+                },
+            )?;
             self.check_ways(ways.len() * weight)?;
             if !next_profile(&shape, &mut combination) {
                 return Ok(ways);

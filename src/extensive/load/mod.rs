@@ -1,6 +1,7 @@
 //! Every notation for play in turns, lowered to one tree.
 
 mod batch;
+mod deferred;
 mod efg;
 mod outline;
 mod players;
@@ -46,7 +47,7 @@ pub fn captured_key(root: &Table) -> Option<String> {
 
 pub fn efg(source: &Span, options: &Options, budget: &Budget) -> Result<Loaded> {
     let (tree, about) = efg::read(source, budget)?;
-    Ok(Loaded { about, game: Arc::new(Extensive::new(tree, Vec::new(), Scope::default(), options.reduced)) })
+    Ok(Loaded { about, game: Arc::new(Extensive::new(vec![Arc::new(tree)], Scope::default(), options)) })
 }
 
 pub fn read(
@@ -62,8 +63,8 @@ pub fn read(
     if let Some(item) = root.get("tree") {
         root.allow_only(&[&COMMON_KEYS[..], &["tree", "players", "symbols", "assume"]].concat())?;
         scope.check_lets()?;
-        let tree = outline::read(root, item.as_text()?, scope, symbols, budget)?;
-        return Ok((Arc::new(Extensive::new(tree, Vec::new(), scope.clone(), options.reduced)), Remarks::default()));
+        let cases = outline::read(root, item.as_text()?, scope, symbols, budget)?;
+        return Ok((Arc::new(Extensive::new(cases, scope.clone(), options)), Remarks::default()));
     }
     root.allow_only(&[&COMMON_KEYS[..], &GAME_KEYS, &SHARED_KEYS, &TREE_KEYS, &["stage", "tree"]].concat())?;
     let repetition = repetition(root, scope)?;
@@ -79,9 +80,14 @@ pub fn read(
     if script.stages.is_empty() {
         return Err(Error::input("a game needs at least one stage").at(&root.span));
     }
-    let tree = unfold::tree(&script, &repetition, budget)?;
+    let cases = unfold::trees(&script, &repetition, budget)?;
     let typed = (0..script.players.len()).filter(|&player| !script.types[player].is_empty()).collect();
-    Ok((Arc::new(Extensive::new(tree, typed, scope.clone(), options.reduced)), script.remarks))
+    let owners =
+        script.moves().flat_map(|turn| turn.slots.clone().map(|slot| (script.variables[slot].clone(), turn.player)));
+    let variables = owners.collect();
+    let round = (repetition.rounds > 1).then(|| script.moves().count());
+    let game = Extensive { typed, variables, round, ..Extensive::new(cases, scope.clone(), options) };
+    Ok((Arc::new(game), script.remarks))
 }
 
 fn repetition(root: &Table, scope: &Scope) -> Result<Repetition> {

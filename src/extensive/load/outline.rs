@@ -1,10 +1,12 @@
 //! The key `tree`: a line for each branch, indented below its mover.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::deferred::Deferred;
 use super::players;
 use crate::diagnostic::{Error, Result};
 use crate::extensive::engine::{Builder, Tree, check_size};
@@ -40,12 +42,13 @@ struct Outline<'a> {
     symbols: Symbols,
     scope: Scope,
     builder: Builder,
+    deferred: Deferred,
     open: Vec<Open>,
     /// Each named set, and where its first node is.
     named: FxHashMap<(usize, String), (u32, Range<usize>)>,
 }
 
-pub fn read(root: &Table, text: &Text, scope: &Scope, symbols: Symbols, budget: &Budget) -> Result<Tree> {
+pub fn read(root: &Table, text: &Text, scope: &Scope, symbols: Symbols, budget: &Budget) -> Result<Vec<Arc<Tree>>> {
     let lines = || lines(text.as_str());
     let count = lines().count();
     let movers = lines().tuple_windows().filter(|(line, next)| next.indent.len() > line.indent.len()).count();
@@ -67,23 +70,28 @@ pub fn read(root: &Table, text: &Text, scope: &Scope, symbols: Symbols, budget: 
         text,
         scope: scope.with_player_count(players.len()),
         builder: Builder::new(players.clone(), symbols.clone(), budget),
+        deferred: Deferred::new(&symbols, budget),
         players,
         symbols,
         open: Vec::new(),
         named: FxHashMap::default(),
     };
+    // A list's bullets are no part of the labels.
+    let is_everywhere = |bullet: &&str| lines().skip(1).all(|line| text.as_str()[line.content].starts_with(bullet));
+    let bullet = ["- ", "* ", "• "].into_iter().find(is_everywhere);
     let mut lines = lines().peekable();
     if let Some(first) = lines.next() {
         outline.open(&first, first.content.clone())?;
     }
-    while let Some(line) = lines.next() {
+    while let Some(mut line) = lines.next() {
+        line.content.start += bullet.map_or(0, str::len);
         let has_actions = lines.peek().is_some_and(|next| next.indent.len() > line.indent.len());
         outline.branch(&line, has_actions)?;
     }
     while !outline.open.is_empty() {
         outline.close()?;
     }
-    Ok(outline.builder.finish())
+    outline.deferred.resolve(outline.builder.finish())
 }
 
 fn is_colon(c: char) -> bool {
@@ -236,8 +244,9 @@ impl Outline<'_> {
                 Err(_) => error.with_help("put commas between the payoffs"),
             });
         }
-        let payoffs = entries.iter().map(|entry| players::evaluate(entry, &self.scope));
-        self.builder.leaf(&payoffs.collect::<Result<Vec<_>>>()?)
+        let payoffs = entries.iter().map(|entry| self.deferred.payoff(&self.scope.compile(entry)?, &[]));
+        let payoffs: Vec<_> = payoffs.collect::<Result<_>>()?;
+        self.builder.leaf(&payoffs)
     }
 
     fn close(&mut self) -> Result<()> {

@@ -89,7 +89,7 @@ pub fn outcomes(table: &Table, span: &Span) -> Result<Vec<Value>> {
     labels::check(&outcomes, span).map(|()| outcomes)
 }
 
-/// A payoff or a probability.
+/// A probability or a discount factor.
 pub fn evaluate(text: &Text, scope: &Scope) -> Result<Value> {
     as_amount(scope.evaluate(text)?, text.span())
 }
@@ -98,7 +98,8 @@ pub fn as_amount(value: Value, span: &Span) -> Result<Value> {
     match value {
         Value::Int(_) | Value::Rational(_) | Value::Symbolic(_) => Ok(value),
         Value::Real(_) => {
-            Err(Error::unsupported(format!("the numbers in a tree must be rational, and this is {value}")).at(span))
+            Err(Error::unsupported(format!("a probability or a discount factor must be rational, and this is {value}"))
+                .at(span))
         }
         _ => Err(Error::input(format!("expected a number, found {}", value.describe())).at(span)),
     }

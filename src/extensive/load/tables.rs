@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::players;
 use crate::diagnostic::{Error, Result, Span};
-use crate::formula::{Scope, Value};
+use crate::formula::{Formula, Scope, Value};
 use crate::input::matrix::{Entry, Matrix, Remarks};
 use crate::input::table::summary;
 use crate::input::toml::{Data, Item, Table};
@@ -26,7 +26,13 @@ pub struct Keyed {
     shape: [usize; 2],
     labels: Vec<Option<Vec<Value>>>,
     /// Everyone's payoffs, cell after cell by rows.
-    cells: Vec<Value>,
+    cells: Vec<Cell>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Cell {
+    Number(Value),
+    Formula(Formula),
 }
 
 impl Tables {
@@ -115,15 +121,15 @@ impl Keyed {
         }
         let entries = (0..rows * columns).flat_map(|cell| matrix.layers.iter().map(move |layer| &layer[cell]));
         let amount = |entry: &Entry| match entry.number() {
-            Ok(value) => Ok(value.into()),
-            Err(text) => players::evaluate(text, scope),
+            Ok(value) => Ok(Cell::Number(value.into())),
+            Err(text) => scope.compile(text).map(Cell::Formula),
         };
         let cells = entries.map(amount).collect::<Result<_>>()?;
         Ok(Keyed { key: Vec::new(), span: item.span.clone(), shape: [rows, columns], labels: matrix.labels, cells })
     }
 
     /// The payoffs where players 1 and 2 each take the action at this place among these.
-    pub fn payoffs(&self, taken: [(usize, &[Value]); 2], names: &[String]) -> Result<&[Value]> {
+    pub fn payoffs(&self, taken: [(usize, &[Value]); 2], names: &[String]) -> Result<&[Cell]> {
         let line = |player: usize| {
             let (place, actions) = taken[player];
             let name = &names[player];

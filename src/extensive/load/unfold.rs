@@ -6,9 +6,11 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::batch::Batch;
+use super::deferred::Deferred;
 use super::players;
 use super::rules::{self, Offer, Round, Rule};
 use super::script::{Payoffs, Script};
+use super::tables::Cell;
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::extensive::engine::{Builder, Tree, amount, check_size};
 use crate::formula::{Formula, Value};
@@ -53,7 +55,10 @@ struct Unfolding<'a> {
     table_moves: Option<[usize; 2]>,
     rules: Vec<Rule>,
     formulas: Vec<Formula>,
+    deferred: Deferred,
     batch: Batch,
+    /// In a repeated game, the payoffs of a round by the places of its types and actions.
+    rounds: FxHashMap<Vec<usize>, Vec<Value>>,
     /// Lends its memory to each leaf's payoffs.
     spare: Vec<Value>,
     steps: Vec<Step>,
@@ -69,7 +74,8 @@ struct Unfolding<'a> {
     budget: &'a Budget,
 }
 
-pub fn tree(script: &Script, repetition: &Repetition, budget: &Budget) -> Result<Tree> {
+/// One for each case of the payoffs.
+pub fn trees(script: &Script, repetition: &Repetition, budget: &Budget) -> Result<Vec<Arc<Tree>>> {
     let round = Round::new(script);
     let drawn: Vec<_> = (0..script.players.len()).filter(|&player| !script.types[player].is_empty()).collect();
     let length = repetition.rounds.saturating_mul(round.moves.len()).saturating_add(drawn.len());
@@ -82,7 +88,9 @@ pub fn tree(script: &Script, repetition: &Repetition, budget: &Budget) -> Result
         drawn,
         rules: Vec::new(),
         formulas: Vec::new(),
+        deferred: Deferred::new(&script.symbols, budget),
         batch: Batch::default(),
+        rounds: FxHashMap::default(),
         spare: Vec::new(),
         steps: vec![Step::default(); length],
         totals: vec![(amount::ONE, vec![amount::ZERO; script.players.len()])],
@@ -100,7 +108,7 @@ pub fn tree(script: &Script, repetition: &Repetition, budget: &Budget) -> Result
     unfolding.run()?;
     unfolding.check_spelling()?;
     unfolding.sets = FxHashMap::default();
-    Ok(unfolding.builder.take().map(Builder::finish).unwrap_or_default())
+    unfolding.deferred.resolve(unfolding.builder.map(Builder::finish).unwrap_or_default())
 }
 
 impl Unfolding<'_> {
@@ -320,14 +328,24 @@ impl Unfolding<'_> {
     }
 
     fn payoffs(&mut self, steps: Range<usize>) -> Result<Vec<Value>> {
+        if self.repetition.rounds == 1 {
+            return self.work_out(steps);
+        }
+        let key: Vec<_> = (0..self.drawn.len()).chain(steps.clone()).map(|place| self.steps[place].taken).collect();
+        if let Some(payoffs) = self.rounds.get(&key) {
+            return Ok(payoffs.clone());
+        }
+        let payoffs = self.work_out(steps)?;
+        self.rounds.insert(key, payoffs.clone());
+        Ok(payoffs)
+    }
+
+    fn work_out(&mut self, steps: Range<usize>) -> Result<Vec<Value>> {
         let script = self.round.script;
-        let evaluate = |formula: &Formula, inputs: &[Value]| {
-            players::as_amount(formula.eval(inputs, self.budget)?, formula.span())
-        };
         match &script.payoffs {
             Payoffs::Formulas(_) => {
                 let inputs = self.inputs(steps);
-                self.formulas.iter().map(|formula| evaluate(formula, &inputs)).collect()
+                self.formulas.iter().map(|formula| self.deferred.payoff(formula, &inputs)).collect()
             }
             Payoffs::Game(game) => {
                 let mut profile = vec![0; game.players.len()];
@@ -335,10 +353,10 @@ impl Unfolding<'_> {
                     profile[turn.slots.start] = step.taken;
                 }
                 let index = profile_index(&game.shape(), &profile);
-                let payoff = |payoff: &Payoff| match payoff {
+                let mut payoff = |payoff: &Payoff| match payoff {
                     Payoff::Table(table) => Ok(table[(index / table.ncols(), index % table.ncols())].clone().into()),
-                    Payoff::Cells(cells) => evaluate(&cells[index], &[]),
-                    Payoff::Formula(formula) => evaluate(formula, &game.actions_at(&profile)),
+                    Payoff::Cells(cells) => self.deferred.payoff(&cells[index], &[]),
+                    Payoff::Formula(formula) => self.deferred.payoff(formula, &game.actions_at(&profile)),
                 };
                 game.players.iter().map(|player| payoff(&player.payoff)).collect()
             }
@@ -351,7 +369,11 @@ impl Unfolding<'_> {
                     return Err(error.with_help("give the payoffs by formulas, or as a `tree`"));
                 }
                 let taken = moves.map(|step| (step.taken, &step.actions[..]));
-                Ok(tables.list[matrix].payoffs(taken, &script.players)?.to_vec())
+                let payoff = |cell: &Cell| match cell {
+                    Cell::Number(payoff) => Ok(payoff.clone()),
+                    Cell::Formula(formula) => self.deferred.payoff(formula, &[]),
+                };
+                tables.list[matrix].payoffs(taken, &script.players)?.iter().map(payoff).collect()
             }
         }
     }

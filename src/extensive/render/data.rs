@@ -11,7 +11,7 @@ use crate::document::data::Verbatim;
 use crate::document::{Csv, Document, Envelope, Render, Streamed};
 use crate::extensive::engine::pieces::Piece;
 use crate::extensive::engine::{Profile, Tree, amount};
-use crate::extensive::report::Solution;
+use crate::extensive::report::{Ending, Solution};
 use crate::formula::Value;
 use crate::kind::{self, Concept, Solved, TreeEquilibrium};
 use crate::region::Region;
@@ -37,6 +37,8 @@ struct Body<Sets, Pieces, Outcomes> {
     outcomes: Option<Outcomes>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     more_outcomes: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    outcomes_by_case: Vec<Json>,
 }
 
 #[derive(Serialize)]
@@ -159,7 +161,7 @@ impl Solution {
             beliefs: self.belief_strings(piece),
             payoffs: self.strings(&piece.payoffs),
             when: self.when(&piece.region),
-            payoffs_by_type: self.payoffs_by_type(&piece.profile).into_iter().map(by_type).collect(),
+            payoffs_by_type: self.payoffs_by_type(piece).into_iter().map(by_type).collect(),
         }
     }
 }
@@ -182,6 +184,10 @@ impl Render for Solution {
                 })
             })
         });
+        let ending = |ending: &Ending| {
+            let leaves: Vec<_> = ending.leaves.iter().map(|&leaf| tree.history(leaf)).collect();
+            json!({"leaves": leaves, "payoffs": self.strings(&ending.payoffs), "when": self.when(&ending.region)})
+        };
         let body = Body {
             concept: self.concept_key(),
             players: tree.players.iter().map(|name| json!({"name": name})).collect(),
@@ -194,6 +200,7 @@ impl Render for Solution {
             count: self.census.as_ref().map(|census| census.count.to_string()),
             outcomes,
             more_outcomes: self.census.as_ref().is_some_and(|census| census.more_outcomes),
+            outcomes_by_case: self.endings.iter().map(ending).collect(),
         };
         Envelope::new("extensive", self.stopped.map(|stop| stop.to_string())).write(out, &body)
     }

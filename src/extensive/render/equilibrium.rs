@@ -5,11 +5,12 @@ use itertools::Itertools;
 use super::words::{Names, capitalized};
 use crate::algebra::Relation;
 use crate::document::{Document, Line, math, prose, series, strong};
+use crate::extensive::engine::pieces::Piece;
 use crate::extensive::engine::signalling::{Objection, Pattern};
 use crate::extensive::engine::{Profile, Role, amount};
 use crate::extensive::report::Solution;
 use crate::formula::Value;
-use crate::region::Clause;
+use crate::region::{Case, Clause};
 use crate::strategic::preamble::proviso;
 
 /// A strategy of more sets names its usual action once, and one with more exceptions is left to the JSON.
@@ -17,16 +18,6 @@ const MOST_SPELT_OUT: usize = 6;
 const MOST_EXCEPTIONS: usize = 24;
 
 impl Solution {
-    /// Where play ends: one history, or several if chance has a say.
-    pub fn endings(&self, leaves: &[usize]) -> String {
-        let shown: Vec<_> = leaves.iter().take(4).map(|&leaf| self.game.history(leaf)).collect();
-        match leaves.len() {
-            _ if leaves == [0] => "no move".into(),
-            ..=4 => series(&shown, "or", 4),
-            all => format!("{} or {} more", shown[..2].join(", "), all - 2),
-        }
-    }
-
     pub(super) fn describe(&self, place: usize, is_numbered: bool, document: &mut Document) {
         let tree = self.tree();
         let piece = &self.pieces[place];
@@ -46,8 +37,8 @@ impl Solution {
             document.paragraph(prose![strong(title), pattern, proviso(word, &clauses), ":"]);
         }
         let lines = self.strategies(&piece.profile, &names).into_iter().chain(beliefs);
-        let criterion = self.objections.get(place).map(|objections| self.criterion(objections));
-        document.bullets(lines.chain(self.results(&piece.profile, &piece.payoffs, &names)).chain(criterion));
+        let criterion = self.objections.get(place).map(|objections| self.criterion(piece, objections, &names));
+        document.bullets(lines.chain(self.results(piece, &names)).chain(criterion));
     }
 
     fn is_on_symbols(&self, clause: &Clause) -> bool {
@@ -99,10 +90,10 @@ impl Solution {
         entries.into_iter().map(|(play, places)| prose![play, " ", series(&places, "and", usize::MAX)]).collect()
     }
 
-    fn results(&self, profile: &Profile, payoffs: &[Value], names: &Names) -> Vec<Line> {
+    fn results(&self, piece: &Piece, names: &Names) -> Vec<Line> {
         let tree = self.tree();
-        let leaves = profile.leaves(tree, 0);
-        let payoffs = names.payoffs(payoffs);
+        let leaves = piece.profile.leaves(tree, 0);
+        let payoffs = names.payoffs(&piece.payoffs);
         let mut lines = vec![match leaves[..] {
             [(leaf, _)] if leaf > 0 => {
                 prose![format!("The path is {}, with payoffs ", self.game.history(leaf)), payoffs, "."]
@@ -110,7 +101,7 @@ impl Solution {
             _ => prose!["The expected payoffs are ", payoffs, "."],
         }];
         for (player, types) in
-            self.payoffs_by_type(profile).into_iter().filter(|(_, types)| types.len() <= MOST_EXCEPTIONS)
+            self.payoffs_by_type(piece).into_iter().filter(|(_, types)| types.len() <= MOST_EXCEPTIONS)
         {
             let entries = types.iter().map(|(label, payoff)| prose![names.math(payoff), format!(" as type {label}")]);
             lines.push(prose![format!("{} expects ", tree.players[player]), Line::series(entries, "and"), "."]);
@@ -157,24 +148,29 @@ impl Solution {
         lines
     }
 
-    fn criterion(&self, objections: &[Option<Objection>]) -> Line {
+    fn criterion(&self, piece: &Piece, objections: &[Case<Objection>], names: &Names) -> Line {
         let tree = self.tree();
-        let (Some(game), Some(objection)) = (&self.signalling, objections.iter().flatten().next()) else {
+        let Some(game) = &self.signalling else { return Line::default() };
+        if !game.has_unsent(tree, &piece.profile) {
+            let sender = &tree.players[game.sender];
+            return format!("No action of {sender} is off the path, so it passes the intuitive criterion.").into();
+        }
+        if objections.is_empty() {
             return "It passes the intuitive criterion.".into();
+        }
+        let reason = |case: &Case<Objection>| {
+            let kind = &tree.labels(0)[case.value.sender_type];
+            let message = &tree.labels(game.types[0])[case.value.message];
+            prose![proviso(" if ", &names.clauses(&case.region)), format!(": type {kind} gains by {message}")]
         };
-        let extent = if objections.iter().all(Option::is_some) {
-            "It fails"
-        } else {
-            "For some of these probabilities, it fails"
-        };
-        let kind = &tree.labels(0)[objection.sender_type];
-        let message = &tree.labels(game.types[0])[objection.message];
         let receiver = &tree.players[game.receiver];
-        format!(
-            "{extent} the intuitive criterion: type {kind} gains by {message}, once {receiver} rules out the types \
-             that could only lose by it."
-        )
-        .into()
+        let is_total = objections.iter().any(|case| case.region.is_everything());
+        prose![
+            "It fails the intuitive criterion",
+            Line::join(objections.iter().map(reason), "; and"),
+            format!(", once {receiver} rules out the types that could only lose by it."),
+            if is_total { "" } else { " In any other case it passes." }
+        ]
     }
 }
 

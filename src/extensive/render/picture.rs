@@ -24,6 +24,7 @@ const LINE: f64 = 17.0;
 struct Drawing<'a> {
     tree: &'a Tree,
     names: Names<'a>,
+    figure: &'a Figure,
     profile: Option<&'a Profile>,
     places: Vec<Point>,
     /// Whether it has the shape of an H.
@@ -63,6 +64,7 @@ pub fn draw(figure: &Figure) -> String {
     let mut drawing = Drawing {
         tree,
         names: piece.map_or(Names::new(space), |piece| Names::of_piece(space, tree, piece)),
+        figure,
         profile: piece.map(|piece| &piece.profile),
         places: vec![(0.0, 0.0); tree.node_count()],
         is_sideways: false,
@@ -107,7 +109,7 @@ impl Drawing<'_> {
     /// A leaf's payoffs, or else the mover's name.
     fn caption(&self, node: usize) -> Vec<String> {
         match self.tree.role(node) {
-            Role::Leaf(payoffs) => payoffs.iter().map(|payoff| self.names.text(payoff).replace('-', "−")).collect(),
+            Role::Leaf(_) => self.figure.payoffs[&node].iter().map(|payoff| payoff.replace('-', "−")).collect(),
             Role::Chance(_) => vec!["Chance".into()],
             Role::Decision(set) => vec![self.tree.players[self.tree.mover(set)].clone()],
         }

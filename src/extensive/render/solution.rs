@@ -7,7 +7,7 @@ use crate::kind::{Concept, Search};
 use crate::limits::Stop;
 use crate::num::{self, Int};
 use crate::strategic::finite::report::LeftOut;
-use crate::strategic::preamble::{Players, Preamble};
+use crate::strategic::preamble::{Players, Preamble, conditions};
 
 const MOST_OUTCOMES_SHOWN: usize = 30;
 /// The most outcomes for which one equilibrium is spelt out, where there are too many to show all.
@@ -90,6 +90,9 @@ impl Solution {
             None if self.stopped.is_some() => {}
             None => document.paragraph(self.tally(pure)),
         }
+        if !self.endings.is_empty() {
+            self.endings_by_case(document);
+        }
         if !self.is_sampled() {
             self.list(0..pure, is_numbered, document);
         }
@@ -115,6 +118,7 @@ impl Solution {
         match (pure, self.tree().has_symbols()) {
             (0, _) => "There is none in pure strategies.".into(),
             _ if is_cut => format!("There are more than {pure} in pure strategies."),
+            _ if !self.endings.is_empty() => format!("There are {pure} in pure strategies, each with its conditions."),
             (_, true) => "In pure strategies, each of these is one just where its conditions hold.".into(),
             (1, _) => "There is one in pure strategies.".into(),
             _ => format!("There are {pure} in pure strategies."),
@@ -132,6 +136,20 @@ impl Solution {
             (_, true) => {
                 document.paragraph(format!("The JSON and CSV forms list {rest} more, and there are others besides."))
             }
+        }
+    }
+
+    fn endings_by_case(&self, document: &mut Document) {
+        let names = Names::new(&self.unknowns.space);
+        document.paragraph("These are the paths that they take, and when.");
+        let mut table = Table::new(["path", "payoffs", "when"]);
+        for ending in self.endings.iter().take(MOST_OUTCOMES_SHOWN) {
+            let when = conditions(&names.clauses(&ending.region));
+            table.row([self.game.paths(&ending.leaves).into(), names.payoffs(&ending.payoffs), when]);
+        }
+        document.table(table);
+        if let Some(rest @ 1..) = self.endings.len().checked_sub(MOST_OUTCOMES_SHOWN) {
+            document.paragraph(format!("The JSON form lists {rest} more outcomes."));
         }
     }
 
@@ -159,7 +177,7 @@ impl Solution {
             Align::Right,
         ]);
         for (outcome, number) in census.outcomes.iter().take(MOST_OUTCOMES_SHOWN).zip(1..) {
-            let path = self.endings(&outcome.leaves).into();
+            let path = self.game.paths(&outcome.leaves).into();
             table.row([
                 format!("{number}").into(),
                 path,

@@ -18,14 +18,31 @@ const MOST_DESCRIBED: usize = 2_000;
 const MOST_SETS_SHOWN: usize = 8;
 
 impl Extensive {
-    /// "(In, Share)", with the middle of a long one left out.
+    /// "(In, Share)", or "(C, C; D, D)" by rounds, with the middle of a long one left out.
     pub fn history(&self, node: usize) -> String {
         let labels = self.tree.history(node);
         if labels.len() <= MOST_LABELS {
-            return tuple(labels);
+            return self.by_rounds(&labels, self.typed.len());
         }
         let gap = format!("... {} more ...", labels.len() - 8);
         tuple([&labels[..5], &[&gap], &labels[labels.len() - 3..]].concat())
+    }
+
+    /// The first labels are `types`.
+    fn by_rounds(&self, labels: &[&str], types: usize) -> String {
+        let Some(round) = self.round.filter(|round| labels.len() > types + round) else { return tuple(labels) };
+        let rounds = [&labels[..types]].into_iter().chain(labels[types..].chunks(round));
+        format!("({})", rounds.filter(|moves| !moves.is_empty()).map(|moves| moves.join(", ")).join("; "))
+    }
+
+    /// Where play ends: one history, or several if chance has a say.
+    pub fn paths(&self, leaves: &[usize]) -> String {
+        let shown: Vec<_> = leaves.iter().take(4).map(|&leaf| self.history(leaf)).collect();
+        match leaves.len() {
+            _ if leaves == [0] => "no move".into(),
+            ..=4 => series(&shown, "or", 4),
+            all => format!("{} or {} more", shown[..2].join(", "), all - 2),
+        }
     }
 
     pub fn subgame(&self, root: usize) -> String {
@@ -58,8 +75,8 @@ impl Extensive {
             (self.typed.len()..common.len()).filter(|&place| common[place]).map(|place| histories[0][place]).collect();
         match (own.map(|place| histories[0][place]), seen.is_empty()) {
             (Some(own), true) => format!("as type {own}"),
-            (Some(own), false) => format!("as type {own} after {}", tuple(seen)),
-            (None, false) => format!("after {}", tuple(seen)),
+            (Some(own), false) => format!("as type {own} after {}", self.by_rounds(&seen, 0)),
+            (None, false) => format!("after {}", self.by_rounds(&seen, 0)),
             (None, true) if self.is_on_every_play(set) => "at the start".into(),
             (None, true) => format!("at {}", self.title(set)),
         }
@@ -126,6 +143,11 @@ impl Extensive {
         let hidden: Vec<_> = actors.iter().rev().enumerate().filter(|(place, _)| !common[*place]).map(deed).collect();
         match &hidden[..] {
             [only] => format!("does not see {only} ({})", cases("or")),
+            [first, second]
+                if first.strip_suffix("type").is_some_and(|owner| second.strip_suffix("move") == Some(owner)) =>
+            {
+                format!("does not see {first} or move")
+            }
             _ if hidden.iter().all_unique() => format!("does not see {}", series(&hidden, "or", 6)),
             _ => format!("cannot tell {} apart", cases("and")),
         }
@@ -181,18 +203,18 @@ impl Extensive {
                 let change =
                     |&(set, action): &(usize, usize)| format!("{} {}", self.tree.actions(set)[action], self.place(set));
                 let changes = match changes[..] {
-                    [(set, action)] if self.tree.first_member(set) == fault.root => {
+                    [(set, action)]
+                        if self.tree.first_member(set) == fault.root || is_believing && set == fault.set =>
+                    {
                         self.tree.actions(set)[action].clone()
                     }
                     _ => series(&changes.iter().take(6).map(change).collect::<Vec<_>>(), "and", 6),
                 };
                 let is_start = changes.is_empty() || fault.root == 0 && self.tree.first_member(fault.set) == 0;
                 let setting = match fault.root {
-                    _ if is_believing && self.tree.members(fault.set).len() > 1 => "Given the beliefs".to_owned(),
+                    _ if is_believing && self.tree.members(fault.set).len() > 1 => format!("Given the beliefs {place}"),
                     _ if is_start => "At the start".to_owned(),
-                    _ if is_believing && self.tree.first_member(fault.set) != fault.root => {
-                        "From that point on".to_owned()
-                    }
+                    _ if is_believing && self.tree.first_member(fault.set) != fault.root => capitalized(&place),
                     0 => "Against the others' play".to_owned(),
                     root => format!("In {}", self.subgame(root)),
                 };

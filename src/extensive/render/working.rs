@@ -25,6 +25,7 @@ impl Solution {
         }
         let space = &self.unknowns.space;
         let mut shown: Vec<&Step> = Vec::new();
+        let mut tables: Vec<&Step> = Vec::new();
         for induction in &working.inductions {
             let (title, names) = match induction.subject {
                 Subject::Piece(_) if self.pieces.len() == 1 => {
@@ -36,10 +37,8 @@ impl Solution {
                 Subject::Outcome(k) => (format!(" for outcome {}", k + 1), Names::new(space)),
             };
             document.heading(format!("Working{title}, from the leaves up"));
-            if let Subject::Piece(k) = induction.subject
-                && !self.pieces[k].region.is_everything()
-            {
-                document.paragraph(prose!["Let ", conditions(&names.clauses(&self.pieces[k].region)), "."]);
+            if !induction.region.is_everything() {
+                document.paragraph(prose!["Let ", conditions(&names.clauses(&induction.region)), "."]);
             }
             let mut steps: Vec<_> = induction.steps.iter().collect();
             if steps.len() > 4 && steps.iter().any(|step| shown.contains(step)) {
@@ -47,20 +46,62 @@ impl Solution {
                 document.paragraph("Steps that were shown above are left out.");
             }
             let mut lines = Vec::new();
-            for step in steps {
+            for alike in steps.chunk_by(|a, b| self.is_same_choice(a, b)) {
+                let step = alike[0];
+                if let Some(line) = tables.iter().find_map(|earlier| self.shifted_table(earlier, step, &names)) {
+                    lines.push(line);
+                    continue;
+                }
                 if let Step::Table { .. } = step {
                     document.bullets(std::mem::take(&mut lines));
+                    tables.push(step);
                 }
-                lines.extend(self.step(step, &names, document));
+                lines.extend(self.step(alike, &names, document));
             }
             document.bullets(lines);
             shown.extend(&induction.steps);
         }
     }
 
-    /// A step's line, unless it is a table, which goes into the document.
-    fn step(&self, step: &Step, names: &Names, document: &mut Document) -> Option<Line> {
-        match step {
+    /// Whether two steps differ only in the history before them.
+    fn is_same_choice(&self, a: &Step, b: &Step) -> bool {
+        let tree = self.tree();
+        let content = |step: &Step| match step {
+            Step::Choice { set, beliefs, values, mix, .. } if beliefs.len() == 1 => {
+                Some((tree.mover(*set), tree.actions(*set), values.clone(), mix.clone()))
+            }
+            _ => None,
+        };
+        content(a).is_some() && content(a) == content(b)
+    }
+
+    /// A line in place of a table that only adds a constant to each player's payoffs in an earlier one.
+    fn shifted_table(&self, earlier: &Step, step: &Step, names: &Names) -> Option<Line> {
+        let Step::Table { root: model, players: those, strategies: labels, cells: old, .. } = earlier else {
+            return None;
+        };
+        let Step::Table { root, players, strategies, cells, played, payoffs } = step else { return None };
+        let shift = |(new, old): (&Vec<Value>, &Vec<Value>)| {
+            new.iter().zip(old).map(|(new, old)| amount::subtract(new, old)).collect::<Vec<_>>()
+        };
+        let is_alike = *root > 0 && players == those && strategies == labels;
+        let shift = cells.iter().zip(old).map(shift).all_equal_value().ok().filter(|_| is_alike)?;
+        let table = match shift.iter().all(amount::is_zero) {
+            true if root == model => "the table is as above".into(),
+            true => format!("the table is that after {}", self.game.history(*model)).into(),
+            false => {
+                prose![format!("the table is that after {} plus ", self.game.history(*model)), names.payoffs(&shift)]
+            }
+        };
+        let opening = format!("After {}, ", self.game.history(*root));
+        Some(prose![opening, table, ". ", outcome(strategies, *played, names.payoffs(payoffs))])
+    }
+
+    /// The line of some steps that are alike, unless it is a table, which goes into the document.
+    fn step(&self, alike: &[&Step], names: &Names, document: &mut Document) -> Option<Line> {
+        let place = |step: &&Step| if let Step::Choice { set, .. } = step { Some(self.game.place(*set)) } else { None };
+        let places = series(&alike.iter().filter_map(place).collect::<Vec<_>>(), "and", usize::MAX);
+        match alike[0] {
             Step::Average { node: 0, payoffs } => {
                 Some(prose!["Averaging over chance gives ", names.payoffs(payoffs), "."])
             }
@@ -71,7 +112,7 @@ impl Solution {
             ]),
             Step::Choice { set, reaches, beliefs, values, mix } => Some(prose![
                 self.bayes(*set, reaches, beliefs, names),
-                self.choice(*set, beliefs.len(), values, mix, names)
+                self.choice(*set, (beliefs.len() == 1).then_some(&places), values, mix, names)
             ]),
             Step::Table { root, players, strategies, cells, played, payoffs } => {
                 let [rows, columns] = players.map(|player| &self.tree().players[player]);
@@ -83,10 +124,7 @@ impl Solution {
                     "{subgame}{later}. {rows} picks the row and {columns} the column; a star marks a best reply."
                 ));
                 document.table(matrix(*players, strategies, cells, *played, names));
-                let played = played.map_or("a mixed equilibrium".into(), |[row, column]| {
-                    format!("the equilibrium ({}, {})", strategies[0][row], strategies[1][column])
-                });
-                document.paragraph(prose![format!("They play {played}, which is worth "), names.payoffs(payoffs), "."]);
+                document.paragraph(outcome(strategies, *played, names.payoffs(payoffs)));
                 None
             }
         }
@@ -123,16 +161,14 @@ impl Solution {
         ]
     }
 
-    fn choice(&self, set: usize, nodes: usize, values: &[Value], mix: &[Value], names: &Names) -> Line {
+    /// `places` says where the choice is made, unless the sentence on beliefs has done so.
+    fn choice(&self, set: usize, places: Option<&String>, values: &[Value], mix: &[Value], names: &Names) -> Line {
         let actions = self.tree().actions(set);
         let name = self.game.mover(set);
         let played: Vec<_> = mix.iter().positions(|odds| !amount::is_zero(odds)).collect();
         let level = &values[played[0]];
-        let opening = if nodes > 1 {
-            format!("Then {name} expects ")
-        } else {
-            format!("{}, {name} gets ", capitalized(&self.game.place(set)))
-        };
+        let opening =
+            places.map_or(format!("Then {name} expects "), |places| format!("{}, {name} gets ", capitalized(places)));
         let entry = |action: usize| prose![names.math(&values[action]), format!(" from {}", actions[action])];
         let entries = match actions.len() {
             ..=MOST_VALUES => Line::series((0..actions.len()).map(entry), "and"),
@@ -205,6 +241,14 @@ impl Solution {
         };
         prose![title, answers, " ", fate]
     }
+}
+
+/// What is played in a table.
+fn outcome(strategies: &[Vec<String>; 2], played: Option<[usize; 2]>, payoffs: Line) -> Line {
+    let played = played.map_or("a mixed equilibrium".into(), |[row, column]| {
+        format!("the equilibrium ({}, {})", strategies[0][row], strategies[1][column])
+    });
+    prose![format!("They play {played}, which is worth "), payoffs, "."]
 }
 
 fn matrix(

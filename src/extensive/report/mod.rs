@@ -1,8 +1,12 @@
 //! Answers about game trees.
 
+mod cases;
+mod figure;
 mod normal;
 pub mod working;
 
+pub use cases::Ending;
+pub use figure::{Figure, figure};
 pub use normal::{InNormalForm, nash};
 
 use self::working::Working;
@@ -12,25 +16,26 @@ use super::engine::ranking::{Outcome, Ranking};
 use super::engine::signalling::{Objection, Signalling};
 use super::engine::{Profile, Role, Tree, Unknowns, amount};
 use super::{Extensive, sequence};
-use crate::diagnostic::{Error, ErrorKind, Result};
+use crate::diagnostic::{Error, Result};
 use crate::formula::Value;
 use crate::kind::{Concept, Search, SolveOptions};
 use crate::limits::{Budget, Stop};
-use crate::num::Int;
-use crate::region::Region;
+use crate::num::{self, Int};
+use crate::region::Case;
 use crate::strategic::finite::report::LeftOut;
 
 const MOST_PIECES: usize = 1_000;
 const MOST_OUTCOMES: u32 = 10_000;
 /// The most equilibria, or outcomes, that the text describes one by one.
 pub const MOST_SHOWN: usize = 12;
+/// The most equilibria that are put to the intuitive criterion.
+const MOST_JUDGED: usize = 100;
 /// What plain `solve` spends on mixed equilibria before leaving them out, and the largest tree on which it tries.
 const QUICK: u64 = Budget::SECOND;
 const QUICK_NODES: usize = 3_000;
 /// What plain `solve` spends on pure equilibria before it gives up, and how much more for each node.
 const PATIENCE: u64 = 5 * Budget::SECOND;
 const PATIENCE_PER_NODE: u64 = 2_000;
-const MOST_LEAVES_DRAWN: usize = 256;
 
 #[derive(Debug, Clone)]
 pub struct Solution {
@@ -47,11 +52,13 @@ pub struct Solution {
     pub mixed: bool,
     pub left_out: Option<LeftOut>,
     pub census: Option<Census>,
+    /// With symbols, the outcomes of the pure subgame-perfect equilibria, if those are many and these quickly found.
+    pub endings: Vec<Ending>,
     /// Player 1's payoff, if one equilibrium of a constant-sum game was asked for.
     pub value: Option<Value>,
     pub signalling: Option<Signalling>,
-    /// For the first pieces of a signalling game, the intuitive criterion on each part.
-    pub objections: Vec<Vec<Option<Objection>>>,
+    /// For the first pieces of a signalling game, the parts that fail the intuitive criterion.
+    pub objections: Vec<Vec<Case<Objection>>>,
     pub working: Option<Working>,
     pub stopped: Option<Stop>,
 }
@@ -64,6 +71,40 @@ pub struct Census {
     pub more_outcomes: bool,
     /// The root of a subgame that has none.
     pub barren: Option<usize>,
+}
+
+impl Census {
+    /// Comes with the first `most` equilibria.
+    fn take(tree: &Tree, induction: &Induction, most: usize, budget: &Budget) -> Result<(Census, Vec<Piece>)> {
+        let mut ranking = Ranking::new(induction);
+        let count = induction.count();
+        let mut census = Census { count, outcomes: Vec::new(), more_outcomes: false, barren: induction.barren };
+        let mut size = 0;
+        for rank in 0.. {
+            let wants_sample = (rank as usize) < MOST_SHOWN && tree.node_count() <= QUICK_NODES;
+            let Some(outcome) = ranking.outcome(rank, wants_sample)? else { break };
+            if rank == MOST_OUTCOMES || rank > 0 && ranking.steps + size > budget.limits().list {
+                census.more_outcomes = true;
+                break;
+            }
+            size += outcome.leaves.len() + num::bit_length(&outcome.count) / 4;
+            census.outcomes.push(outcome);
+        }
+        let mut pieces = Vec::new();
+        for rank in 0..most as u32 {
+            let Some((profile, payoffs)) = ranking.equilibrium(rank)? else { break };
+            pieces.push(Piece::single(profile, payoffs));
+        }
+        Ok((census, pieces))
+    }
+}
+
+/// Whatever a quick attempt gives, unless it is not quick.
+fn if_quick<T>(budget: &Budget, attempt: impl FnOnce(&Budget) -> Result<T>) -> Result<Option<T>> {
+    match attempt(&budget.with_quota(QUICK)) {
+        Err(error) if error.stop().is_some() => Ok(budget.spend(0).map(|()| None)?),
+        result => result.map(Some),
+    }
 }
 
 /// Beliefs matter only where Bayes' rule may leave them open.
@@ -115,12 +156,13 @@ impl Solution {
             game: game.clone(),
             concept,
             search,
-            unknowns: Unknowns::new(tree, may_mix, believing, budget)?,
+            unknowns: Unknowns::new(&game.cases, may_mix, believing, budget)?,
             pieces: Vec::new(),
             more: false,
             mixed: search == Search::Mixed,
             left_out: None,
             census: None,
+            endings: Vec::new(),
             value: None,
             signalling: Signalling::of(tree).filter(|_| believing),
             objections: Vec::new(),
@@ -171,12 +213,17 @@ impl Solution {
             return Err(Error::unsupported("finding one equilibrium needs a number for every symbol")
                 .with_program_help("give each one with --set NAME=VALUE"));
         }
+        if !tree.is_rational() {
+            return Err(
+                Error::unsupported("the sequence form needs rational payoffs").with_program_help("leave out --one")
+            );
+        }
         let mixes = sequence::solve(tree, budget)?.into_iter().map(|mix| mix.into_iter().map(Value::from).collect());
         let profile = Profile::of_mixes(mixes.collect());
         let payoffs = profile.payoffs(tree, 0);
         self.value = tree.constant_sum().map(|_| payoffs[0].clone());
         self.mixed = true;
-        self.pieces.push(Piece { profile, beliefs: Vec::new(), payoffs, region: Region::default() });
+        self.pieces.push(Piece::single(profile, payoffs));
         Ok(())
     }
 
@@ -185,44 +232,60 @@ impl Solution {
         if self.concept == Concept::PerfectBayesian || tree.has_symbols() {
             return self.add_pieces(false, budget);
         }
-        let induction = Induction::new(&tree, budget)?;
-        let mut ranking = Ranking::new(&induction);
-        let count = induction.count();
-        let mut census = Census { count, outcomes: Vec::new(), more_outcomes: false, barren: induction.barren };
-        let mut size = 0;
-        for rank in 0.. {
-            let wants_sample = (rank as usize) < MOST_SHOWN && tree.node_count() <= QUICK_NODES;
-            let Some(outcome) = ranking.outcome(rank, wants_sample)? else { break };
-            if rank == MOST_OUTCOMES || rank > 0 && ranking.steps + size > budget.limits().list {
-                census.more_outcomes = true;
-                break;
-            }
-            size += outcome.leaves.len();
-            census.outcomes.push(outcome);
-        }
         let most = self.most_pieces(true);
-        self.more = census.count > Int::from(most);
-        self.census = Some(census);
-        for rank in 0..most as u32 {
-            let Some((profile, payoffs)) = ranking.equilibrium(rank)? else { break };
-            self.pieces.push(Piece { profile, beliefs: Vec::new(), payoffs, region: Region::default() });
+        let count = |induction: &Induction| Census::take(&tree, induction, most, budget);
+        for Case { value: (census, pieces), .. } in
+            Induction::by_cases(&tree, &self.unknowns.with_budget(budget), &count)?
+        {
+            self.more = census.count > Int::from(most);
+            self.census = Some(census);
+            self.pieces = pieces;
         }
         Ok(())
     }
 
     /// Adds the pure pieces, or else those in which someone mixes.
     fn add_pieces(&mut self, mixed: bool, budget: &Budget) -> Result<()> {
+        let start = self.pieces.len();
+        self.search_pieces(mixed, true, budget)?;
+        if !self.tree().has_symbols() {
+            return Ok(());
+        }
+        let is_borderline = |piece: &Piece| pieces::is_borderline(&self.unknowns.space, &piece.region);
+        if self.more && self.pieces[start..].iter().any(is_borderline) {
+            // The ties at one value of a symbol must not crowd out what holds on whole ranges.
+            let most = self.pieces.len();
+            let mut found = self.pieces.split_off(start);
+            let borderline: Vec<_> = found.iter().filter(|piece| is_borderline(piece)).cloned().collect();
+            match if_quick(budget, |quick| self.search_pieces(mixed, false, quick))? {
+                Some(()) => found = borderline,
+                None => self.pieces.truncate(start),
+            }
+            self.pieces.extend(found.into_iter().take(most.saturating_sub(self.pieces.len())));
+            self.more = true;
+        }
+        self.arrange_pieces(start, budget)
+    }
+
+    fn search_pieces(&mut self, mixed: bool, with_borders: bool, budget: &Budget) -> Result<()> {
         let believing = self.concept == Concept::PerfectBayesian;
         let most = self.most_pieces(!mixed && !believing);
         let unknowns = self.unknowns.with_budget(budget);
-        let mut add = |piece: Piece| {
-            if piece.profile.is_pure() != mixed {
-                self.more = self.pieces.len() >= most;
-                self.pieces.extend((!self.more).then_some(piece));
+        self.more = false;
+        for (case, tree) in self.game.cases.iter().enumerate() {
+            let mut add = |piece: Piece| {
+                if piece.profile.is_pure() != mixed {
+                    self.more = self.pieces.len() >= most;
+                    self.pieces.extend((!self.more).then_some(Piece { case, ..piece }));
+                }
+                !self.more
+            };
+            pieces::each(tree, Question { unknowns: &unknowns, mixed, believing }, with_borders, &mut add)?;
+            if self.more {
+                break;
             }
-            !self.more
-        };
-        Ok(pieces::each(&self.game.tree, Question { unknowns: &unknowns, mixed, believing }, &mut add)?)
+        }
+        Ok(())
     }
 
     fn find_mixed(&mut self, is_small: bool, budget: &Budget) -> Result<()> {
@@ -232,7 +295,8 @@ impl Solution {
             self.mixed = true;
         } else if self.search == Search::Mixed && !self.more {
             if !is_small {
-                self.unknowns = Unknowns::new(&tree, true, self.concept == Concept::PerfectBayesian, budget)?;
+                self.unknowns =
+                    Unknowns::new(&self.game.cases, true, self.concept == Concept::PerfectBayesian, budget)?;
                 // Beliefs have other variables now.
                 self.pieces.clear();
                 self.find_pure(budget)?;
@@ -242,27 +306,29 @@ impl Solution {
             self.left_out = Some(LeftOut::OutOfReach("the game lacks perfect recall".into()));
         } else if self.search != Search::Mixed {
             let pure = self.pieces.len();
-            let result = if is_small && !self.more {
-                self.add_pieces(true, &budget.with_quota(QUICK))
-            } else {
-                Err(Stop::Quota.into())
-            };
-            self.mixed = result.is_ok();
-            if let Err(error) = result {
+            let was_full = self.more;
+            self.mixed = is_small && !was_full && if_quick(budget, |quick| self.add_pieces(true, quick))?.is_some();
+            if !self.mixed {
                 self.pieces.truncate(pure);
+                self.more = was_full;
                 self.left_out = Some(LeftOut::NotQuick);
-                budget.spend(0)?;
-                error.stop().ok_or(error)?;
             }
         }
         Ok(())
     }
 
-    /// Adds what only the text has.
+    /// Adds what describes the equilibria further.
     fn comment(&mut self, explain: bool, budget: &Budget) -> Result<()> {
-        if let Some(signalling) = self.signalling.as_ref().filter(|_| !self.tree().has_symbols()) {
-            let judge = |piece| signalling.objections(self.tree(), piece, &self.unknowns.space);
-            self.objections = self.pieces.iter().take(2 * MOST_SHOWN).map(judge).collect::<Result<_, _>>()?;
+        for piece in self.pieces.iter().take(MOST_JUDGED) {
+            let Some(game) = &self.signalling else { break };
+            let tree = &self.game.cases[piece.case];
+            let judge = |quick: &Budget| Ok(game.objections(tree, piece, &self.unknowns.with_budget(quick))?);
+            let Some(objections) = if_quick(budget, judge)? else { break };
+            self.objections.push(objections);
+        }
+        let has_many = self.pieces.get(MOST_SHOWN).is_some_and(|piece| piece.profile.is_pure());
+        if has_many && self.concept == Concept::SubgamePerfect && self.tree().has_symbols() {
+            self.endings = if_quick(budget, |quick| self.find_endings(quick))?.flatten().unwrap_or_default();
         }
         if explain {
             self.working = Some(Working::of(self, budget)?);
@@ -271,8 +337,9 @@ impl Solution {
     }
 
     /// For each player with types, each type's label and expected payoff, unless it has probability 0.
-    pub fn payoffs_by_type(&self, profile: &Profile) -> Vec<(usize, Vec<(&str, Value)>)> {
-        let tree = self.tree();
+    pub fn payoffs_by_type(&self, piece: &Piece) -> Vec<(usize, Vec<(&str, Value)>)> {
+        let tree = &*self.game.cases[piece.case];
+        let profile = &piece.profile;
         let odds = |node| if let Role::Chance(odds) = tree.role(node) { odds } else { &[] };
         // Each profile of types: its places, its node and its probability.
         let mut draws = vec![(Vec::new(), 0, amount::ONE)];
@@ -298,38 +365,4 @@ impl Solution {
         };
         self.game.typed.iter().enumerate().map(by_type).collect()
     }
-}
-
-/// A tree to draw, with an equilibrium if one is quickly found.
-pub struct Figure {
-    pub solution: Solution,
-    /// The piece to show in bold.
-    pub piece: Option<usize>,
-}
-
-pub fn figure(game: &Extensive, budget: &Budget) -> Result<Figure> {
-    let tree = &*game.tree;
-    if tree.node_count() > 4 * MOST_LEAVES_DRAWN
-        || (0..tree.node_count()).filter(|&node| tree.is_leaf(node)).count() > MOST_LEAVES_DRAWN
-    {
-        return Err(Error::limit(format!("a picture has room for at most {MOST_LEAVES_DRAWN} leaves")));
-    }
-    let concept = if tree.forgetful_set().is_some() { Concept::SubgamePerfect } else { default_concept(tree, budget)? };
-    let quick = budget.with_quota(3 * QUICK);
-    let mut solution = Solution::of(game, concept, Search::Pure, &quick)?;
-    if solution.pieces.is_empty() {
-        solution = Solution::of(game, concept, Search::Auto, &budget.with_quota(3 * QUICK))?;
-    }
-    budget.spend(0)?;
-    // With symbols, only an equilibrium that is one for all their values is shown.
-    let unknowns = solution.unknowns.with_budget(budget);
-    let mut piece = None;
-    for (place, candidate) in solution.pieces.iter().enumerate().take(MOST_SHOWN) {
-        match unknowns.uncovered(&Region::default(), std::slice::from_ref(&candidate.region)) {
-            Ok(None) => piece = piece.or(Some(place)),
-            Err(error) if error.kind() != ErrorKind::Unsupported => return Err(error),
-            _ => {}
-        }
-    }
-    Ok(Figure { solution, piece })
 }

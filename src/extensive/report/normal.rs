@@ -20,19 +20,19 @@ pub struct InNormalForm<Answer: ?Sized> {
 
 pub fn nash(game: &Extensive, options: &SolveOptions, budget: &Budget) -> Result<InNormalForm<dyn Solved>> {
     let tree = &*game.tree;
-    let NormalForm { game: finite, strategies } = NormalForm::of(tree, &game.scope, game.reduced, budget)?;
+    let NormalForm { game: finite, strategies } = NormalForm::of(&game.cases, &game.scope, game.reduced, budget)?;
     let labels: Vec<Vec<_>> =
         finite.players.iter().map(|it| it.actions.iter().map(ToString::to_string).collect()).collect();
     let answer = strategic::Game::Finite(finite).into_kind().solve(options, budget)?;
     let mut threats = Vec::new();
     // A reduced strategy does not say what is threatened off its own path.
     if !game.reduced
-        && !tree.has_symbols()
+        && tree.is_rational()
         && answer.is_complete()
         && tree.layer_roots().nth(1).is_some()
         && let Solution::Finite { pure, .. } = answer.to_data()
     {
-        let unknowns = Unknowns::new(tree, false, false, budget)?;
+        let unknowns = Unknowns::new(&game.cases, false, false, budget)?;
         for equilibrium in pure.into_iter().take(2 * MOST_SHOWN) {
             let place = |(label, labels): (&String, &Vec<String>)| labels.iter().position(|other| other == label);
             let Some(places) = equilibrium.profile.iter().zip(&labels).map(place).collect::<Option<Vec<_>>>() else {

@@ -13,6 +13,7 @@ use crate::extensive::engine::signalling::Signalling;
 use crate::extensive::engine::{Profile, Role, Tree, amount};
 use crate::formula::Value;
 use crate::limits::{Budget, Stop};
+use crate::region::Region;
 use crate::sort::Sort;
 
 /// The most equilibria that are worked through, the most sets in such a tree, and the largest table and list of
@@ -33,6 +34,8 @@ pub struct Working {
 #[derive(Debug, Clone)]
 pub struct Induction {
     pub subject: Subject,
+    /// Where the steps hold.
+    pub region: Region,
     pub steps: Vec<Step>,
 }
 
@@ -106,6 +109,17 @@ impl Working {
                 samples.filter_map(|(k, it)| Some((Subject::Outcome(k), it.sample.as_ref()?, &[][..]))).collect();
         }
         for (subject, profile, beliefs) in subjects.into_iter().take(MOST_EXPLAINED) {
+            let mut region = Region::default();
+            let mut tree = tree;
+            if let Subject::Piece(k) = subject {
+                let piece = &solution.pieces[k];
+                tree = &solution.game.cases[piece.case];
+                region = piece.region.clone();
+                let space = solution.unknowns.space.with_budget(budget);
+                if !space.covers(std::slice::from_ref(&tree.case), &region)? {
+                    region = space.tidy(&region.intersect(&tree.case))?.pop().unwrap_or(region);
+                }
+            }
             let mut layers = Vec::new();
             find_in_layers::<(), Stop>(tree, profile, budget, &mut |play| {
                 layers.push((play.layer.node(0), explain(play, beliefs, &depths)?));
@@ -113,9 +127,9 @@ impl Working {
             })?;
             layers.order_by_key(|(root, _)| (Reverse(depths[*root]), *root));
             let steps = layers.into_iter().flat_map(|(_, steps)| steps).collect();
-            working.inductions.push(Induction { subject, steps });
+            working.inductions.push(Induction { subject, region, steps });
         }
-        if let Some(game) = solution.signalling.as_ref().filter(|_| !tree.has_symbols() && solution.is_exhaustive())
+        if let Some(game) = solution.signalling.as_ref().filter(|_| tree.is_rational() && solution.is_exhaustive())
             && game.replies.len().saturating_pow(game.types.len() as u32) <= MOST_CANDIDATES
         {
             for messages in std::iter::repeat_n(0..game.replies.len(), game.types.len()).multi_cartesian_product() {
