@@ -82,20 +82,17 @@ pub fn accumulate(totals: &mut [Value], weight: &Value, payoffs: &[Value]) {
 /// The order of two known amounts, without copying them.
 #[inline]
 pub fn compare(a: &Value, b: &Value) -> Ordering {
+    if let (Value::Int(a), Value::Int(b)) = (a, b) { a.cmp(b) } else { compare_fractions(a, b) }
+}
+
+fn compare_fractions(a: &Value, b: &Value) -> Ordering {
     let words = |value: &Value| match value {
         Value::Int(n) => Some((*n, 1)),
         Value::Rational(fraction) => crate::num::words(fraction),
         _ => None,
     };
-    match (a, b) {
-        (Value::Int(a), Value::Int(b)) => a.cmp(b),
-        _ => words(a).zip(words(b)).map_or_else(
-            || a.cmp(b),
-            |((a, below_a), (b, below_b))| {
-                (i128::from(a) * i128::from(below_b)).cmp(&(i128::from(b) * i128::from(below_a)))
-            },
-        ),
-    }
+    let Some(((a, below_a), (b, below_b))) = words(a).zip(words(b)) else { return a.cmp(b) };
+    (i128::from(a) * i128::from(below_b)).cmp(&(i128::from(b) * i128::from(below_a)))
 }
 
 /// The work of a few operations on this amount, in budget units.
@@ -114,6 +111,7 @@ pub struct PayoffLists {
     values: Vec<Value>,
     count: u32,
     places: HashTable<u32>,
+    spare: Vec<Value>,
 }
 
 impl PayoffLists {
@@ -130,7 +128,12 @@ impl PayoffLists {
 
     /// Each list keeps its place.
     pub fn map(&self, new: &dyn Fn(&Value) -> Value) -> PayoffLists {
-        PayoffLists { values: self.values.iter().map(new).collect(), places: HashTable::new(), ..*self }
+        PayoffLists {
+            values: self.values.iter().map(new).collect(),
+            places: HashTable::new(),
+            spare: Vec::new(),
+            ..*self
+        }
     }
 
     #[inline]
@@ -142,7 +145,7 @@ impl PayoffLists {
     pub fn insert(&mut self, payoffs: &[Value]) -> u32 {
         let is_short = self.players <= 3 && payoffs.iter().all(|payoff| matches!(payoff, Value::Int(_)));
         if !is_short || self.places.len() < Self::MOST_INDEXED {
-            let PayoffLists { players, values, count, places } = self;
+            let PayoffLists { players, values, count, places, .. } = self;
             let list = |place: &u32| &values[*place as usize * *players..][..*players];
             match places.entry(hash(payoffs), |place| list(place) == payoffs, |place| hash(list(place))) {
                 Entry::Occupied(known) => return *known.get(),
@@ -152,6 +155,23 @@ impl PayoffLists {
         self.values.extend_from_slice(payoffs);
         self.count += 1;
         self.count - 1
+    }
+
+    /// The same for a list of machine words.
+    #[inline]
+    pub fn insert_words(&mut self, payoffs: &[i64]) -> u32 {
+        let payoffs = payoffs.iter().map(|&payoff| Value::Int(payoff));
+        if self.players <= 3 && self.places.len() >= Self::MOST_INDEXED {
+            self.values.extend(payoffs);
+            self.count += 1;
+            return self.count - 1;
+        }
+        let mut list = std::mem::take(&mut self.spare);
+        list.clear();
+        list.extend(payoffs);
+        let place = self.insert(&list);
+        self.spare = list;
+        place
     }
 }
 

@@ -105,11 +105,33 @@ impl Builder {
     pub fn leaf(&mut self, payoffs: &[Value]) -> Result<()> {
         self.leaves += 1;
         let place = self.tree.payoffs.insert(payoffs);
+        self.check_payoffs()?;
+        self.add(Content::Leaf(place)).map(drop)
+    }
+
+    /// Several leaves in a row below the open node, with their payoffs end to end.
+    pub fn leaves(&mut self, payoffs: &[i64]) -> Result<()> {
+        let Tree { nodes, payoffs: lists, players, .. } = &mut self.tree;
+        let (parent, children) = self.open.last_mut().expect("a node is open");
+        let before = nodes.len();
+        for payoffs in payoffs.chunks_exact(players.len()) {
+            let content = Content::Leaf(lists.insert_words(payoffs));
+            nodes.push(Node { parent: *parent, action: *children, end: nodes.len() as u32 + 1, content });
+            *children += 1;
+        }
+        self.leaves += nodes.len() - before;
+        self.budget.spend(payoffs.len() as u64)?;
+        check_size(self.leaves, nodes.len(), &self.budget)?;
+        self.check_payoffs()
+    }
+
+    #[inline]
+    fn check_payoffs(&self) -> Result<()> {
         let limit = self.budget.limits().list;
         if self.tree.payoffs.values().len() / 3 > limit {
             return Err(Error::past_limit("the game's tree has too many different payoffs", "list", limit));
         }
-        self.add(Content::Leaf(place)).map(drop)
+        Ok(())
     }
 
     fn close(&mut self, content: Content) {

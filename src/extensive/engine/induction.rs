@@ -32,8 +32,15 @@ struct Class {
     count: u32,
     /// The number of different outcomes, up to the most that fits.
     outcomes: u32,
-    /// The action, if the subgame starts with a move whose best action is clear. Such a class needs no [`Way`].
-    clear_choice: Option<u32>,
+    clarity: Clarity,
+}
+
+/// Which moves of a subgame have a clear best action, and so need no [`Way`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Clarity {
+    NotFirst,
+    First,
+    All,
 }
 
 /// For each of some exits, the classes that may stand there.
@@ -68,6 +75,8 @@ pub struct Induction<'a> {
     /// The ways of classes that stand for the first few outcomes of chance, and of those built on them.
     /// Any other class's ways are found again when needed, which saves their memory.
     pub(super) stored: FxHashMap<u32, Arc<[Way]>>,
+    /// For each set, its clear best action, or else 0.
+    pub(super) clear_actions: Vec<u32>,
     /// The root of a subgame that has no pure equilibrium.
     pub barren: Option<usize>,
 }
@@ -119,6 +128,7 @@ impl<'a> Induction<'a> {
             counts: vec![Int::ONE],
             count_bits: 0,
             stored: FxHashMap::default(),
+            clear_actions: vec![0; tree.set_count()],
             barren: None,
         };
         for node in tree.layer_roots() {
@@ -148,7 +158,7 @@ impl<'a> Induction<'a> {
     fn class(&self, class: u32) -> Class {
         match (class as usize).checked_sub(self.tree.node_count()) {
             Some(place) => self.classes[place],
-            None => Class { node: class, payoffs: class | AT_LEAF, count: 0, outcomes: 1, clear_choice: None },
+            None => Class { node: class, payoffs: class | AT_LEAF, count: 0, outcomes: 1, clarity: Clarity::All },
         }
     }
 
@@ -160,8 +170,8 @@ impl<'a> Induction<'a> {
         self.class(class).node as usize
     }
 
-    pub(super) fn clear_choice(&self, class: u32) -> Option<u32> {
-        self.class(class).clear_choice
+    pub(super) fn clarity(&self, class: u32) -> Clarity {
+        self.class(class).clarity
     }
 
     #[inline]
@@ -220,12 +230,17 @@ impl<'a> Induction<'a> {
     fn pass_up(&mut self, root: usize, action: u32, best: u32) -> Result<Range<u32>> {
         let tree = self.tree;
         let mut count = Int::ONE;
-        for child in tree.children(root).filter(|&child| !tree.is_leaf(child)) {
-            count *= self.classes_at(child).map(|class| self.count_of(class)).sum::<Int>();
+        let mut clarity = Clarity::All;
+        for classes in tree.children(root).map(|child| self.classes_at(child)) {
+            if self.clarity(classes.start) != Clarity::All {
+                clarity = Clarity::First;
+                count *= classes.map(|class| self.count_of(class)).sum::<Int>();
+            }
         }
+        self.clear_actions[tree.set_at(root).unwrap_or_default()] = action;
         self.budget().spend(3 * tree.labels(root).len() as u64 + num::bit_length(&count) as u64 / 16)?;
         let first = self.next_class();
-        self.add(Class { node: root as u32, clear_choice: Some(action), ..self.class(best) }, count)?;
+        self.add(Class { node: root as u32, clarity, ..self.class(best) }, count)?;
         Ok(first..first + 1)
     }
 
@@ -321,7 +336,7 @@ impl<'a> Induction<'a> {
             if store {
                 self.stored.insert(self.next_class(), group.into());
             }
-            self.add(Class { node: node as u32, payoffs, count: 0, outcomes, clear_choice: None }, count)?;
+            self.add(Class { node: node as u32, payoffs, count: 0, outcomes, clarity: Clarity::NotFirst }, count)?;
         }
         Ok(first..self.next_class())
     }

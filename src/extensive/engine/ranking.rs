@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::induction::{Induction, Way};
+use super::induction::{Clarity, Induction, Way};
 use super::layer::Layer;
 use super::{Profile, Role, amount};
 use crate::diagnostic::Result;
@@ -100,21 +100,22 @@ impl<'a> Ranking<'a> {
         let induction = self.induction;
         let size = |class: &u32| capped(induction.count_of(*class));
         let Some((class, rank)) = pick(induction.classes_at(0), size, rank) else { return Ok(None) };
-        let mut actions = vec![0; induction.tree.set_count()];
+        let mut actions = induction.clear_actions.clone();
         self.fill(vec![(class, rank)], &mut actions)?;
         Ok(Some((Profile::Pure(actions), induction.payoffs_of(class).to_vec())))
     }
 
-    /// Writes the actions of the equilibrium of each rank in each class.
+    /// Writes the actions of the equilibrium of each rank in each class, apart from the clear ones.
     fn fill(&mut self, mut pending: Vec<(u32, u32)>, actions: &mut [u32]) -> Result<()> {
         let induction = self.induction;
         while let Some((class, rank)) = pending.pop() {
-            if self.is_leaf(class) {
-                continue;
-            }
-            if let Some(action) = induction.clear_choice(class) {
-                self.fill_clear(induction.node_of(class), action, rank, actions, &mut pending)?;
-                continue;
+            match induction.clarity(class) {
+                Clarity::All => continue,
+                Clarity::First => {
+                    self.share_rank(induction.node_of(class), rank, &mut pending)?;
+                    continue;
+                }
+                Clarity::NotFirst => {}
             }
             let ways = self.ways(class)?;
             let Some((way, mut rank)) = pick(ways.iter(), |way| capped(&induction.size_of(way)), rank) else {
@@ -131,25 +132,12 @@ impl<'a> Ranking<'a> {
         Ok(())
     }
 
-    /// One step of [`Ranking::fill`], at a move with a clear best action.
-    fn fill_clear(
-        &self,
-        node: usize,
-        action: u32,
-        mut rank: u32,
-        actions: &mut [u32],
-        pending: &mut Vec<(u32, u32)>,
-    ) -> Result<()> {
+    /// Picks an equilibrium in each subgame below a move whose best action is clear.
+    fn share_rank(&self, node: usize, mut rank: u32, pending: &mut Vec<(u32, u32)>) -> Result<()> {
         let induction = self.induction;
         let tree = induction.tree;
-        let set = tree.set_at(node).unwrap_or_default();
-        let width = tree.actions(set).len();
-        induction.budget().spend(width as u64)?;
-        actions[set] = action;
-        if tree.end(node) == node + 1 + width {
-            return Ok(());
-        }
-        let taken = tree.child(node, action as usize);
+        induction.budget().spend(2 * tree.labels(node).len() as u64)?;
+        let taken = tree.child(node, induction.clear_actions[tree.set_at(node).unwrap_or_default()] as usize);
         let size = |class: &u32| capped(induction.count_of(*class));
         let children = tree.children(node).filter(|&child| child != taken).chain([taken]);
         for classes in children.filter(|&child| !tree.is_leaf(child)).map(|child| induction.classes_at(child)) {
@@ -172,7 +160,7 @@ impl<'a> Ranking<'a> {
         let Some((class, rank)) = pick(induction.classes_at(0), size, rank) else { return Ok(None) };
         let payoffs = induction.payoffs_of(class).to_vec();
         let mut outcome = Outcome { leaves: Vec::new(), payoffs, count: Int::ONE, sample: None };
-        let mut actions = vec![0; if with_sample { induction.tree.set_count() } else { 0 }];
+        let mut actions = if with_sample { induction.clear_actions.clone() } else { Vec::new() };
         let mut unreached = Vec::new();
         let mut pending = vec![(class, rank)];
         while let Some((class, rank)) = pending.pop() {

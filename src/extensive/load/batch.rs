@@ -1,6 +1,7 @@
 //! The payoffs of many neighbouring leaves at once, where the last moves offer fixed lists of whole numbers.
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use super::rules::{Offer, Round, Rule};
 use crate::formula::{Formula, ROWS, Value};
@@ -19,9 +20,10 @@ struct Column {
 pub struct Batch {
     /// The last moves of a round, last first.
     tail: Vec<Column>,
-    /// Each player's payoffs. Empty if machine words do not suffice for these leaves.
-    payoffs: Vec<Vec<i64>>,
-    rows: std::ops::Range<usize>,
+    /// Everyone's payoffs, leaf after leaf. Empty if machine words do not suffice for these leaves.
+    payoffs: Vec<i64>,
+    players: usize,
+    rows: Range<usize>,
     /// The place of the next leaf to be queued, among those below the first move of the tail.
     next: usize,
 }
@@ -58,33 +60,49 @@ impl Batch {
                 _ => has_words.set(false),
             },
         };
-        let payoffs = formulas.iter().map(|formula| Some(formula.evaluator(budget).small_rows(rows, load)?.to_vec()));
-        self.payoffs = payoffs.collect::<Option<_>>().filter(|_| has_words.get()).unwrap_or_default();
+        self.players = formulas.len();
+        self.payoffs.resize(rows * formulas.len(), 0);
+        for (player, formula) in formulas.iter().enumerate() {
+            let mut evaluator = formula.evaluator(budget);
+            let Some(own) = evaluator.small_rows(rows, load).filter(|_| has_words.get()) else {
+                self.payoffs.clear();
+                break;
+            };
+            self.payoffs.chunks_exact_mut(formulas.len()).zip(own).for_each(|(leaf, &own)| leaf[player] = own);
+        }
         self.rows = 0..rows;
         self.next = start + rows;
     }
 
-    /// Moves on by one leaf, and appends its payoffs unless they must be worked out in the general way.
+    /// The payoffs of the next few leaves, `most` at the most. If they must be worked out in the general way, it moves
+    /// on by one leaf and gives none.
     #[inline]
-    pub fn take(&mut self, payoffs: &mut Vec<Value>) {
-        if let Some(row) = self.rows.next() {
-            payoffs.extend(self.payoffs.iter().map(|own| Value::Int(own[row])));
-        }
+    pub fn take(&mut self, most: usize) -> &[i64] {
+        let start = self.rows.start;
+        self.rows.start = self.rows.end.min(start + if self.payoffs.is_empty() { 1 } else { most });
+        self.payoffs.get(start * self.players..self.rows.start * self.players).unwrap_or_default()
     }
 }
 
 impl Column {
     /// The action at each leaf from `start` on.
     fn write(&self, start: usize, out: &mut [i64]) {
-        let mut action = start / self.stride % self.actions.len();
-        let mut left = self.stride - start % self.stride;
-        for entry in out {
-            if left == 0 {
-                action = if action + 1 == self.actions.len() { 0 } else { action + 1 };
-                left = self.stride;
-            }
-            *entry = self.actions[action];
-            left -= 1;
+        let width = self.actions.len();
+        let period = (self.stride * width).min(out.len());
+        let mut action = start / self.stride % width;
+        let mut run = self.stride - start % self.stride;
+        let mut done = 0;
+        while done < period {
+            let end = period.min(done + run);
+            out[done..end].fill(self.actions[action]);
+            action = if action + 1 == width { 0 } else { action + 1 };
+            run = self.stride;
+            done = end;
+        }
+        while done < out.len() {
+            let length = done.min(out.len() - done);
+            out.copy_within(..length, done);
+            done += length;
         }
     }
 }

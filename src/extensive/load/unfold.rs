@@ -59,8 +59,6 @@ struct Unfolding<'a> {
     batch: Batch,
     /// In a repeated game, the payoffs of a round by the places of its types and actions.
     rounds: FxHashMap<Vec<usize>, Vec<Value>>,
-    /// Lends its memory to each leaf's payoffs.
-    spare: Vec<Value>,
     steps: Vec<Step>,
     /// Before each round, its weight and the payoffs so far.
     totals: Vec<(Value, Vec<Value>)>,
@@ -91,7 +89,6 @@ pub fn trees(script: &Script, repetition: &Repetition, budget: &Budget) -> Resul
         deferred: Deferred::new(&script.symbols, budget),
         batch: Batch::default(),
         rounds: FxHashMap::default(),
-        spare: Vec::new(),
         steps: vec![Step::default(); length],
         totals: vec![(amount::ONE, vec![amount::ZERO; script.players.len()])],
         sets: FxHashMap::default(),
@@ -138,7 +135,7 @@ impl Unfolding<'_> {
     /// Opens the step at `place`, unless play ends there.
     fn enter(&mut self, place: usize) -> Result<bool> {
         if place == self.steps.len() && self.builder.is_some() {
-            return self.add_leaf().map(|()| false);
+            return self.add_leaves().map(|()| false);
         }
         self.budget.spend(40)?;
         self.visits += 1;
@@ -161,26 +158,30 @@ impl Unfolding<'_> {
         self.enter_move(place, played % length).map(|()| true)
     }
 
-    fn add_leaf(&mut self) -> Result<()> {
+    /// Adds the leaf at hand, and those of its siblings whose payoffs are ready.
+    fn add_leaves(&mut self) -> Result<()> {
+        let last = self.steps.len() - 1;
         let steps = self.steps.len() - self.round.moves.len()..self.steps.len();
         if self.batch.needs_filling() {
             let inputs = self.inputs(steps.clone());
             self.batch.fill(&self.formulas, &inputs, self.budget);
         }
-        self.spare.clear();
-        self.batch.take(&mut self.spare);
-        if self.spare.is_empty() {
-            self.budget.spend(40)?;
-            self.spare = self.payoffs(steps)?;
+        let step = &mut self.steps[last];
+        let ready = self.batch.take(step.actions.len().saturating_sub(step.taken));
+        if let Some(builder) = self.builder.as_mut().filter(|_| !ready.is_empty()) {
+            step.taken += ready.len() / self.formulas.len() - 1;
+            return builder.leaves(ready);
         }
+        self.budget.spend(40)?;
+        let mut payoffs = self.payoffs(steps)?;
         if self.repetition.rounds > 1 {
             let (weight, totals) = &self.totals[self.repetition.rounds - 1];
-            for (payoff, total) in self.spare.iter_mut().zip(totals) {
+            for (payoff, total) in payoffs.iter_mut().zip(totals) {
                 *payoff = amount::add(total, &amount::multiply(weight, payoff));
             }
-            self.budget.spend(self.spare.iter().map(amount::cost).sum())?;
+            self.budget.spend(payoffs.iter().map(amount::cost).sum())?;
         }
-        self.builder.as_mut().map_or(Ok(()), |builder| builder.leaf(&self.spare))
+        self.builder.as_mut().map_or(Ok(()), |builder| builder.leaf(&payoffs))
     }
 
     /// Counts the leaves below, if every move from here on offers a fixed list.
@@ -205,7 +206,7 @@ impl Unfolding<'_> {
         if self.builder.is_some() {
             let formulas = (0..types.len()).filter_map(|player| script.payoff(player, &types).transpose());
             self.formulas = formulas.collect::<Result<_>>()?;
-            if !self.formulas.is_empty() {
+            if !self.formulas.is_empty() && self.repetition.rounds == 1 {
                 self.batch = Batch::new(&self.round, &self.rules);
             }
         }

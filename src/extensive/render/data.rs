@@ -42,11 +42,11 @@ struct Body<Sets, Pieces, Outcomes> {
 }
 
 #[derive(Serialize)]
-struct Set<'a> {
+struct Set<'a, Histories> {
     player: usize,
     name: Option<&'a str>,
     actions: Verbatim<'a>,
-    histories: Option<Written>,
+    histories: Option<Histories>,
 }
 
 /// JSON that was put together by hand, because a large tree has millions of strings in it.
@@ -82,18 +82,19 @@ impl Menus {
         Menus(menus.collect())
     }
 
-    fn set<'a>(&'a self, tree: &'a Tree, set: usize, has_histories: bool) -> Set<'a> {
-        let histories = has_histories.then(|| {
-            let mut out = Vec::with_capacity(128);
-            let mut steps = Vec::with_capacity(16);
-            write_list(&mut out, tree.members(set), |out, node| {
-                steps.extend(tree.ancestors(node));
-                write_list(out, steps.drain(..).rev(), |out, (above, action)| {
-                    out.extend_from_slice(self.0[tree.menu(above)].0[action].as_bytes());
-                });
-            });
-            Written(out)
+    fn history(&self, tree: &Tree, node: usize) -> Written {
+        let mut steps = Vec::with_capacity(16);
+        steps.extend(tree.ancestors(node));
+        let mut out = Vec::with_capacity(128);
+        write_list(&mut out, steps.into_iter().rev(), |out, (above, action)| {
+            out.extend_from_slice(self.0[tree.menu(above)].0[action].as_bytes());
         });
+        Written(out)
+    }
+
+    fn set<'a>(&'a self, tree: &'a Tree, set: usize, has_histories: bool) -> Set<'a, impl Serialize + 'a> {
+        let histories = move || tree.members(set).map(move |node| self.history(tree, node));
+        let histories = has_histories.then_some(Streamed(histories));
         let actions = Verbatim(self.0[tree.menu(tree.first_member(set))].1.as_bytes());
         Set { player: tree.mover(set) + 1, name: tree.set_name(set), actions, histories }
     }
