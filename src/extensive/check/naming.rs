@@ -37,7 +37,8 @@ fn bare_place(place: &str) -> String {
 
 impl Reader<'_> {
     pub(super) fn cast(&self) -> Cast {
-        Cast { names: self.game.tree.players.clone(), ..Cast::default() }
+        let players = &self.game.tree.players;
+        Cast::new(players.iter().zip(players), &self.game.scope)
     }
 
     /// The entries of a list, in player order if each is named by its player, or as in `u1 = 4`.

@@ -29,6 +29,8 @@ pub struct Tree {
     pub(super) forgetful: Option<usize>,
     /// The values of the symbols for which these are the payoffs, if their formulas have cases.
     pub case: Region,
+    /// What all the cases have in common, because some payoff has no value elsewhere.
+    pub defined: Region,
     /// The space whose atoms stand for the roots in the payoffs, if there are any.
     pub roots: Option<Space>,
 }

@@ -84,7 +84,7 @@ impl Unknowns {
         let space =
             tree.roots.as_ref().map_or_else(|| Space::new(symbols, &names, budget), |it| it.with_budget(budget));
         let domain = space.domain(&tree.symbols)?;
-        let mut implicit = Region::default();
+        let mut implicit = tree.defined.clone();
         for tree in cases.iter().filter(|_| !symbols.is_empty()) {
             let formulas =
                 tree.all_payoffs().iter().chain(tree.all_probabilities()).filter(|value| !amount::is_known(value));

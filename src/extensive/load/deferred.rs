@@ -13,7 +13,7 @@ use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::extensive::engine::{Tree, Unknowns};
 use crate::formula::{Formula, Symbols, Value};
 use crate::limits::Budget;
-use crate::region::{Case, Evaluation, Path, Space};
+use crate::region::{Case, Evaluation, Path, Region, Space};
 
 const MOST_PAYOFFS: usize = 2_000;
 const MOST_CASES: usize = 200;
@@ -80,6 +80,9 @@ impl Deferred {
             return Err(Error::input("no allowed values of the symbols give every payoff a value").at(first.span()));
         }
         let cases = domain.space.merge(cases, |a, b| Some(Space::agreement(a.iter().zip(b))))?;
+        let union = domain.space.simplify(cases.iter().map(|case| case.region.clone()).collect())?;
+        let is_whole = domain.space.excess(&domain.parts, &union)?.is_none();
+        let defined = <[Region; 1]>::try_from(union).ok().filter(|_| !is_whole).map(|[only]| only).unwrap_or_default();
         let is_atom = |var: &usize| *var >= space.names().len();
         let has_roots = cases.iter().any(|case| {
             let conditions = case.region.conditions().iter().flat_map(|condition| condition.poly.variables());
@@ -88,6 +91,7 @@ impl Deferred {
         let in_case = |case: Case<Vec<RatFn>>| {
             let mut tree = tree.with_payoffs(&|payoff| self.put_in(&case.value, payoff));
             tree.case = case.region;
+            tree.defined = defined.clone();
             tree.roots = has_roots.then(|| space.clone());
             Arc::new(tree)
         };

@@ -74,7 +74,8 @@ impl Solution {
     /// Puts the borderline pieces from `start` on last. Where not all can be shown, each outcome gets its turn.
     pub(super) fn arrange_pieces(&mut self, start: usize, budget: &Budget) -> Result<()> {
         let space = self.unknowns.space.with_budget(budget);
-        if self.game.cases.len() > 1 && self.game.typed.is_empty() && self.signalling.is_none() {
+        let is_split = self.game.cases.len() > 1 || self.tree().roots.is_some();
+        if is_split && self.game.typed.is_empty() && self.signalling.is_none() {
             let joined = self.joined_across_cases(&self.pieces[start..], &space)?;
             self.pieces.splice(start.., joined);
         }
@@ -91,7 +92,7 @@ impl Solution {
         Ok(())
     }
 
-    /// Joins the pieces of a profile that differ only in a payoff off its path.
+    /// Joins the pieces of a profile that different cases of the payoffs have cut apart.
     fn joined_across_cases(&self, pieces: &[Piece], space: &Space) -> Result<Vec<Piece>> {
         let mut by_profile: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for piece in pieces {

@@ -70,6 +70,15 @@ fn a_root_ranks_as_a_close_fraction_does() {
 }
 
 #[test]
+fn the_root_of_a_symbol_assumes_that_it_is_not_negative() {
+    let solved = solve("symbols = ['c']\ntree = '''\n1\n  a: 2, c\n  b: sqrt(c), 1\n'''", &["--pure"]);
+    assert_eq!(solved["also_assumed"], json!(["c >= 0"]));
+    for (value, count) in [("0", 1), ("4", 2), ("9", 1)] {
+        assert_eq!(holding(&solved["equilibria"], "profile", value).len(), count);
+    }
+}
+
+#[test]
 fn roots_may_decide_a_mixture() {
     let game = "tree = '''\n1\n  H: 2 @a\n    h: sqrt(2), 0\n    t: 0, 1\n  T: 2 @a\n    h: 0, 1\n    t: 1, 0\n'''";
     assert_eq!(solve(game, &[])["equilibria"].as_array().unwrap().len(), 1);
