@@ -23,6 +23,9 @@ pub fn show(document: &mut Document, step: &Step, solution: &Solution) {
              can be undone, and the game plays as misère Nim on the values: {}.",
             listed(heaps, MOST_TERMS)
         )),
+        Step::SingleCounters { count: 1 } => {
+            document.paragraph("There is just one counter, so the first player must take it, and loses.");
+        }
         Step::SingleCounters { count } => document.paragraph(format!(
             "No heap is above 1, so the players take the {count} counters in turn, and whoever starts with an odd \
              number takes the last and loses."

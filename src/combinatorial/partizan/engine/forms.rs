@@ -104,6 +104,8 @@ struct Node {
     stops: [Form; 2],
     /// At least as many as the most moves that can be made before a number is left.
     depth: u32,
+    /// A number times 2^32, if that is a machine word. Most comparisons are between such stops.
+    scaled: Option<i64>,
 }
 
 #[derive(Debug)]
@@ -122,7 +124,7 @@ pub struct Forms {
 impl Default for Forms {
     fn default() -> Forms {
         let zero = Arc::new(Nus::default());
-        let node = Node { nus: Some(zero.clone()), options: None, stops: [Form::ZERO; 2], depth: 0 };
+        let node = Node { nus: Some(zero.clone()), options: None, stops: [Form::ZERO; 2], depth: 0, scaled: Some(0) };
         Forms {
             nodes: vec![node.clone(), node],
             by_nus: FxHashMap::from_iter([(zero, Form::ZERO)]),
@@ -144,9 +146,11 @@ impl Forms {
         let form = Form(self.nodes.len() as u32);
         let depth = &nus.nimber + if nus.ups == 0 { 0 } else { nus.ups.unsigned_abs() + 2 };
         let depth = u32::try_from(depth).unwrap_or(u32::MAX);
+        let words = num::words(&nus.number).filter(|&(_, denominator)| nus.is_number() && denominator <= 1 << 32);
+        let scaled = words.and_then(|(numerator, denominator)| numerator.checked_mul((1 << 32) / denominator));
         let nus = Arc::new(nus);
         self.by_nus.insert(nus.clone(), form);
-        self.nodes.push(Node { nus: Some(nus), options: None, stops: [number.unwrap_or(form); 2], depth });
+        self.nodes.push(Node { nus: Some(nus), options: None, stops: [number.unwrap_or(form); 2], depth, scaled });
         form
     }
 
@@ -176,15 +180,20 @@ impl Forms {
         self.nodes[form.0 as usize].stops[side as usize]
     }
 
+    #[inline]
     pub(super) fn compare_numbers(&self, a: Form, b: Form) -> Ordering {
+        match (self.nodes[a.0 as usize].scaled, self.nodes[b.0 as usize].scaled) {
+            (Some(a), Some(b)) => a.cmp(&b),
+            _ => self.compare_long_numbers(a, b),
+        }
+    }
+
+    fn compare_long_numbers(&self, a: Form, b: Form) -> Ordering {
         if a == b {
             return Ordering::Equal;
         }
         let [a, b] = [a, b].map(|number| self.stop(number, Side::Left));
-        match (num::words(a), num::words(b)) {
-            (Some((p, q)), Some((r, s))) => (i128::from(p) * i128::from(s)).cmp(&(i128::from(r) * i128::from(q))),
-            _ => (a.numer() * b.denom()).cmp(&(b.numer() * a.denom())),
-        }
+        (a.numer() * b.denom()).cmp(&(b.numer() * a.denom()))
     }
 
     /// One player's options in the canonical form.
@@ -256,7 +265,7 @@ impl Forms {
         let stop = |side: Side| self.best_stop(&options[side as usize], side).expect("only numbers lack options");
         let depths = options.iter().flat_map(|options| options.iter()).map(|it| self.nodes[it.0 as usize].depth);
         let depth = depths.max().unwrap_or(0).saturating_add(1);
-        Node { nus: None, stops: Side::BOTH.map(stop), depth, options: Some(options) }
+        Node { nus: None, stops: Side::BOTH.map(stop), depth, scaled: None, options: Some(options) }
     }
 
     /// Refuses to go on once the table, with `pending` entries of unfinished work, is past the limit.

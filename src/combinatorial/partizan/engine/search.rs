@@ -46,12 +46,20 @@ pub struct Expansion<P> {
     pieces: Vec<P>,
     /// Whose each option is, and where its pieces end.
     options: Vec<(Side, usize)>,
+    /// Whether the position is instead the negative of its one piece.
+    is_negative: bool,
 }
 
 impl<P> Expansion<P> {
     pub fn push(&mut self, side: Side, pieces: impl IntoIterator<Item = P>) {
         self.pieces.extend(pieces);
         self.options.push((side, self.pieces.len()));
+    }
+
+    /// Says, in place of any options, that the position is this one with the players' roles swapped.
+    pub fn negative_of(&mut self, position: P) {
+        self.pieces.push(position);
+        self.is_negative = true;
     }
 }
 
@@ -105,7 +113,10 @@ impl<A: Arena> Search<A> {
             };
             let Some(position) = next else {
                 let frame = stack.last().expect("only an open position runs out of pieces");
-                let value = combine(&frame.expansion.options, &frame.values, forms, budget)?;
+                let value = match frame.expansion.is_negative {
+                    true => forms.negative(frame.values[0], budget)?,
+                    false => combine(&frame.expansion.options, &frame.values, forms, budget)?,
+                };
                 held -= PIECES_PER_FRAME + frame.values.len();
                 self.values.insert(frame.position.clone(), Some(value));
                 stack.pop();
@@ -123,7 +134,7 @@ impl<A: Arena> Search<A> {
                 }
                 None => {
                     let position = position.clone();
-                    let mut expansion = Expansion { pieces: Vec::new(), options: Vec::new() };
+                    let mut expansion = Expansion { pieces: Vec::new(), options: Vec::new(), is_negative: false };
                     let known = self.arena.expand(&position, &mut expansion, forms, budget)?;
                     budget.spend(30 + 10 * expansion.pieces.len() as u64)?;
                     if self.values.len().is_multiple_of(1024) {

@@ -101,6 +101,15 @@ impl Grid {
         regions.filter(|region| !region.is_power_of_two()).map(move |cells| Grid { cells, ..self }.standard())
     }
 
+    /// The region with its rows as columns, in its standard place, if that fits.
+    fn transposed(self) -> Option<Grid> {
+        let (rows, stride) = (self.stride - 1, self.rows + 1);
+        (stride < 128 && rows * stride <= 128).then_some(())?;
+        let cells =
+            bits(self.cells).fold(0, |cells, bit| cells | 1 << (bit % self.stride * stride + bit / self.stride));
+        Some(Grid { cells, stride, rows }.standard())
+    }
+
     /// The least of a region's four reflections, each pushed into the corner and cut to size.
     fn standard(self) -> Grid {
         let top = self.cells.trailing_zeros() / self.stride;
@@ -137,6 +146,11 @@ impl Arena for Bitboards {
         _: &mut Forms,
         _: &Budget,
     ) -> Result<Option<Form>> {
+        // Of a region and its transpose, only one is worked out.
+        if let Some(other) = board.transposed().filter(|other| (other.rows, other.cells) < (board.rows, board.cells)) {
+            expansion.negative_of(other);
+            return Ok(None);
+        }
         for side in Side::BOTH {
             board.options(side).for_each(|option| expansion.push(side, option.regions()));
         }
