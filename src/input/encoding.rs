@@ -8,7 +8,8 @@ use crate::limits::Limits;
 /// Text as a source: without its byte-order mark or a Markdown fence around it, and with every line ended by `\n`.
 pub fn source(name: &str, text: &str, limits: &Limits) -> Result<Span> {
     check_size(name, text.len(), limits)?;
-    let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
+    let text = text.trim_start_matches('\u{FEFF}');
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() };
     // The opening fence's line break stays, so that lines keep their numbers.
     let fenced = text.trim_end().strip_prefix("```").and_then(|rest| rest[rest.find('\n')?..].strip_suffix("```"));
     Ok(Span::whole(name, fenced.map(str::to_owned).unwrap_or(text)))

@@ -135,7 +135,10 @@ impl Matrix {
             Data::Array(_) => {}
             Data::Numbers(numbers) => {
                 let mut layer = Vec::with_capacity(numbers.shape.iter().product());
-                numbers.for_each(&mut |number| layer.push(Entry::from(number)));
+                let exact = |number: &str| Entry::from(num::parse_literal(number).expect("the scanner has checked it"));
+                numbers.for_each(&mut |number| {
+                    layer.push(number.parse().map_or_else(|_| exact(number), |whole| Entry::Words(whole, 1)))
+                });
                 return Ok(Matrix::unlabelled(item.span.clone(), numbers.shape.clone(), vec![layer]));
             }
             _ => return Err(item.expected("nested arrays, or a table between ''' and '''")),

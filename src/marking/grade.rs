@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::assignment::Ask;
 use super::sheet::{SHEET_QUOTA, judge_claim};
 use super::submission::{Identity, Submission};
-use super::{Assignment, Judge, Judged, Marking, Sheet, Subject, Verdict, error_line, form};
+use super::{Assignment, Judge, Judged, Marking, Sheet, Subject, Verdict, error_line, form, paper};
 use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::input::toml::Item;
 use crate::limits::{Budget, Stop};
@@ -62,6 +62,9 @@ pub enum Attempt {
 /// The place of a problem, and the places of the values that a student has in it.
 type Version = (usize, Vec<usize>);
 
+/// The verdicts so far, by version, place of the question and text of the answer. A class writes the same few.
+type Verdicts = FxHashMap<(Version, usize, String), Judged>;
+
 impl Assignment {
     /// Solves each version of a game once. Nothing on one sheet affects another's marks.
     ///
@@ -85,6 +88,7 @@ impl Assignment {
             let judge = appoint(&version)?;
             judges.insert(version, Ok(judge));
         }
+        let mut verdicts = Verdicts::default();
         for (done, submission) in (0..).zip(&submissions) {
             budget.report("sheets", done, Some(submissions.len() as u64));
             let graded = match budget.stopped() {
@@ -92,9 +96,11 @@ impl Assignment {
                 None => {
                     let versions = self.versions(submission.identity.id.as_deref());
                     versions.iter().for_each(|it| _ = judges.entry(it.clone()).or_insert_with(|| appoint(it)));
-                    let own = versions.iter().map(|it| Ok((it.0, &**judges[it].as_ref().map_err(Error::clone)?)));
+                    let own = versions.iter().map(|it| Ok((it.0, (it, &**judges[it].as_ref().map_err(Error::clone)?))));
                     let own = own.collect::<Result<FxHashMap<_, _>>>();
-                    own.map(|own| self.grade_sheet(submission, &own, marking, &budget.with_quota(SHEET_QUOTA)))
+                    own.map(|own| {
+                        self.grade_sheet(submission, &own, &mut verdicts, marking, &budget.with_quota(SHEET_QUOTA))
+                    })
                 }
             };
             // The clock says nothing about a sheet, so one that it cuts short gets no marks at all.
@@ -146,19 +152,29 @@ impl Assignment {
     fn grade_sheet(
         &self,
         submission: &Submission,
-        judges: &FxHashMap<usize, &dyn Judge>,
+        judges: &FxHashMap<usize, (&Version, &dyn Judge)>,
+        verdicts: &mut Verdicts,
         marking: Marking,
         budget: &Budget,
     ) -> GradedSheet {
-        let mark = |place: usize, ask: &Ask| {
+        let mut mark = |place: usize, (question, ask): (usize, &Ask)| {
             let name = ask.claim.name;
             let answer = submission.answer(place, name, ask.terms.player.is_some());
             let judged = answer.map(|item| {
                 let item = item?;
                 let no_id =
                     || Error::input("this problem's numbers depend on the `id`, and none is given").at(&item.span);
-                let judge = judges.get(&place).ok_or_else(no_id)?;
-                Ok((judge_claim(*judge, name, &item, &ask.terms, marking, budget)?, has_content(&item)))
+                let &(version, judge) = judges.get(&place).ok_or_else(no_id)?;
+                let key = (version.clone(), question, format!("{}\n{}", item.span.text(), paper::to_toml(&item)));
+                let judged = match verdicts.get(&key) {
+                    Some(judged) => judged.clone(),
+                    None => judge_claim(judge, name, &item, &ask.terms, marking, budget)?,
+                };
+                // An undecided claim may only have run out of its own sheet's work.
+                if judged.finding.verdict != Verdict::Undecided {
+                    verdicts.entry(key).or_insert_with(|| judged.clone());
+                }
+                Ok((judged, has_content(&item)))
             });
             let (score, outcome) = match judged {
                 Some(Ok((judged, has_content))) => {
@@ -176,7 +192,9 @@ impl Assignment {
             identity: submission.identity.clone(),
             error: submission.error.as_ref().map(error_line),
             notes: submission.notes.clone(),
-            marks: problems.map(|(place, problem)| problem.asks.iter().map(|ask| mark(place, ask)).collect()).collect(),
+            marks: problems
+                .map(|(place, problem)| problem.asks.iter().enumerate().map(|ask| mark(place, ask)).collect())
+                .collect(),
         }
     }
 

@@ -171,3 +171,24 @@ fn plots_mark_equilibria_exactly() {
         assert!(std::fs::read_to_string(&path).unwrap().contains(mark));
     }
 }
+
+#[test]
+fn tables_of_integers_and_of_fractions_have_the_same_pure_equilibria() {
+    fn nested(shape: &[usize], cells: &mut dyn Iterator<Item = String>) -> String {
+        let Some((&size, inner)) = shape.split_first() else { return cells.next().unwrap() };
+        format!("[{}]", Vec::from_iter((0..size).map(|_| nested(inner, cells))).join(", "))
+    }
+    for (seed, shape) in (0..).zip([&[5, 3][..], &[2, 6], &[3, 4, 2], &[2, 3, 2, 3]]) {
+        let [whole, halved] = ["", ".5"].map(|half| {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let mut cells = std::iter::repeat_with(|| format!("{}{half}", rng.u8(..2)));
+            let game = format!("matrix = {}", nested(&[shape, &[shape.len()]].concat(), &mut cells));
+            let solved = run(&["solve", "-", "--pure", "--format", "json"], &game).json();
+            Vec::from_iter(
+                solved["pure"].as_array().unwrap().iter().map(|it| [&it["profile"], &it["strict"]].map(Clone::clone)),
+            )
+        });
+        assert!(!whole.is_empty());
+        assert_eq!(whole, halved);
+    }
+}

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::{Data, Item, Table};
 use crate::diagnostic::{Result, Span};
-use crate::num::{self, Rational};
+use crate::num;
 
 const KEY: &str = "matrix";
 const MAX_DEPTH: usize = 32;
@@ -21,8 +21,8 @@ pub struct Numbers {
 }
 
 impl Numbers {
-    /// Visits the numbers in the file's order.
-    pub fn for_each(&self, visit: &mut dyn FnMut(Rational)) {
+    /// Visits the numbers in the file's order, as texts that [`num::parse_literal`] accepts.
+    pub fn for_each(&self, visit: &mut dyn FnMut(&str)) {
         Scanner::new(self.span.text(), 0, visit).array(0).expect("the same text was scanned before");
     }
 }
@@ -72,7 +72,7 @@ fn find(source: &Span) -> Vec<Numbers> {
         let value = unpadded(&text[at..]).strip_prefix(KEY).and_then(|rest| unpadded(rest).strip_prefix('='));
         if let Some(value) = value.map(unpadded).filter(|value| value.starts_with('[')) {
             let start = text.len() - value.len();
-            let mut ignore = |_| {};
+            let mut ignore = |_: &str| {};
             let mut scanner = Scanner::new(text, start, &mut ignore);
             if scanner.array(0).is_some() {
                 found.push(Numbers { span: source.with_range(start..scanner.at), shape: scanner.shape });
@@ -95,11 +95,11 @@ struct Scanner<'a> {
     shape: Vec<usize>,
     /// Whether a number has been met, which settles the depth.
     has_depth: bool,
-    visit: &'a mut dyn FnMut(Rational),
+    visit: &'a mut dyn FnMut(&str),
 }
 
 impl<'a> Scanner<'a> {
-    fn new(text: &'a str, at: usize, visit: &'a mut dyn FnMut(Rational)) -> Self {
+    fn new(text: &'a str, at: usize, visit: &'a mut dyn FnMut(&str)) -> Self {
         Scanner { text, at, shape: Vec::new(), has_depth: false, visit }
     }
 
@@ -160,14 +160,17 @@ impl<'a> Scanner<'a> {
     }
 
     /// A decimal, or in quotes, an integer or a fraction.
-    fn number(&mut self) -> Option<Rational> {
+    #[inline]
+    fn number(&mut self) -> Option<&'a str> {
         let quote = self.peek().filter(|byte| matches!(byte, b'"' | b'\''));
         self.at += usize::from(quote.is_some());
         let start = self.at;
         self.sign();
         self.whole()?;
+        let mut may_fail = false;
         if quote.is_some() {
             if self.take(b'/') {
+                may_fail = self.peek() == Some(b'0');
                 self.whole()?;
             }
         } else {
@@ -175,12 +178,14 @@ impl<'a> Scanner<'a> {
                 self.digits()?;
             }
             if self.take(b'e') || self.take(b'E') {
+                may_fail = true;
                 self.sign();
                 self.digits()?;
             }
         }
-        let number = num::parse_literal(&self.text[start..self.at]).ok();
-        number.filter(|_| quote.is_none_or(|quote| self.take(quote)))
+        let number = &self.text[start..self.at];
+        let is_valid = !may_fail && number.len() < 100 || num::parse_literal(number).is_ok();
+        (is_valid && quote.is_none_or(|quote| self.take(quote))).then_some(number)
     }
 
     fn sign(&mut self) {
@@ -189,9 +194,7 @@ impl<'a> Scanner<'a> {
 
     fn digits(&mut self) -> Option<Range<usize>> {
         let start = self.at;
-        while self.peek().is_some_and(|byte| byte.is_ascii_digit()) {
-            self.at += 1;
-        }
+        self.at += self.text.as_bytes()[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
         (self.at > start).then_some(start..self.at)
     }
 

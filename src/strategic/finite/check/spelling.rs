@@ -94,10 +94,10 @@ impl FiniteJudge<'_> {
             self.find_action(player, &paper::opened(&paper::leaf(&label)), budget)
         };
         let phrases = ["with probability", "with prob.", "with prob", "with", "w.p.", "wp", ":", "="];
-        if let Some((label, chance)) = paper::split_once(term, &phrases) {
-            if let Some(action) = find(&label)? {
-                return Ok(Some((action, chance)));
-            }
+        if let Some((label, chance)) = paper::split_once(term, &phrases)
+            && let Some(action) = find(&label)?
+        {
+            return Ok(Some((action, chance)));
         }
         if self.cast.labelled[player].is_none() {
             return Ok(None);

@@ -9,7 +9,7 @@ use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::formula::{Evaluator, ROWS, Value};
 use crate::limits::Budget;
 use crate::linalg::Meter;
-use crate::num::Rational;
+use crate::num::{self, Rational};
 
 /// Bounds the memory of a game held as tables, as a share of the `profiles` limit.
 const TABLE_SHARE: usize = 5;
@@ -102,6 +102,27 @@ impl<'a> Reader<'a> {
             }
         }
         Some(())
+    }
+
+    /// The same for a table of integers. Neighbouring profiles are read together, since they are near in memory.
+    pub fn table_against(&mut self, profiles: &[usize], payoffs: &mut Vec<i64>) -> Option<()> {
+        let Payoff::Table(table) = &self.game.players[self.player].payoff else { return None };
+        let size = self.shape[self.player];
+        let stride =
+            if self.player == 0 { 1 } else { self.shape[self.player + 1..].iter().product::<usize>() * table.nrows() };
+        let start = |profile: &[usize]| {
+            profile[0] + profile_index(&self.shape[1..], &profile[1..]) * table.nrows() - profile[self.player] * stride
+        };
+        let starts = Vec::from_iter(profiles.chunks_exact(self.shape.len()).map(start));
+        payoffs.clear();
+        payoffs.resize(starts.len() * size, 0);
+        for action in 0..size {
+            for (place, start) in starts.iter().enumerate() {
+                let (whole, 1) = num::words(&table.as_slice()[start + action * stride])? else { return None };
+                payoffs[place * size + action] = whole;
+            }
+        }
+        self.meter.spend(4 * payoffs.len() as u64).ok()
     }
 
     fn go_to(&mut self, profile: &[usize]) {

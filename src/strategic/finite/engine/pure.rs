@@ -112,7 +112,8 @@ impl<'a> BestProfiles<'a> {
         };
         let mut small = Vec::with_capacity(profiles.len() * shape[player]);
         let mut exact = Vec::new();
-        if words.and_then(|actions| reader.words_against(run, actions, &mut small)).is_some() {
+        let read = words.and_then(|actions| reader.words_against(run, actions, &mut small));
+        if read.or_else(|| reader.table_against(run, &mut small)).is_some() {
             profiles.zip(small.chunks(shape[player])).for_each(|(against, payoffs)| best.add(against, payoffs));
             return Ok(best);
         }
