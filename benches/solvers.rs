@@ -32,6 +32,11 @@ fn all_equilibria(bencher: Bencher, size: usize) {
     solve(bencher, &random_game(size, 1000), Search::Mixed);
 }
 
+#[divan::bench(args = [316, 1000], max_time = 2)]
+fn pure_equilibria_of_a_matrix(bencher: Bencher, size: usize) {
+    solve(bencher, &random_game(size, 1000), Search::Pure);
+}
+
 #[divan::bench(args = [8, 14], max_time = 2)]
 fn all_equilibria_with_ties(bencher: Bencher, size: usize) {
     solve(bencher, &random_game(size, 3), Search::Mixed);
