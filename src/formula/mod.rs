@@ -56,6 +56,8 @@ pub struct Symbols {
     pub names: Vec<String>,
     /// Conditions on the symbols. They have no inputs.
     pub assume: Vec<Formula>,
+    /// The one that stands for the number of players.
+    pub count: Option<usize>,
 }
 
 struct Program {

@@ -85,7 +85,7 @@ fn apply(setting: &Text, definitions: &mut [Definition]) -> Result<()> {
 
 /// Keeps the conditions that still depend on a symbol. One that can no longer hold is an error.
 fn assuming(names: Vec<String>, root: &Table, scope: &Scope, budget: &Budget) -> Result<Symbols> {
-    let mut symbols = Symbols { names, assume: Vec::new() };
+    let mut symbols = Symbols { names, ..Symbols::default() };
     let mut open = Vec::new();
     for item in root.get("assume").map_or(&[][..], Item::one_or_many) {
         let text = item.as_text()?;

@@ -8,6 +8,7 @@ use std::cmp::Ordering;
 use num_traits::Zero;
 
 use super::atoms::Function;
+use super::tower::Tower;
 use super::{Point, Region, SIGNS, Space, product, with_sign, zero_of};
 use crate::algebra::{self, Condition, Monomial, Poly, RatFn, Real, Relation, Var};
 use crate::limits::Stop;
@@ -73,7 +74,9 @@ impl Space {
     /// A point of the region that is easy to check by hand, with small positive whole numbers where possible.
     /// `None` if there is none, or if none can be confirmed.
     pub fn simple_point(&self, region: &Region) -> Found {
-        match self.simple_guess(region)? {
+        let is_whole =
+            |point: &Point| self.whole.is_none_or(|var| point[var].as_rational().is_some_and(|n| n.is_integer()));
+        match self.simple_guess(region)?.filter(is_whole) {
             Some(near) if !self.decides(region) => self.confirmed(region, &near),
             point => Ok(point),
         }
@@ -175,6 +178,27 @@ impl Space {
     }
 
     fn search_nonlinear(&self, region: &Region, point: Point) -> Found {
+        let unknowns: Vec<Var> =
+            (0..point.len()).filter(|&var| region.mentions(var) && self.fixed(var).is_none()).collect();
+        let is_linear = |var: Var| region.conditions().iter().all(|c| c.poly.degree_in(var) < 2);
+        // Solving an equation for a root would hide that the roots are functions of one unknown.
+        let (named, atoms) = unknowns.split_at(unknowns.partition_point(|&var| var < self.names().len()));
+        let mut next = None;
+        if !atoms.is_empty() && atoms.iter().all(|&var| self.radicand(var).is_some()) {
+            match *named {
+                [_] => {
+                    let defined = self.define(region, |var| self.fixed(var).is_some())?;
+                    let used: Vec<Var> = (0..point.len()).filter(|&var| defined.mentions(var)).collect();
+                    if let Some(tower) = Tower::of(self, &defined, &used) {
+                        return tower.search(point);
+                    }
+                }
+                [_, last] if is_linear(last) && !region.equalities().any(|poly| poly.contains(last)) => {
+                    next = Some(last)
+                }
+                _ => {}
+            }
+        }
         for condition in region.conditions() {
             let factors = self.factors(&condition.poly)?;
             if !matches!(*factors, [(_, 1)]) {
@@ -182,13 +206,11 @@ impl Space {
             }
         }
         let slope_size = |&(poly, var): &(&Poly, Var)| (!self.is_action(var), poly.leading_in(var).term_count());
-        if let Some((poly, var)) = self.pivots(region).min_by_key(slope_size) {
+        if let Some((poly, var)) = self.pivots(region).min_by_key(slope_size).filter(|_| next.is_none()) {
             return self.pivot(region, poly, var);
         }
-        let unknowns: Vec<Var> =
-            (0..point.len()).filter(|&var| region.mentions(var) && self.fixed(var).is_none()).collect();
-        let linear = unknowns.iter().filter(|&&var| region.conditions().iter().all(|c| c.poly.degree_in(var) < 2));
-        if let Some(&var) = linear.min_by_key(|&&var| elimination_cost(region, var)) {
+        let linear = unknowns.iter().copied().filter(|&var| is_linear(var));
+        if let Some(var) = next.or_else(|| linear.min_by_key(|&var| elimination_cost(region, var))) {
             let bounds: Vec<_> = region.conditions().iter().filter(|c| c.poly.contains(var)).collect();
             let rest = region.filter(|condition| !condition.poly.contains(var));
             return self.eliminate(var, &bounds, Sides { lower: Vec::new(), upper: Vec::new(), rest });
@@ -295,6 +317,9 @@ impl Space {
     fn decompose(&self, region: &Region, mut point: Point) -> Found {
         let region = self.define(region, |var| self.fixed(var).is_some())?;
         let mut used: Vec<Var> = (0..point.len()).filter(|&var| region.mentions(var)).collect();
+        if let Some(tower) = Tower::of(self, &region, &used) {
+            return tower.search(point);
+        }
         used.order_by_key(|&var| self.fixed(var).is_none());
         let place = |var| used.iter().position(|&other| other == var).unwrap_or(0);
         let packed: Vec<_> =

@@ -183,6 +183,8 @@ impl Space {
         let merged = self.simplify(parts.clone())?;
         let common = merged[0].filter(|condition| merged.iter().all(|part| part.conditions().contains(condition)));
         let parts = if merged.len() == 1 { vec![Region::default()] } else { parts };
-        Ok(Domain { space: self.within(&common), parts })
+        let mut space = self.within(&common);
+        space.whole = symbols.count;
+        Ok(Domain { space, parts })
     }
 }

@@ -14,6 +14,7 @@ mod space;
 #[cfg(test)]
 mod tests;
 mod tidy;
+mod tower;
 mod union;
 mod witness;
 

@@ -77,7 +77,30 @@ impl Space {
     }
 
     pub(super) fn write(&self, value: &RatFn) -> String {
+        let [top, bottom] = [value.numer(), value.denom()].map(|poly| self.with_one_surd(poly));
+        let is_changed = top != *value.numer() || bottom != *value.denom();
+        let joined = is_changed.then(|| RatFn::new(top, bottom)).flatten();
+        let value = joined.as_ref().unwrap_or(value);
         self.gathered(value).unwrap_or_else(|| self.plainly(value))
+    }
+
+    /// The same with the square roots of rational numbers multiplied together in each term: `sqrt(6)`.
+    fn with_one_surd(&self, poly: &Poly) -> Poly {
+        let surd = |var: Var| Some((var, self.radicand(var)?.as_constant()?));
+        let surds: Vec<(Var, Rational)> = poly.variables().into_iter().filter_map(surd).collect();
+        if surds.len() < 2 {
+            return poly.clone();
+        }
+        let mut sum = Poly::zero();
+        for (monomial, coefficient) in poly.terms() {
+            let mut rest = monomial.clone();
+            let mut radicand = Rational::one();
+            for (var, number) in &surds {
+                (0..rest.get_mut(*var).map_or(0, std::mem::take)).for_each(|_| radicand *= number);
+            }
+            sum = sum + Poly::from_terms([(rest, coefficient.clone())]) * self.root(&radicand.into());
+        }
+        sum
     }
 
     /// One fraction, or the sum of two where that is plainly shorter: `(a - c)^2/9 - f`.

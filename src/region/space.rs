@@ -8,6 +8,7 @@ use num_traits::Signed;
 use rustc_hash::FxHashMap;
 
 use super::atoms::{Atom, Function};
+use super::tower::Surd;
 use super::{Point, Region};
 use crate::algebra::{Condition, Poly, RatFn, Real, Var};
 use crate::limits::{Budget, Stop};
@@ -22,6 +23,8 @@ pub struct Space {
     context: Region,
     /// The action in which conditions are to be made linear.
     pub(super) focus: Option<Var>,
+    /// A symbol that must be a whole number in an example.
+    pub(super) whole: Option<Var>,
     /// Where printed formulas will be read, within the context.
     pub(super) reading: Region,
     budget: Budget,
@@ -50,7 +53,16 @@ impl Space {
     pub fn new(symbols: &[String], actions: &[String], budget: &Budget) -> Space {
         let names = symbols.iter().chain(actions).cloned().collect();
         let (context, reading, memory) = Default::default();
-        Space { names, symbols: symbols.len(), context, focus: None, reading, budget: budget.clone(), memory }
+        Space {
+            names,
+            symbols: symbols.len(),
+            context,
+            focus: None,
+            whole: None,
+            reading,
+            budget: budget.clone(),
+            memory,
+        }
     }
 
     /// A space in which every question is asked within `region` too.
@@ -233,10 +245,21 @@ impl Space {
     }
 
     pub(super) fn sign_within(&self, poly: &Poly, point: &[Real], budget: &Budget) -> Result<Ordering, Stop> {
-        match flat_sign(poly, point).filter(|_| self.is_flat(poly)) {
-            Some(sign) => Ok(sign),
-            None => poly.sign_at(&self.extended(point, poly, budget)?, budget),
+        if let Some(sign) = flat_sign(poly, point).filter(|_| self.is_flat(poly)) {
+            return Ok(sign);
         }
+        // The root of an irrational number would take a field of twice the degree, and another for the next root.
+        if point.iter().any(|value| value.as_rational().is_none())
+            && let Some(root) = self.unknowns_in(poly).pop().filter(|&var| var >= point.len() && self.is_exact(poly))
+            && let Some(radicand) = self.radicand(root)
+        {
+            budget.spend(2 * poly.product_cost(poly))?;
+            if self.sign_within(&radicand, point, budget)?.is_lt() {
+                return self.sign_within(&poly.substitute(root, &Poly::zero()), point, budget);
+            }
+            return Surd::new(poly, root, &radicand).sign(&|part| self.sign_within(part, point, budget));
+        }
+        poly.sign_at(&self.extended(point, poly, budget)?, budget)
     }
 
     /// [`Space::holds_at`] for searches, which pay for it and may be stopped.
