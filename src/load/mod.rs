@@ -48,8 +48,6 @@ fn from_toml(root: &Table, options: &Options, budget: &Budget) -> Result<Loaded>
         about.notes = remarks.notes;
         about.warnings = remarks.warnings;
         game
-    } else if let Some(game) = strategic::real::ManyPlayers::read(root, &scope, &symbols)? {
-        Arc::new(game)
     } else {
         let (game, remarks) = strategic::load::read(root, &scope, symbols, budget)?;
         about.notes = remarks.notes;

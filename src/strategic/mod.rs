@@ -10,6 +10,7 @@ pub mod symbolic;
 
 use std::sync::Arc;
 
+use crate::formula::Symbols;
 use crate::kind::Kind;
 
 /// A strategic game as it was loaded.
@@ -20,10 +21,18 @@ pub enum Game {
 }
 
 impl Game {
+    pub fn symbols(&self) -> &Symbols {
+        match self {
+            Game::Finite(game) => &game.symbols,
+            Game::Real(game) => &game.symbols,
+        }
+    }
+
     pub fn into_kind(self) -> Arc<dyn Kind> {
         match self {
             Game::Finite(game) if game.symbols.names.is_empty() => Arc::new(finite::Finite(game)),
             Game::Finite(game) => Arc::new(symbolic::Symbolic(game)),
+            Game::Real(game) if game.count().is_some() => Arc::new(real::ManyPlayers(game)),
             Game::Real(game) => Arc::new(real::RealActions(game)),
         }
     }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use crate::diagnostic::{Error, Result};
 use crate::document::{Document, Envelope, Line, math, prose, strong};
 use crate::formula::Symbols;
-use crate::limits::Stop;
+use crate::limits::{Budget, Stop};
 use crate::region::{Clause, Region, Space, chained};
 
 /// The players, as one kind of game presents them.
@@ -121,6 +121,14 @@ impl<P: Players> Preamble<P> {
         let stopped = self.stopped.map(|stop| stop.to_string()).or(self.undecided.as_ref().map(Error::reason));
         Envelope::new(P::KIND, stopped.or(gap.map(str::to_owned))).write(out, &body)
     }
+}
+
+/// Lists of conditions for some regions, given that every action is allowed: `x + y = 0` may become `x = 0 and y = 0`.
+pub fn within_intervals(space: &Space, feasible: &Region, regions: &[Region]) -> Vec<Vec<Clause>> {
+    let space = space.with_budget(&Budget::default().with_quota(Budget::SECOND));
+    let tidy = |region: &Region| space.tidy(&region.intersect(feasible)).unwrap_or_else(|_| vec![region.clone()]);
+    let shown = regions.iter().flat_map(tidy).map(|part| part.filter(|it| !feasible.conditions().contains(it)));
+    shown.map(|part| space.within(feasible).clauses(&part)).collect()
 }
 
 /// "0 <= x <= 1 and y > x".

@@ -213,3 +213,12 @@ fn a_private_cost_may_have_a_symbol_for_its_probability() {
         player = [{ payoff = 'x1*(t*P(x2) + (1 - t)*P(x3) - c)' }, { payoff = 'x2*(P(x2) - L)' }, { payoff = 'x3*(P(x3) - H)' }]";
     assert_eq!(equilibria("-", game).len(), 1);
 }
+
+#[test]
+fn pieces_that_differ_in_one_bound_are_merged_in_the_text() {
+    let auction = "players = 3\ninterval = '[0, inf)'\n\
+                   payoff = 'if i = min(argmax(everyone)) then [10, 6, 2][i] - min(everyone) else 0'";
+    let text = |flags: &[&str]| run(&[&["solve", "-"], flags].concat(), auction).stdout;
+    assert!(text(&[]).contains("min(x2, x3) <= 10") && !text(&[]).contains("3. "), "{}", text(&[]));
+    assert!(text(&["--all-cases"]).contains("3. "));
+}

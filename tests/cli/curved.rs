@@ -211,3 +211,50 @@ fn equilibria_agree_with_a_numerical_search() {
         assert_eq!(verdict(&game, &claim, &[]), "correct", "{game}\n{claim}");
     }
 }
+
+const FIRMS: &str = "symbols = ['n']\nplayers = 'n'\ninterval = '[0, inf)'\npayoff = 'me*(1 - sum(everyone))'";
+
+#[test]
+fn answers_for_any_number_of_players_are_judged() {
+    for (claim, expected) in [
+        ("equilibrium = '1/(n + 1)'", "correct"),
+        ("equilibrium = '1/3'", "wrong"),
+        ("payoffs = '1/(n + 1)^2'", "correct"),
+        ("pure_equilibria = []", "incomplete"),
+        ("best_response = [{ player = 1, formula = 'max(0, (1 - (n - 1)*y)/2)' }]", "correct"),
+        ("best_response = [{ player = 1, formula = '(1 - sum(others))/2' }]", "wrong"),
+        // This is right for every whole number, so no fraction may refute it.
+        ("equilibrium = 'if n < 3 then 1/3 else 1/(n + 1)'", "undecided"),
+    ] {
+        assert_eq!(verdict(FIRMS, claim, &[]), expected, "{claim}");
+    }
+}
+
+#[test]
+fn any_number_of_players_can_be_evaluated_analyzed_and_drawn() {
+    let evaluated = run(&["evaluate", "-", "1/(2*n)", "--format", "json"], FIRMS).json();
+    assert_eq!(strings(&evaluated["gains"]), ["(n - 1)^2/(16*n^2)"]);
+    assert_eq!(strings(&json("analyze", FIRMS)["grim_trigger"][0]["profile"]), ["1/(2*n)"]);
+    assert!(run(&["plot", "-"], FIRMS).stdout.contains("Sum of the actions"));
+}
+
+#[test]
+fn an_exponent_may_reach_the_border_of_its_range() {
+    let contest = "symbols = ['r']\nassume = ['0 < r <= 1']\ninterval = '(0, inf)'\npayoff = 'me^r/(x1^r + x2^r) - me'";
+    let table = json("table", contest);
+    let pieces = table["best_responses"][0]["pieces"].as_array().unwrap();
+    assert!(pieces.iter().any(|piece| piece["response"] == "sqrt(x2) - x2"), "{table}");
+}
+
+#[test]
+fn a_team_has_a_cartel_in_its_simplest_form() {
+    let team = |exponent| format!("interval = '[0, inf)'\npayoff = '(x1*x2)^{exponent} - me'");
+    assert_eq!(strings(&json("analyze", &team("(1/3)"))["cartel"]["profiles"][0]["profile"]), ["8/27", "8/27"]);
+}
+
+#[test]
+fn a_curve_of_equilibria_is_drawn() {
+    let picture = run(&["plot", "-"], "interval = '[0, 4]'\npayoff = 'if x1*x2 >= 2 then 5 - me else -me'");
+    assert_eq!(picture.code, 0, "{picture:#?}");
+    assert!(picture.stdout.contains("Equilibrium"));
+}

@@ -180,3 +180,63 @@ fn an_order_of_play_is_not_passed_over() {
     let outcome = run(&["solve", "-"], &format!("order = [1, 2]\n{DILEMMA}"));
     assert!(outcome.code == 3 && outcome.stderr.contains("not one with `order`"), "{outcome:#?}");
 }
+
+#[test]
+fn grim_trigger_with_a_symbol_agrees_with_each_number() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    let mut sustained = 0;
+    for _ in 0..8 {
+        let cells = [[3, 3], [0, 5], [5, 0], [1, 1]].map(|[row, column]| {
+            format!("{} + {}*s, {}", row + rng.i32(-1..2), rng.i32(0..2), column + rng.i32(-2..3))
+        });
+        let rows = format!("[[{:?}, {:?}], [{:?}, {:?}]]", cells[0], cells[1], cells[2], cells[3]);
+        let game = format!("repeat = 'inf'\nsymbols = ['s']\nassume = ['0 <= s <= 4']\nmatrix = {rows}");
+        let by_cases = solve(&game, &[])["by_cases"]["grim_trigger"].clone();
+        for (s, factor) in [("1", "3/5"), ("5/2", "9/10")] {
+            let fixed = solve(&game, &["--set", &format!("s={s}")]);
+            let is_met = |condition: String| {
+                let text =
+                    format!("actions = [0]\npayoff = '{condition}'\n[parameters]\ns = '{s}'\ndelta = '{factor}'");
+                run(&["evaluate", "-", "[0, 0]", "--format", "json"], &text).json()["payoffs"][0] == "1"
+            };
+            let with_number = |found: &&Value| {
+                let greatest = found["up_to"].as_str().unwrap_or("1");
+                is_met(format!("{} <= delta <= {greatest}", found["discount"].as_str().unwrap()))
+            };
+            let with_symbol = |found: &&Value| {
+                let all = |piece: &Value| {
+                    let conditions = piece["when"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
+                    conditions.chain(["0 = 0"]).collect::<Vec<_>>().join(" and ")
+                };
+                is_met(found["sustained"].as_array().unwrap().iter().map(all).collect::<Vec<_>>().join(" or "))
+            };
+            let profiles = |all: &Value, test: &dyn Fn(&&Value) -> bool| -> Vec<Value> {
+                all.as_array().unwrap().iter().filter(test).map(|found| found["profile"].clone()).collect()
+            };
+            let expected = profiles(&fixed["grim_trigger"], &with_number);
+            assert_eq!(profiles(&by_cases, &with_symbol), expected, "s = {s} in\n{game}");
+            sustained += expected.len();
+        }
+    }
+    assert!(sustained > 3, "only {sustained} profiles were sustained");
+}
+
+#[test]
+fn any_number_of_firms_can_collude() {
+    let game = "repeat = 'inf'\nsymbols = ['n']\nplayers = 'n'\ninterval = '[0, inf)'\n\
+                payoff = 'me*(1 - sum(everyone))'\n\
+                [[phase]]\nname = 'Peace'\nplay = ['1/(2*n)']\notherwise = 'War'\n\
+                [[phase]]\nname = 'War'\nplay = ['1/(n + 1)']";
+    assert_eq!(solve(game, &[])["grim_trigger"][0]["discount"], "(1 + n)^2/(1 + 6*n + n^2)");
+    assert_eq!(claim(game, "discount = '(n + 1)^2/((n + 1)^2 + 4*n)'")["verdict"], "correct");
+    assert_eq!(claim(game, "discount = '9/17'")["verdict"], "wrong");
+}
+
+#[test]
+fn the_working_compares_whole_strategies_for_the_nash_verdict() {
+    let text = run(&["solve", "games/tit-for-tat.toml", "--explain"], "").stdout;
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let for_ever = "(5 - 4 delta)/(1 - delta) from deviating to D in CC, then deviating to D in CD, then keeping to DD \
+                    for ever, which does not gain if delta >= 1/2.";
+    assert!(text.contains(for_ever), "{text}");
+}

@@ -163,3 +163,76 @@ fn a_skipped_variable_has_no_value_even_off_the_path() {
     let outcome = run(&["solve", "-"], game);
     assert!(outcome.code == 2 && outcome.stderr.contains("`y` has no value"), "{outcome:#?}");
 }
+
+#[test]
+fn a_way_to_play_without_a_payoff_is_left_out() {
+    let game = "order = [1, 2]\ninterval = '[0, 10]'\npayoff = 'log(me) + log(10 - x1 - x2)'";
+    assert_eq!(profiles(game), json!([["5", "5/2"]]));
+    assert_eq!(solve(game)["undefined"].as_array().unwrap().len(), 3);
+    assert!(claim(game, "path = [10, 0]")["reason"].as_str().unwrap().contains("left out of the game"));
+
+    // After x = 0 the follower cannot choose A, so B needs no defence there.
+    let game = "payoff = [\"-x\", \"if a = 'A' then 1/x else 0\"]\n\
+                [[stage]]\nplayer = 1\nvariable = 'x'\ninterval = '[0, 1]'\n\
+                [[stage]]\nplayer = 2\nvariable = 'a'\nactions = ['A', 'B']";
+    assert_eq!(profiles(game), json!([["0", "'B'"]]));
+    assert_eq!(solve(game)["undefined"], json!([{"when": ["a = 'A'", "x = 0"]}]));
+}
+
+#[test]
+fn a_contest_in_turns_has_the_textbook_outcome_only_in_the_text() {
+    let game = "order = [1, 2]\ninterval = '[0, inf)'\npayoff = '4*me/(x1 + x2) - me'";
+    assert_eq!(profiles(game), json!([]));
+    let text = run(&["solve", "-"], game).stdout;
+    assert!(text.contains("when x1 = 0") && text.contains("Player 2  x2 = 1"), "{text}");
+}
+
+#[test]
+fn a_threat_without_a_lower_bound_deters_everything() {
+    let game = "interval = '[0, inf)'\npayoff = ['x1*(1 - x1 - x2)', '0']";
+    let region = |found: &Value| found["equilibria"].as_array().unwrap().len();
+    let led = run(&["solve", "-", "--leader", "1", "--format", "json"], game).json();
+    let staged = format!("order = [1, 2]\n{game}");
+    assert_eq!((region(&led), region(&solve(&staged))), (2, 2));
+    for (path, verdict) in [("[0, 7]", "correct"), ("['1/4', '3/4']", "correct"), ("['1/4', 1]", "wrong")] {
+        assert_eq!(claim(&staged, &format!("path = {path}"))["verdict"], verdict, "{path}");
+    }
+}
+
+#[test]
+fn a_wrong_path_names_who_gains() {
+    let game = "order = [1, 2]\ninterval = '[0, 12]'\npayoff = 'me*(12 - x1 - x2)'";
+    assert_eq!(claim(game, "path = [6, 2]")["deviation"], json!({"player": 2, "action": "3", "gain": "1"}));
+    assert_eq!(claim(game, "path = [4, 4]")["deviation"], json!({"player": 1, "action": "6", "gain": "2"}));
+}
+
+#[test]
+fn a_later_round_can_reward_an_earlier_one() {
+    let game = "repeat = 2\ndiscount = '1/2'\ninterval = '[0, 1]'\npayoff = '2*min(x1, x2) - me'";
+    assert_eq!(solve(game)["variables"], json!(["x1_1", "x2_1", "x1_2", "x2_2"]));
+    // The first mover loses 1/2 by her extra effort, which the best second round just makes up for.
+    assert_eq!(claim(game, "path = ['1/2', 0, 1, 1]")["verdict"], "correct");
+    assert_eq!(claim(game, "path = ['3/5', 0, 1, 1]")["verdict"], "wrong");
+
+    let game = "repeat = 2\norder = [2, 1]\ninterval = '[0, 12]'\npayoff = 'me*(12 - x1 - x2)'";
+    assert_eq!(profiles(game), json!([["6", "3", "6", "3"]]));
+    assert_eq!(solve(game)["equilibria"][0]["payoffs"], json!(["18", "36"]));
+}
+
+#[test]
+fn a_reply_is_solved_for_its_own_variable() {
+    let game = "order = [1, 2]\ninterval = '[0, inf)'\npayoff = ['-x1', 'if x2 <= 4*sqrt(x1) then x2 else -1']";
+    let pieces = solve(game)["replies"][0]["pieces"].clone();
+    assert!(pieces.as_array().unwrap().iter().any(|piece| piece["profile"] == json!(["4*sqrt(x1)"])), "{pieces}");
+}
+
+#[test]
+fn an_analysis_gives_what_applies() {
+    let analyze = |game| run(&["analyze", game, "--format", "json"], "").json();
+    let chain = analyze("games/maker-and-retailer.toml");
+    assert_eq!(chain["cartel"]["total"], json!([{"value": "64", "when": []}]));
+    assert_eq!(chain["cartel"]["profiles"][0]["profile"], json!(["w", "12"]));
+    let types = analyze("games/cournot-cost-types.toml");
+    assert_eq!(types["dominance"]["strict"]["limit"][0], json!([{"when": ["q1 = 14/3"]}]));
+    assert_eq!((&chain["complete"], &types["complete"]), (&json!(true), &json!(true)));
+}

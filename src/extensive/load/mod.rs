@@ -71,9 +71,7 @@ pub fn read(
     let script = Script::read(root, scope, symbols, budget)?;
     if script.has_real_actions() {
         if let Some(item) = root.get("repeat") {
-            return Err(Error::unsupported("only a game of finite `actions` can be repeated so many times")
-                .at(&item.span)
-                .with_help("write each round as a [[stage]], or use repeat = \"inf\""));
+            return super::stages::read_repeated(script, repetition.rounds, &repetition.discount, &item.span);
         }
         return super::stages::read(script, budget);
     }

@@ -36,7 +36,7 @@ pub fn read(root: &Table, settings: &[Text], budget: &Budget) -> Result<(Arc<dyn
     let (scope, symbols) = names::read(root, &settings, budget)?;
     let one_round = root.without(&["repeat", "discount", "phase"]);
     let tables = phase_tables(root)?;
-    let (stage, remarks) = strategic::load::read(&one_round, &scope, symbols.clone(), budget)?;
+    let (stage, remarks) = strategic::load::read(&one_round, &scope, symbols, budget)?;
 
     let written = match (root.get("discount"), fixed.last()) {
         (Some(item), _) => Some(item.as_formula()?),
@@ -46,7 +46,7 @@ pub fn read(root: &Table, settings: &[Text], budget: &Budget) -> Result<(Arc<dyn
     let is_undeclared = |text: &Text| text.as_str().trim() == DELTA && scope.definition_of(DELTA).is_none();
     let written = written.filter(|text| !is_undeclared(text));
     let factor = written.as_ref().map(|text| read_factor(text, &scope)).transpose()?;
-    let (symbols, free) = with_free_factor(symbols, factor.as_ref(), &scope);
+    let (symbols, free) = with_free_factor(stage.symbols().clone(), factor.as_ref(), &scope);
     let factor = factor.unwrap_or_else(|| RatFn::var(free));
     let scope = match scope.definition_of(DELTA) {
         Some(_) => scope,

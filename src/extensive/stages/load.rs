@@ -6,11 +6,15 @@ use crate::extensive::load::script::{self, Choices, Move, Script};
 use crate::formula::{Formula, Scope, Text, Type, Value};
 use crate::input::toml::Item;
 use crate::strategic::load::actions;
-use crate::strategic::real::engine::Bound;
+use crate::strategic::real::engine::{Bound, GRID_WARNING};
 
-const MAX_VARIABLES: usize = 100;
+pub const MAX_VARIABLES: usize = 100;
 
-pub const FINITE_VERSION: &str = "for a finite version, replace `interval` with a grid such as `actions = \"0..10\"`";
+/// Adds to an error the advice to make the game finite.
+pub fn with_grid(error: Error) -> Error {
+    let advice = "for a finite version, replace `interval` with a grid such as `actions = \"0..10\"`";
+    error.with_help(advice).with_help(GRID_WARNING)
+}
 
 pub fn game(script: &Script) -> Result<Game> {
     let mut reader = Reader { script, known: vec![""; script.variables.len()] };
@@ -77,7 +81,7 @@ impl Reader<'_> {
 
     /// The mover, and what each of her variables may be.
     fn options(&self, stage: &script::Stage, turn: &Move) -> Result<(usize, Options, Span)> {
-        let refuse = |message: &str| Err(Error::unsupported(message).at(&stage.span).with_help(FINITE_VERSION));
+        let refuse = |message: &str| Err(with_grid(Error::unsupported(message).at(&stage.span)));
         let Some(player) = turn.player else { return refuse("with real actions, a stage cannot be a move of chance") };
         let is_alone = stage.moves.len() == 1;
         if stage.seen_by.iter().enumerate().any(|(other, &sees)| !(sees || is_alone && other == player)) {

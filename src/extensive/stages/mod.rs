@@ -5,14 +5,16 @@ mod engine;
 mod load;
 mod render;
 mod report;
+mod rounds;
 mod solution;
 mod types;
 
 use std::sync::Arc;
 
 use super::load::script::Script;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, ErrorKind, Result, Span};
 use crate::document::{Render, svg};
+use crate::formula::Value;
 use crate::input::matrix::Remarks;
 use crate::kind::{Concept, Kind, Search, SolveOptions, Solved};
 use crate::limits::Budget;
@@ -26,6 +28,17 @@ pub fn read(script: Script, budget: &Budget) -> Result<(Arc<dyn Kind>, Remarks)>
     Ok((Arc::new(Stages(load::game(&script)?)), script.remarks))
 }
 
+/// The same game played a number of times, with each round weighted by a power of `discount`.
+pub fn read_repeated(script: Script, rounds: usize, discount: &Value, span: &Span) -> Result<(Arc<dyn Kind>, Remarks)> {
+    if script.types.iter().any(|types| !types.is_empty()) {
+        return Err(load::with_grid(
+            Error::unsupported("with real actions, a game with `types` cannot be repeated").at(span),
+        ));
+    }
+    let game = rounds::repeated(&load::game(&script)?, rounds, discount, span)?;
+    Ok((Arc::new(Stages(game)), script.remarks))
+}
+
 #[derive(Debug)]
 struct Stages(engine::Game);
 
@@ -35,21 +48,22 @@ impl Kind for Stages {
             return Err(Error::input("this game has its own order of play, so it takes no leader"));
         }
         if options.search == Search::Mixed || options.concept == Some(Concept::Nash) {
-            return Err(Error::unsupported(
-                "with real actions in stages, only pure subgame-perfect equilibria are found",
-            )
-            .with_help("for others, replace `interval` with a finite set, such as `actions = \"0..10\"`"));
+            let message = "with real actions in stages, only pure subgame-perfect equilibria are found";
+            return Err(load::with_grid(Error::unsupported(message)));
         }
-        Ok(Box::new(report::solve(&self.0, options.explain, budget)?))
+        let advised = |error: Error| match error.kind() {
+            ErrorKind::Unsupported if error.help().is_empty() => load::with_grid(error),
+            _ => error,
+        };
+        Ok(Box::new(report::solve(&self.0, options.explain, budget).map_err(advised)?))
     }
 
     fn table(&self, _up_to: Option<usize>, budget: &Budget) -> Result<Box<dyn Render>> {
         Ok(Box::new(render::Replies(report::solve(&self.0, false, budget)?)))
     }
 
-    fn analyze(&self, _budget: &Budget) -> Result<Box<dyn Render>> {
-        Err(Error::unsupported("a game with real actions in stages has no normal form to analyze")
-            .with_program_help("`nashmex solve --explain` goes through it from the last stage back"))
+    fn analyze(&self, budget: &Budget) -> Result<Box<dyn Render>> {
+        Ok(Box::new(report::optimum(&self.0, budget)?))
     }
 
     fn plot(&self, _up_to: Option<usize>, budget: &Budget) -> Result<String> {

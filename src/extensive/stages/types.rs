@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::load::{FINITE_VERSION, payoff};
+use super::load::{payoff, with_grid};
 use crate::algebra::{RatFn, Relation};
 use crate::diagnostic::{Error, Result, Span};
 use crate::document::Render;
@@ -16,8 +16,8 @@ use crate::limits::Budget;
 use crate::marking::Judge;
 use crate::region::{Space, compare};
 use crate::strategic::load::actions;
-use crate::strategic::real::RealActions;
 use crate::strategic::real::engine::{Game, Player};
+use crate::strategic::real::{RealActions, report};
 
 const MAX_TYPE_PROFILES: usize = 1_000;
 
@@ -35,7 +35,7 @@ pub fn read(script: Script, budget: &Budget) -> Result<(Arc<dyn Kind>, Remarks)>
     let span = &script.stages[0].span;
     if script.is_staged || script.stages.len() > 1 {
         let error = Error::unsupported("with real actions, `types` cannot be combined with an order of play");
-        return Err(error.at(span).with_help(FINITE_VERSION));
+        return Err(with_grid(error.at(span)));
     }
     let agents = agents(&script);
     if agents.iter().map(Vec::len).fold(1, usize::saturating_mul) > MAX_TYPE_PROFILES {
@@ -46,7 +46,7 @@ pub fn read(script: Script, budget: &Budget) -> Result<(Arc<dyn Kind>, Remarks)>
         let Choices::Interval(item) = &turn.choices else {
             let error =
                 Error::unsupported("with `types`, either every player has `actions` or every player an `interval`");
-            return Err(error.at(span).with_help(FINITE_VERSION));
+            return Err(with_grid(error.at(span)));
         };
         for (number, agent) in (1..).zip(&agents[player]) {
             let mut name = script.players[player].clone();
@@ -157,8 +157,8 @@ impl Kind for PrivateTypes {
         self.0.table(up_to, budget)
     }
 
-    fn analyze(&self, _budget: &Budget) -> Result<Box<dyn Render>> {
-        Err(Error::unsupported("a game with `types` and real actions cannot be analyzed, only solved"))
+    fn analyze(&self, budget: &Budget) -> Result<Box<dyn Render>> {
+        Ok(Box::new(report::analyze_types(&self.0.0, budget)?))
     }
 
     fn evaluate(&self, profile: &Span, budget: &Budget) -> Result<Box<dyn Render>> {

@@ -32,13 +32,13 @@ pub fn evaluate(game: &Game, source: &Span, budget: &Budget) -> Result<Evaluatio
     setting.space = setting.space.within(&needed);
     let space = &setting.space;
 
-    let actors = game.players.iter().map(|own| Actor { name: own.name.clone(), variable: own.variable.clone() });
+    let actors = game.deciders().iter().map(|own| Actor { name: own.name.clone(), variable: own.variable.clone() });
     let mut preamble = Preamble::new(actors.collect(), &game.symbols);
     preamble.note_implicit(space, &setting.implicit.intersect(&needed));
     let mut gap = None;
     let mut players = Vec::new();
     let mut prospects = Vec::new();
-    for (player, own) in game.players.iter().enumerate() {
+    for (player, own) in game.deciders().iter().enumerate() {
         let found = match deviations(&setting, player, &profiles) {
             Err(error) if error.kind() == ErrorKind::Unsupported => {
                 gap = Some(error.message().to_owned());
@@ -65,11 +65,11 @@ pub fn evaluate(game: &Game, source: &Span, budget: &Budget) -> Result<Evaluatio
 /// The profile by cases of the symbols, wherever its actions are allowed and its payoffs have values.
 fn read_cases(setting: &Setting, source: &Span) -> Result<Vec<Case<Vec<RatFn>>>> {
     let game = setting.game;
-    let cast = Cast::new(game.players.iter().map(|own| (&own.name, &own.variable)), &game.scope);
+    let cast = Cast::new(game.deciders().iter().map(|own| (&own.name, &own.variable)), &game.scope);
     let scope = game.scope.with_inputs(&[""; 0]).with_budget(setting.space.budget());
     let entries = read_profile(source, &cast)?.entries;
     let entries = entries.iter().map(|entry| marking::number(&scope, &entry.as_formula()?));
-    let entries: Vec<Formula> = entries.collect::<Result<_>>()?;
+    let entries: Vec<Formula> = game.for_all(&entries.collect::<Result<Vec<_>>>()?);
     let read = |path: &mut Path| -> Result<Result<Vec<RatFn>>> {
         let mut profile = Vec::new();
         for (own, entry) in game.players.iter().zip(&entries) {

@@ -47,6 +47,9 @@ struct Reader<'a> {
 
 /// Also returns remarks on how the matrix was read.
 pub fn read(root: &Table, scope: &Scope, symbols: Symbols, budget: &Budget) -> Result<(Game, Remarks)> {
+    if let Some(game) = real::ManyPlayers::read(root, scope, &symbols)? {
+        return Ok((Game::Real(game), Remarks::default()));
+    }
     let mut reader = Reader::new(root, scope)?;
     let full_scope = scope.with_actions(&reader.variables);
     let mut players = Vec::new();

@@ -3,11 +3,13 @@
 mod feasible;
 mod plan;
 mod stakes;
+mod symbolic;
 mod trigger;
 
 pub use feasible::{Corner, Minmax, feasible_payoffs, individually_rational, minmax};
-pub use plan::{Choice, Verdict, Worth};
+pub use plan::{Choice, Route, Verdict, Worth};
 pub use stakes::{Action, Stakes, Temptation};
+pub use symbolic::{Incentive, SymbolicRound};
 pub use trigger::{Sustained, sustained_profiles, worst_equilibrium_payoffs};
 
 use crate::algebra::{RatFn, Var};
@@ -47,6 +49,6 @@ pub struct Phase {
 pub fn names(stage: &strategic::Game) -> Vec<&str> {
     match stage {
         strategic::Game::Finite(game) => game.players.iter().map(|player| player.name.as_str()).collect(),
-        strategic::Game::Real(game) => game.players.iter().map(|player| player.name.as_str()).collect(),
+        strategic::Game::Real(game) => game.deciders().iter().map(|player| player.name.as_str()).collect(),
     }
 }

@@ -32,6 +32,16 @@ pub struct Worth {
     pub choices: Vec<Vec<Choice>>,
 }
 
+/// One player's way through the phases, from the first into a loop.
+#[derive(Debug, Clone)]
+pub struct Route {
+    /// Each phase, and whether she deviates in it.
+    pub steps: Vec<(usize, bool)>,
+    /// The phase that comes again after the last step.
+    pub again: usize,
+    pub value: RatFn,
+}
+
 /// Where no gain is positive.
 #[derive(Debug, Clone, Default)]
 pub struct Verdict {
@@ -65,6 +75,15 @@ impl Stakes {
     }
 }
 
+impl Worth {
+    /// A player's strategies that do the same whenever a phase recurs, but for some that are plainly worse than another.
+    pub fn routes(&self, space: &Space, phases: &[Phase], factor: &RatFn, player: usize) -> Result<Vec<Route>, Stop> {
+        let steps = phases.iter().zip(&self.choices).map(|(phase, all)| steps(phase, &all[player], player)).collect();
+        let mut routes = Routes { space, steps, factor, route: Vec::new(), found: Vec::new() };
+        routes.extend(0).map(|()| routes.found)
+    }
+}
+
 impl Choice {
     /// What the best deviation adds to the present value. Any positive number stands for no bound.
     pub fn gain(&self) -> RatFn {
@@ -88,11 +107,8 @@ impl Verdict {
         for worth in worths {
             let mut gains = Vec::new();
             for (player, start) in worth.choices[0].iter().enumerate() {
-                let steps = phases.iter().zip(&worth.choices).map(|(phase, all)| steps(phase, &all[player], player));
-                let mut routes =
-                    Routes { space, steps: steps.collect(), factor, route: Vec::new(), values: Vec::new() };
-                routes.extend(0)?;
-                gains.extend(routes.values.iter().map(|value| value - &start.keeping));
+                let routes = worth.routes(space, phases, factor, player)?;
+                gains.extend(routes.iter().map(|route| &route.value - &start.keeping));
             }
             cases.push((&worth.region, gains));
         }
@@ -177,36 +193,48 @@ fn route_value(space: &Space, route: &[(usize, &RatFn)], again: usize, factor: &
     Ok(&sum(opening) + &(&factor.pow(opening.len() as u32) * &for_ever))
 }
 
-/// The next phases that a player can bring about, each with this round's payoff.
-fn steps<'a>(phase: &Phase, choice: &'a Choice, player: usize) -> Vec<(usize, &'a RatFn)> {
-    let keep = (phase.then, &choice.payoff);
+/// One round of a route.
+#[derive(Clone, Copy)]
+struct Step<'a> {
+    payoff: &'a RatFn,
+    deviates: bool,
+    next: usize,
+}
+
+/// What a player can do in a phase.
+fn steps<'a>(phase: &Phase, choice: &'a Choice, player: usize) -> Vec<Step<'a>> {
+    let keep = Step { payoff: &choice.payoff, deviates: false, next: phase.then };
     let Temptation::Best { payoff, .. } = &choice.temptation else { return vec![keep] };
-    let deviate = (phase.otherwise[player], payoff);
-    match (payoff - &choice.payoff).as_constant().filter(|_| deviate.0 == keep.0) {
+    let deviate = Step { payoff, deviates: true, next: phase.otherwise[player] };
+    match (payoff - &choice.payoff).as_constant().filter(|_| deviate.next == keep.next) {
         Some(gain) if gain > Rational::default() => vec![deviate],
         Some(_) => vec![keep],
         None => vec![keep, deviate],
     }
 }
 
-/// Lists the values of one player's routes from the first phase into a loop.
+/// Lists one player's routes.
 struct Routes<'a> {
     space: &'a Space,
-    steps: Vec<Vec<(usize, &'a RatFn)>>,
+    /// For each phase.
+    steps: Vec<Vec<Step<'a>>>,
     factor: &'a RatFn,
-    route: Vec<(usize, &'a RatFn)>,
-    values: Vec<RatFn>,
+    route: Vec<(usize, Step<'a>)>,
+    found: Vec<Route>,
 }
 
 impl Routes<'_> {
     fn extend(&mut self, place: usize) -> Result<(), Stop> {
         if self.route.iter().any(|&(visited, _)| visited == place) {
-            self.values.push(route_value(self.space, &self.route, place, self.factor)?);
+            let payoffs: Vec<_> = self.route.iter().map(|(phase, step)| (*phase, step.payoff)).collect();
+            let value = route_value(self.space, &payoffs, place, self.factor)?;
+            let steps = self.route.iter().map(|(phase, step)| (*phase, step.deviates)).collect();
+            self.found.push(Route { steps, again: place, value });
             return Ok(());
         }
-        for (next, payoff) in self.steps[place].clone() {
-            self.route.push((place, payoff));
-            self.extend(next)?;
+        for step in self.steps[place].clone() {
+            self.route.push((place, step));
+            self.extend(step.next)?;
             self.route.pop();
         }
         Ok(())

@@ -95,7 +95,7 @@ impl Stakes {
         Ok(stakes)
     }
 
-    fn discounted(game: &Game, space: &Space, domain: &[Region], implicit: &Region) -> Result<Stakes> {
+    pub(super) fn discounted(game: &Game, space: &Space, domain: &[Region], implicit: &Region) -> Result<Stakes> {
         let inside = |factor: &RatFn| -> Region {
             let ends = [compare(factor, Relation::Gt, &RatFn::zero()), compare(factor, Relation::Lt, &RatFn::one())];
             ends.into_iter().collect()
@@ -147,7 +147,12 @@ impl Stakes {
 /// One player's stake in one phase, on disjoint parts of a region.
 type StakeByCases<'a> = dyn Fn(&Space, &Phase, usize, &Region) -> Result<Vec<Case<Stake>>> + 'a;
 
-fn finite_stake(model: &symbolic::engine::Model, path: &mut Path, player: usize, profile: &[usize]) -> Result<Stake> {
+pub(super) fn finite_stake(
+    model: &symbolic::engine::Model,
+    path: &mut Path,
+    player: usize,
+    profile: &[usize],
+) -> Result<Stake> {
     let mut temptation = Temptation::None;
     let actions = model.game.players[player].actions.iter().enumerate();
     for (action, label) in actions.filter(|&(action, _)| action != profile[player]) {
@@ -165,6 +170,7 @@ fn finite_stake(model: &symbolic::engine::Model, path: &mut Path, player: usize,
 fn real_stake(setting: &Setting, phase: &Phase, player: usize, region: &Region) -> Result<Vec<Case<Stake>>> {
     let space = &setting.space;
     let profile: Vec<RatFn> = phase.play.iter().map(|action| space.term(action, &phase.span)).collect::<Result<_>>()?;
+    let profile = setting.game.for_all(&profile);
     let var = setting.game.action(player);
     let another = compare(&RatFn::var(var), Relation::Ne, &profile[player]);
     let formula = &setting.game.players[player].payoff;

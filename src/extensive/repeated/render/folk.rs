@@ -9,7 +9,7 @@ use crate::marking::sentence;
 use crate::strategic::claims::phrases;
 
 /// The most profiles in the text. JSON and CSV have them all.
-const MAX_ROWS: usize = 100;
+pub(super) const MAX_ROWS: usize = 100;
 
 impl Folk {
     pub(super) fn write(&self, document: &mut Document, cast: &Cast) {
@@ -106,12 +106,7 @@ impl Grim {
                 continue;
             };
             let relation = if gain.sign().is_gt() { ">=" } else { "<=" };
-            let for_ever = |payoff: String| match payoff.contains('/') {
-                true => format!("({payoff})/(1 - {factor})"),
-                false => format!("{}/(1 - {factor})", bracketed(&payoff)),
-            };
-            let left = for_ever(agreed.to_string());
-            let right = for_ever(punished.to_string());
+            let inequality = comparison(&agreed.to_string(), &cheating.to_string(), &punished.to_string(), factor);
             document.paragraph(sentence!(
                 "At {profile}, the best deviation for {who} is to {action}. It does not gain if",
                 profile,
@@ -119,9 +114,18 @@ impl Grim {
                 action
             ));
             document.display([
-                prose![math(format!("{left} >= {cheating} + {factor}*{right}")), ","],
+                prose![math(inequality), ","],
                 prose!["that is, if ", math(format!("{factor} {relation} {bound}")), "."],
             ]);
         }
     }
+}
+
+/// That the agreed payoff for ever is worth at least one round of cheating and then the punishment.
+pub(super) fn comparison(agreed: &str, cheating: &str, punished: &str, factor: &str) -> String {
+    let for_ever = |payoff: &str| match payoff.contains('/') {
+        true => format!("({payoff})/(1 - {factor})"),
+        false => format!("{}/(1 - {factor})", bracketed(payoff)),
+    };
+    format!("{} >= {cheating} + {factor}*{}", for_ever(agreed), for_ever(punished))
 }

@@ -2,6 +2,7 @@
 
 mod folk;
 mod plan;
+mod symbolic;
 
 use std::io::{self, Write};
 
@@ -61,17 +62,24 @@ impl Render for Solution {
         if let Some(grim) = &self.grim {
             grim.write(&mut document, cast, &self.free, self.explain);
         }
+        if let Some(grim) = &self.by_cases {
+            grim.write(&mut document, cast, &self.free, self.explain);
+        }
         if let Some(cartel) = &self.cartel {
             cartel.write_cartel(&mut document);
         }
         if let Some(gap) = &self.gap {
             document.paragraph(format!("The general analysis of grim trigger is missing: {gap}."));
         }
-        let is_bare = self.plan.is_none() && self.grim.is_none() && self.cartel.is_none() && self.gap.is_none();
+        let is_bare = self.plan.is_none()
+            && self.grim.is_none()
+            && self.cartel.is_none()
+            && self.gap.is_none()
+            && self.by_cases.is_none();
         if is_bare && self.preamble.stopped.is_none() {
             document.paragraph(
-                "With symbols in the payoffs, only a plan can be tested. Write one in [[phase]] tables, or give the \
-                 symbols values for the minmax values and grim trigger.",
+                "Grim trigger is out of reach while these symbols are unknown. Write a plan to test in [[phase]] \
+                 tables, or give the symbols values.",
             );
         }
         self.preamble.close(document, "the rest of the answer is missing")
@@ -86,6 +94,7 @@ impl Render for Solution {
             ("individually_rational", self.folk.as_ref().map(|folk| corners(&folk.rational))),
             ("punished", self.grim.as_ref().map(|grim| json!(strings(&grim.punished)))),
             ("grim_trigger", self.triggers()),
+            ("by_cases", self.by_cases.as_ref().map(|grim| grim.json(&self.preamble.players))),
             ("plan", self.verdicts().map(|plan| json!(plan))),
         ];
         let present = fields.into_iter().filter_map(|(key, value)| Some((key, value?)));
@@ -105,6 +114,12 @@ impl Render for Solution {
             return Ok(());
         }
         csv.row([self.preamble.players.names(), vec!["least factor", "greatest factor", "when"]].concat())?;
+        for found in self.by_cases.iter().flat_map(|grim| &grim.profiles) {
+            for clauses in &found.sustained.when {
+                let conditions = when(clauses).join(" and ");
+                csv.row([self.preamble.players.labels(&found.profile), vec!["", "", &conditions]].concat())?;
+            }
+        }
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let texts = |value: &Value| value.as_array().into_iter().flatten().map(text).collect::<Vec<_>>();
         for trigger in self.triggers().iter().filter_map(Value::as_array).flatten() {

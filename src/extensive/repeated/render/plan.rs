@@ -6,7 +6,7 @@ use super::{bracketed, grouped, payoffs};
 use crate::algebra::Real;
 use crate::document::{Document, Line, Table, math, prose, tuple, typed};
 use crate::extensive::repeated::engine::Phase;
-use crate::extensive::repeated::report::{Breach, Cast, Factors, PlanReport, Test, Working};
+use crate::extensive::repeated::report::{Breach, Cast, Factors, PlanReport, Strategy, Test, Working};
 use crate::marking::sentence;
 use crate::num;
 use crate::strategic::claims::phrases::capitalised;
@@ -86,6 +86,51 @@ impl PlanReport {
                 self.compare(document, cast, who, &comparison, [discount, free]);
             }
         }
+        if !working.strategies.is_empty() {
+            document.heading(prose!["Deviations for any number of rounds", case()]);
+            self.explain_nash(document, cast, working, free);
+        }
+    }
+
+    fn explain_nash(&self, document: &mut Document, cast: &Cast, working: &Working, free: &str) {
+        document.paragraph(
+            "The plan is a Nash equilibrium when no strategy gains from the first phase. Some best strategy does the \
+             same whenever a phase recurs, so only those need be compared with the plan.",
+        );
+        let players = working.strategies.iter().zip(&working.tests[0]).map(|(own, start)| (own, &start.keeping));
+        for (who, (strategies, keeping)) in grouped(cast, players.collect(), "each player") {
+            match strategies.as_deref() {
+                None => document.paragraph(sentence!("For {who}, there are too many to list.", who)),
+                Some([]) => document.paragraph(sentence!("For {who}, none of them can gain.", who)),
+                Some(strategies) => {
+                    let keeping = math(keeping);
+                    document.paragraph(sentence!("For {who}, the plan is worth {keeping}, against:", who, keeping));
+                    document.bullets(strategies.iter().map(|strategy| self.strategy(strategy, free)));
+                }
+            }
+        }
+    }
+
+    fn strategy(&self, strategy: &Strategy, free: &str) -> Line {
+        let step = |(phase, action): &(usize, Option<String>)| match action {
+            Some(action) => format!("deviating to {action} in {}", self.phases[*phase].name),
+            None => format!("keeping to {}", self.phases[*phase].name),
+        };
+        let start = strategy.steps.iter().position(|&(phase, _)| phase == strategy.again).unwrap_or_default();
+        let (opening, cycle) = strategy.steps.split_at(start);
+        let cycle = match cycle {
+            [only] => format!("{} for ever", step(only)),
+            _ => format!("over and over {}", cycle.iter().map(step).join(" and then ")),
+        };
+        let route = opening.iter().map(step).chain([cycle]).join(", then ");
+        let verdict = match (&strategy.holds.when[..], self.has_unknowns) {
+            ([], true) => "which always gains".into(),
+            ([], false) => "which gains".into(),
+            (_, false) => "which does not gain".into(),
+            ([only], true) if only.is_empty() => "which never gains".into(),
+            _ => prose!["which does not gain if ", strategy.holds.describe(free)],
+        };
+        sentence!("{value} from {route}, {verdict}.", value = math(&strategy.value), route, verdict)
     }
 
     fn compare(&self, document: &mut Document, cast: &Cast, who: &str, comparison: &Comparison, factors: [&str; 2]) {

@@ -1,6 +1,6 @@
 //! What follows from a finite stage game alone: minmax values, feasible payoffs and grim trigger.
 
-use super::Solution;
+use super::{SIDE_WORK, Solution};
 use crate::algebra::Real;
 use crate::diagnostic::{Error, Result};
 use crate::extensive::repeated::engine::{self, Corner, Minmax};
@@ -9,9 +9,6 @@ use crate::strategic::finite::engine::Game;
 use crate::strategic::finite::engine::analysis::NormalForm;
 
 pub use crate::extensive::repeated::engine::Sustained;
-
-/// The most work for the equilibria of one round, when they are not what was asked for.
-const SIDE_WORK: u64 = 2 * Budget::SECOND;
 
 #[derive(Debug, Clone)]
 pub struct Folk {

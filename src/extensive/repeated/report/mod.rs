@@ -3,17 +3,23 @@
 mod figure;
 mod folk;
 mod plan;
+mod symbolic;
 
 pub use figure::figure;
 pub use folk::{Folk, Grim, Sustained};
-pub use plan::{Breach, Factors, PlanReport, Test, Working, factor_clauses};
+pub use plan::{Breach, Factors, PlanReport, Strategy, Test, Working, factor_clauses};
+pub use symbolic::{Agreement, Comparison, GrimByCases};
 
 use super::engine::Game;
 use crate::diagnostic::{Error, ErrorKind, Result};
-use crate::formula::Value;
+use crate::formula::{Symbols, Value};
 use crate::kind::Player;
 use crate::limits::Budget;
-use crate::strategic::{self, preamble::Preamble, real};
+use crate::strategic::finite::engine::Payoff;
+use crate::strategic::{self, finite, preamble::Preamble, real};
+
+/// The most work for a part of the answer that may be left out.
+const SIDE_WORK: u64 = 2 * Budget::SECOND;
 
 #[derive(Debug, Clone)]
 pub struct Cast(pub Vec<Player>);
@@ -29,6 +35,8 @@ pub struct Solution {
     pub plan: Option<PlanReport>,
     pub folk: Option<Folk>,
     pub grim: Option<Grim>,
+    /// Grim trigger with finite actions and symbols.
+    pub by_cases: Option<GrimByCases>,
     /// Grim trigger with real actions.
     pub cartel: Option<real::report::Analysis>,
     /// Why grim trigger is missing, although it applies.
@@ -36,18 +44,15 @@ pub struct Solution {
 }
 
 pub fn solve(game: &Game, explain: bool, budget: &Budget) -> Result<Solution> {
-    let symbols = match &game.stage {
-        strategic::Game::Finite(stage) => &stage.symbols,
-        strategic::Game::Real(stage) => &stage.symbols,
-    };
     let mut solution = Solution {
-        preamble: Preamble::new(cast(&game.stage), symbols),
+        preamble: Preamble::new(cast(&game.stage), game.stage.symbols()),
         discount: game.factor.format(&game.symbols.names),
         free: game.symbols.names[game.free].clone(),
         explain,
         plan: None,
         folk: None,
         grim: None,
+        by_cases: None,
         cartel: None,
         gap: None,
     };
@@ -63,7 +68,10 @@ impl Solution {
         }
         let result = match &game.stage {
             strategic::Game::Finite(stage) if stage.symbols.names.is_empty() => folk::fill(self, stage, budget),
-            strategic::Game::Finite(_) => Ok(()),
+            strategic::Game::Finite(stage) if stage.players.iter().all(|it| matches!(it.payoff, Payoff::Table(_))) => {
+                folk::fill(self, &finite::engine::Game { symbols: Symbols::default(), ..stage.clone() }, budget)
+            }
+            strategic::Game::Finite(stage) => self.add_cases(game, stage, budget),
             strategic::Game::Real(stage) => self.add_cartel(stage, budget),
         };
         match result {
@@ -76,6 +84,16 @@ impl Solution {
     fn can_do_without(&self, error: &Error) -> bool {
         let has_answers = self.plan.is_some() || self.folk.is_some();
         has_answers && error.stop().is_none() && error.kind() != ErrorKind::Input
+    }
+
+    /// With symbols, grim trigger is given only as far as it is within reach.
+    fn add_cases(&mut self, game: &Game, stage: &finite::engine::Game, budget: &Budget) -> Result<()> {
+        match GrimByCases::new(game, stage, &budget.with_quota(SIDE_WORK)) {
+            Ok(found) => self.by_cases = Some(found),
+            Err(error) if error.kind() == ErrorKind::Input => return Err(error),
+            Err(_) => budget.spend(0)?,
+        }
+        Ok(())
     }
 
     fn add_cartel(&mut self, stage: &real::engine::Game, budget: &Budget) -> Result<()> {
@@ -107,7 +125,7 @@ fn cast(stage: &strategic::Game) -> Cast {
                 variable: None,
             })
             .collect(),
-        strategic::Game::Real(game) => (game.players.iter())
+        strategic::Game::Real(game) => (game.deciders().iter())
             .map(|player| Player {
                 name: player.name.clone(),
                 actions: Vec::new(),

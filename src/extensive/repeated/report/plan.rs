@@ -3,7 +3,7 @@
 use super::Cast;
 use crate::algebra::{Condition, RatFn, Real, Relation, Var};
 use crate::diagnostic::Result;
-use crate::extensive::repeated::engine::{Action, Choice, Game, Phase, Stakes, Temptation, Verdict, Worth};
+use crate::extensive::repeated::engine::{Action, Choice, Game, Phase, Route, Stakes, Temptation, Verdict, Worth};
 use crate::formula::Value;
 use crate::limits::{Budget, Stop};
 use crate::region::{Clause, Point, Region, Space, zero_of};
@@ -61,6 +61,23 @@ pub struct Working {
     pub when: Vec<Clause>,
     /// By phase, then player.
     pub tests: Vec<Vec<Test>>,
+    /// With finite actions, each player's strategies that leave the plan. `None` if they are too many to show.
+    pub strategies: Vec<Option<Vec<Strategy>>>,
+}
+
+/// The most strategies of one player in the working.
+const MAX_STRATEGIES: usize = 12;
+
+/// A way through the phases that deviates somewhere.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Strategy {
+    /// Each phase, with the action that deviates in it, if one does.
+    pub steps: Vec<(usize, Option<String>)>,
+    /// The phase that comes again after the last step.
+    pub again: usize,
+    pub value: String,
+    /// Where keeping to the plan is at least as good.
+    pub holds: Factors,
 }
 
 /// One player's comparison in one phase.
@@ -93,7 +110,7 @@ impl PlanReport {
             breach.iter_mut().filter(|_| !is_free).for_each(|breach| drop(breach.symbols.remove(game.free)));
         }
         let write = |action: &Value| action.to_ratfn().map_or(action.to_string(), |action| space.formula(&action));
-        let working = worths.iter().filter(|_| explain).map(|worth| Working::new(space, worth, game.free));
+        let working = worths.iter().filter(|_| explain).map(|worth| Working::new(game, space, worth));
         Ok(PlanReport {
             phases: game.phases.clone(),
             plays: game.phases.iter().map(|phase| phase.play.iter().map(write).collect()).collect(),
@@ -182,18 +199,45 @@ impl<T: ToString> Deviation<T> {
 }
 
 impl Working {
-    fn new(space: &Space, worth: &Worth, factor: Var) -> Result<Working, Stop> {
+    fn new(game: &Game, space: &Space, worth: &Worth) -> Result<Working, Stop> {
         let inside = space.within(&worth.region);
+        let without_gain = |gain: RatFn| {
+            Factors::new(&inside, &Verdict::new(&inside, vec![(&Region::default(), vec![gain])])?, game.free)
+        };
         let test = |choice: &Choice| {
-            let verdict = Verdict::new(&inside, vec![(&Region::default(), vec![choice.gain()])])?;
             Ok(Test {
                 payoff: inside.formula(&choice.payoff),
                 keeping: inside.formula(&choice.keeping),
                 deviation: Deviation::of(choice, &|formula| Some(inside.formula(formula))),
-                holds: Factors::new(&inside, &verdict, factor)?,
+                holds: without_gain(choice.gain())?,
             })
         };
         let tests = worth.choices.iter().map(|choices| choices.iter().map(test).collect());
-        Ok(Working { when: space.clauses(&worth.region), tests: tests.collect::<Result<_, Stop>>()? })
+        let tests: Vec<Vec<Test>> = tests.collect::<Result<_, Stop>>()?;
+        let mut strategies = Vec::new();
+        let is_finite = matches!(game.stage, strategic::Game::Finite(_));
+        for (player, start) in worth.choices[0].iter().enumerate().filter(|_| is_finite) {
+            let mut routes = worth.routes(&inside, &game.phases, &game.factor, player)?;
+            routes.retain(|route| route.steps.iter().any(|&(_, deviates)| deviates));
+            let action = |phase: usize| tests[phase][player].deviation.as_ref().map(|best| best.action.clone());
+            let strategy = |route: &Route| -> Result<Strategy, Stop> {
+                Ok(Strategy {
+                    steps: route
+                        .steps
+                        .iter()
+                        .map(|&(phase, deviates)| (phase, action(phase).filter(|_| deviates)))
+                        .collect(),
+                    again: route.again,
+                    value: inside.formula(&route.value),
+                    holds: without_gain(&route.value - &start.keeping)?,
+                })
+            };
+            strategies.push(
+                (routes.len() <= MAX_STRATEGIES)
+                    .then(|| routes.iter().map(strategy).collect::<Result<Vec<_>, _>>())
+                    .transpose()?,
+            );
+        }
+        Ok(Working { when: space.clauses(&worth.region), tests, strategies })
     }
 }

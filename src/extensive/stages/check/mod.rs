@@ -2,6 +2,7 @@
 
 mod amounts;
 mod path;
+mod refutation;
 
 use std::sync::OnceLock;
 

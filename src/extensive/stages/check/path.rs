@@ -3,17 +3,17 @@
 use itertools::Itertools;
 
 use super::Examination;
-use crate::algebra::{RatFn, Real, Relation};
+use crate::algebra::Real;
 use crate::diagnostic::{Error, Result};
 use crate::document::{Line, typed};
-use crate::extensive::stages::engine::{Choices, Entry, Piece, Subgame, Variable, graph};
+use crate::extensive::stages::engine::{Choices, Entry, Piece, Variable, graph};
 use crate::extensive::stages::render::setting;
 use crate::extensive::stages::report::literal;
 use crate::formula::{Text, Value};
 use crate::input::labels::from_label;
 use crate::input::toml::{Data, Item};
 use crate::marking::{Finding, Written, number, quoted, sentence};
-use crate::region::{Case, Path, Region, compare};
+use crate::region::{Case, Path, Region};
 use crate::sort::Sort;
 use crate::strategic::claims::phrases::with_symbols;
 use crate::strategic::claims::sample;
@@ -164,66 +164,6 @@ impl Examination<'_, '_> {
             ),
         };
         Line::series(entries.iter().zip(&self.solved.game.variables).skip(from).filter_map(written), "and")
-    }
-
-    /// Why a way to play, with the real actions of `point`, is no outcome. The latest slip is named.
-    fn refutation(&self, entries: &[Entry], point: &[Real], outcomes: &[Piece]) -> Result<Finding> {
-        let game = self.solved.game;
-        let space = self.space();
-        let pins = |count: usize| -> Region {
-            let pin = |var: usize| Some(compare(&RatFn::var(var), Relation::Eq, &space.express(&point[var])?.into()));
-            (0..count).filter_map(pin).collect()
-        };
-        let is_passed =
-            |subgame: &&Subgame| entries.starts_with(&subgame.history) && space.contains(&subgame.reached, point);
-        let mut passed: Vec<&Subgame> = self.solved.subgames.iter().filter(is_passed).collect();
-        passed.order_by_key(|subgame| subgame.stage);
-        for subgame in passed.into_iter().rev().filter(|subgame| subgame.stage > 0) {
-            let places = game.stages[subgame.stage].variables.clone();
-            let plays: Vec<Piece> = subgame.plays.iter().map(|play| graph(game, play.clone(), places.start)).collect();
-            if plays.iter().any(|play| entries.starts_with(&play.value) && space.contains(&play.region, point)) {
-                continue;
-            }
-            let Some(better) = self.example(&plays, &pins(game.unknown(places.start)), places.start)? else { continue };
-            let reason = sentence!(
-                "after {history}, stage {stage} cannot be played as {claimed}. An equilibrium from there on has {better}.",
-                history = self.describe(&entries[..places.start], 0, point),
-                stage = subgame.stage + 1,
-                claimed = self.describe(&entries[..places.end], places.start, point),
-                better,
-            );
-            let hint =
-                sentence!("Look again at stage {stage}, given the actions before it.", stage = subgame.stage + 1);
-            return Ok(Finding::wrong(with_symbols(space, point, reason), hint));
-        }
-        // Where ties matter, the later stages can each be right and still not fit together.
-        let has_ties = self.solved.subgames.iter().flat_map(|subgame| &subgame.objectives).any(|own| own.is_tied);
-        let movers = game.movers(0);
-        let reason = match self.example(outcomes, &pins(space.symbol_count()), 0)? {
-            None => "the game has no subgame-perfect equilibrium in pure strategies.".into(),
-            Some(right) if !has_ties && entries[0] != Entry::Skipped => sentence!(
-                "once the later play is foreseen, {mover} can do better than {claimed}. A subgame-perfect path is {right}.",
-                mover = Line::series(movers.iter().map(|&player| game.players[player].name.as_str()), "or"),
-                claimed = self.describe(&entries[..game.stages[0].variables.end], 0, point),
-                right,
-            ),
-            Some(right) => sentence!(
-                "someone who foresees the later play gains by leaving this path. A subgame-perfect path is {right}.",
-                right
-            ),
-        };
-        let hint = "Put each later stage's play into the earlier movers' payoffs before you maximise them.";
-        Ok(Finding::wrong(with_symbols(space, point, reason), hint))
-    }
-
-    /// The entries from a place on, at some point of the pieces within a region.
-    fn example(&self, pieces: &[Piece], within: &Region, from: usize) -> Result<Option<Line>> {
-        for piece in pieces {
-            if let Some(point) = self.space().simple_point(&piece.region.intersect(within))? {
-                return Ok(Some(self.describe(&piece.value, from, &point)));
-            }
-        }
-        Ok(None)
     }
 
     /// A path that holds for all allowed values of the symbols, if the outcomes have one pattern that always occurs.

@@ -54,9 +54,25 @@ impl Induction<'_> {
         space.explore(&piece.region, |path| self.number(path, formula, &inputs))
     }
 
+    /// Where a payoff has no value, because of the actions and not of the symbols alone.
+    pub(super) fn gaps(&mut self, space: &Space, payoff: &Formula, history: &[Entry]) -> Result<Vec<Region>> {
+        let inputs = self.game.values(history);
+        space.select(&Region::default(), |path| match self.evaluation(path, payoff, &inputs)? {
+            Evaluation::Undefined(needed, _) if needed.poly.is_constant() || space.has_actions(&needed.poly) => {
+                Ok(true)
+            }
+            Evaluation::Undefined(needed, span) => Err(self.undefined(&needed, &span)),
+            Evaluation::Value(value) => self.term(&value, payoff, &inputs).map(|_| false),
+        })
+    }
+
     fn number(&mut self, path: &mut Path, formula: &Formula, inputs: &[Value]) -> Result<RatFn> {
         let value = self.value(path, formula, inputs)?;
-        self.space.term(&value, formula.span()).map_err(|error| self.with_skipped(error, inputs))
+        self.term(&value, formula, inputs)
+    }
+
+    fn term(&self, value: &Value, formula: &Formula, inputs: &[Value]) -> Result<RatFn> {
+        self.space.term(value, formula.span()).map_err(|error| self.with_skipped(error, inputs))
     }
 
     /// Names the variables without a value, if a formula has tripped over one.
@@ -76,14 +92,20 @@ impl Induction<'_> {
     }
 
     fn value(&mut self, path: &mut Path, formula: &Formula, inputs: &[Value]) -> Result<Value> {
-        self.space.budget().spend(300)?;
-        match path.evaluate_values(formula, inputs).map_err(|error| self.with_skipped(error, inputs))? {
+        match self.evaluation(path, formula, inputs)? {
             Evaluation::Value(value) => Ok(value),
-            Evaluation::Undefined(needed, span) => {
-                let error = Error::unsupported(format!("this has no value{}", self.lacking(&needed))).at(&span);
-                Err(error.with_help("give that case a value of its own with `if`, or leave it out of the intervals"))
-            }
+            Evaluation::Undefined(needed, span) => Err(self.undefined(&needed, &span)),
         }
+    }
+
+    fn evaluation(&self, path: &mut Path, formula: &Formula, inputs: &[Value]) -> Result<Evaluation> {
+        self.space.budget().spend(300)?;
+        path.evaluate_values(formula, inputs).map_err(|error| self.with_skipped(error, inputs))
+    }
+
+    fn undefined(&mut self, needed: &Condition, span: &Span) -> Error {
+        let error = Error::unsupported(format!("this has no value{}", self.lacking(needed))).at(span);
+        error.with_help("give that case a value of its own with `if`, or leave it out of the intervals")
     }
 
     /// Says where a condition fails. If it is about the symbols alone, the game is solved again assuming it.

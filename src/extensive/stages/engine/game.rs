@@ -109,4 +109,22 @@ impl Game {
         };
         self.inputs.iter().map(value).collect()
     }
+
+    /// The game in which one planner makes every choice, for the sum of the payoffs.
+    pub fn planned(&self) -> Game {
+        let inputs = Vec::from_iter(0..self.inputs.len());
+        let terms = self.players.iter().map(|player| (Value::Int(1), player.payoff.clone(), inputs.clone()));
+        let payoff = Formula::weighted_sum(inputs.len(), terms.collect(), self.players[0].payoff.span().clone());
+        let mut stages = Vec::new();
+        for stage in &self.stages {
+            let alone = |place: usize| Stage { variables: place..place + 1, when: stage.when.clone() };
+            stages.extend(stage.variables.clone().map(alone));
+        }
+        Game {
+            players: vec![Player { name: String::new(), payoff }],
+            variables: self.variables.iter().map(|variable| Variable { player: 0, ..variable.clone() }).collect(),
+            stages,
+            ..self.clone()
+        }
+    }
 }

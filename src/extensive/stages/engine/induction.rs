@@ -1,54 +1,23 @@
 //! The subgames, from the last stage back.
 
-use itertools::Itertools;
-
-use super::peak::Peak;
-use super::pieces::{meet, project, simplify, too_curved};
-use super::threats::{Prospect, Threats};
-use super::{Choices, Entry, Game, Piece};
-use crate::algebra::{Condition, RatFn};
+use super::pieces::{simplify, too_curved};
+use super::{Entry, Failure, Game, LeftOut, Objective, Piece, Subgame};
+use crate::algebra::Condition;
 use crate::diagnostic::{Error, Result};
 use crate::limits::Budget;
 use crate::region::{Case, Domain, Region, Space};
+use crate::strategic::real::engine::{Prospect, Threats, meet, project, without};
 
 /// The most histories of finite actions.
 const MAX_HISTORIES: usize = 10_000;
 
-/// The subgames that start at one stage after one history of finite actions.
-#[derive(Debug, Clone)]
-pub struct Subgame {
-    pub stage: usize,
-    pub history: Vec<Entry>,
-    /// Its context has the assumptions, the intervals of the earlier actions, and `reached`.
-    pub space: Space,
-    /// What the earlier actions and the symbols must satisfy for play to come here.
-    pub reached: Region,
-    /// For each variable of the stage.
-    pub choices: Vec<Choices>,
-    pub objectives: Vec<Objective>,
-    /// What is played at this stage in some equilibrium of the subgame. The entries end with the stage's.
-    pub plays: Vec<Piece>,
-}
-
-/// A mover's payoff after one profile of the stage's finite actions, with later ties broken against her.
-#[derive(Debug, Clone)]
-pub struct Objective {
-    pub player: usize,
-    /// The stage's entries.
-    pub entries: Vec<Entry>,
-    pub payoff: Vec<Case<RatFn>>,
-    /// Whether it matters to her how later ties are broken.
-    pub is_tied: bool,
-    /// The best that her real actions can do.
-    pub peak: Option<Peak>,
-}
-
-/// Histories after which there is no pure equilibrium.
-#[derive(Debug, Clone)]
-pub struct Failure {
-    /// Its place in `subgames`.
-    pub subgame: usize,
-    pub histories: Vec<Region>,
+/// Play after some history.
+#[derive(Default)]
+struct Sequel {
+    /// Every equilibrium outcome.
+    outcomes: Vec<Piece>,
+    /// Where some way to go on gives every payoff a value, unless that is everywhere.
+    playable: Option<Vec<Region>>,
 }
 
 #[derive(Debug, Clone)]
@@ -61,11 +30,16 @@ pub struct Induction<'a> {
     pub implicit: Region,
     pub subgames: Vec<Subgame>,
     pub failures: Vec<Failure>,
+    pub left_out: Vec<LeftOut>,
+    /// How many histories of finite actions reach the end of the game.
+    pub endings: usize,
     /// Every outcome of a pure subgame-perfect equilibrium.
     pub outcomes: Vec<Piece>,
     /// The values of the symbols at which some subgame has no pure equilibrium.
     doomed: Vec<Region>,
     is_hopeless: bool,
+    /// Whether such subgames are taken to be avoided, in place of dooming the game.
+    is_lenient: bool,
     histories: usize,
     /// A condition on the symbols whose failure has just ended the work.
     pub(super) wanted: Option<Condition>,
@@ -83,6 +57,12 @@ impl<'a> Induction<'a> {
         Induction::within(self.game, self.space.fork(budget), self.domain.clone(), self.implicit.clone())
     }
 
+    /// The game solved again without the histories after which there is no equilibrium.
+    pub fn avoiding_failures(&self, budget: &Budget) -> Result<Induction<'a>> {
+        let mut induction = Induction { is_lenient: true, ..self.fork(budget) };
+        induction.solve_as_assumed().map(|()| induction)
+    }
+
     /// The same assumptions without any results, for evaluating formulas.
     pub fn evaluator(&self) -> Induction<'a> {
         Induction::within(self.game, self.space.clone(), self.domain.clone(), self.implicit.clone())
@@ -96,6 +76,9 @@ impl<'a> Induction<'a> {
             implicit,
             subgames: Vec::new(),
             failures: Vec::new(),
+            left_out: Vec::new(),
+            endings: 0,
+            is_lenient: false,
             outcomes: Vec::new(),
             doomed: Vec::new(),
             is_hopeless: false,
@@ -123,35 +106,37 @@ impl<'a> Induction<'a> {
 
     fn solve_as_assumed(&mut self) -> Result<()> {
         let mut outcomes = Vec::new();
+        let mut is_playable = false;
         for part in self.domain.clone() {
             let found = self.after(&self.space.within(&part), 0, &[], &part)?;
-            outcomes.extend(inside(found, &part));
+            is_playable |= found.playable.is_none_or(|regions| !regions.is_empty());
+            outcomes.extend(inside(found.outcomes, &part));
+        }
+        if !is_playable {
+            let error = Error::input("however the game is played, some payoff has no value");
+            return Err(error.at(self.game.players[0].payoff.span()));
         }
         let mut kept = Vec::new();
         for Case { region, value } in outcomes {
-            let parts =
-                if self.doomed.is_empty() { vec![region] } else { self.space.subtract(&region, &self.doomed)? };
+            let parts = without(&self.space, &[region], &self.doomed)?;
             kept.extend(parts.into_iter().map(|region| Case { region, value: value.clone() }));
         }
         self.outcomes = simplify(self.game, &self.space, kept, 0)?;
         self.outcomes.iter().try_for_each(|outcome| confirm(&self.space, &outcome.region))
     }
 
-    /// Every equilibrium outcome of the subgames after a history, within the space's context.
-    fn after(&mut self, space: &Space, stage: usize, history: &[Entry], reached: &Region) -> Result<Vec<Piece>> {
+    /// Play after a history, within the space's context.
+    fn after(&mut self, space: &Space, stage: usize, history: &[Entry], reached: &Region) -> Result<Sequel> {
         let Some(variables) = self.game.stages.get(stage).map(|stage| stage.variables.clone()) else {
-            let end = Case { region: Region::default(), value: history.to_vec() };
-            // A payoff without a value is a fault even where no mover would look at it.
-            for player in &self.game.players {
-                self.cells(space, &player.payoff, &end)?;
-            }
-            return Ok(vec![end]);
+            return self.end(space, history, reached);
         };
         let mut cases = space.explore(&Region::default(), |path| self.choices(path, stage, history))?;
         if cases.len() > 1 {
             cases = space.merge(cases, |a, b| (a == b).then(Region::default))?;
         }
         let mut outcomes = Vec::new();
+        let mut playable = Vec::new();
+        let mut has_gaps = false;
         for Case { region, value } in cases {
             let space = space.within(&region);
             let reached = reached.intersect(&region);
@@ -166,27 +151,60 @@ impl<'a> Induction<'a> {
                     self.play(Subgame { stage, history, space, reached, choices, objectives, plays })?
                 }
             };
-            outcomes.extend(inside(found, &region));
+            has_gaps |= found.playable.is_some();
+            let parts = found.playable.unwrap_or_else(|| vec![Region::default()]);
+            playable.extend(parts.iter().map(|part| part.intersect(&region)));
+            outcomes.extend(inside(found.outcomes, &region));
         }
-        Ok(outcomes)
+        Ok(Sequel { outcomes, playable: has_gaps.then_some(playable) })
     }
 
-    fn play(&mut self, mut subgame: Subgame) -> Result<Vec<Piece>> {
+    /// A way to play at which some payoff has no value is left out of the game for all.
+    fn end(&mut self, space: &Space, history: &[Entry], reached: &Region) -> Result<Sequel> {
+        self.endings += 1;
+        let mut gaps = Vec::new();
+        for player in &self.game.players {
+            gaps.extend(self.gaps(space, &player.payoff, history)?);
+        }
+        let mut playable = None;
+        if !gaps.is_empty() {
+            let gaps = space.simplify(gaps)?;
+            playable = Some(space.simplify(space.subtract(&Region::default(), &gaps)?)?);
+            let regions = gaps.iter().map(|gap| gap.intersect(reached)).collect();
+            let is_bound = |it: &Condition| space.has_actions(&it.poly) && !reached.conditions().contains(it);
+            let feasible = space.context().filter(is_bound);
+            self.left_out.push(LeftOut { history: history.to_vec(), feasible, regions });
+        }
+        let regions = playable.clone().unwrap_or_else(|| vec![Region::default()]);
+        let outcomes = regions.into_iter().map(|region| Case { region, value: history.to_vec() });
+        Ok(Sequel { outcomes: outcomes.collect(), playable })
+    }
+
+    fn play(&mut self, mut subgame: Subgame) -> Result<Sequel> {
         let game = self.game;
         let first = subgame.history.len();
         let allowed = subgame.allowed(game, &|_| true);
         let inner = subgame.space.within(&allowed);
         let mut branches = Vec::new();
+        let mut playable = Some(Vec::new());
         for entries in subgame.branches(game) {
             self.histories += 1;
             if self.histories > MAX_HISTORIES {
                 return Err(Error::limit(format!("the finite actions make over {MAX_HISTORIES} histories, the limit")));
             }
             let history = [&subgame.history[..], &entries].concat();
-            branches.push((entries, self.after(&inner, subgame.stage + 1, &history, &subgame.reached)?));
+            let later = self.after(&inner, subgame.stage + 1, &history, &subgame.reached)?;
             if self.is_hopeless {
-                return Ok(Vec::new());
+                return Ok(Sequel::default());
             }
+            match (&mut playable, later.playable) {
+                (Some(known), Some(regions)) => {
+                    let regions: Vec<Region> = regions.iter().map(|region| region.intersect(&allowed)).collect();
+                    known.extend(project(&subgame.space, &regions, &game.free(&history, first))?);
+                }
+                _ => playable = None,
+            }
+            branches.push((entries, later.outcomes));
         }
         inner.budget().report("subgames", self.subgames.len() as u64, None);
         let mut stable: Vec<Vec<Vec<Region>>> = (branches.iter())
@@ -200,8 +218,9 @@ impl<'a> Induction<'a> {
             outcomes.extend(union.into_iter().map(|region| Case { region, value: piece.value.clone() }));
         }
         let outcomes = simplify(game, &subgame.space, outcomes, first)?;
-        self.record(subgame, &outcomes)?;
-        Ok(outcomes)
+        let sequel = Sequel { outcomes, playable };
+        self.record(subgame, &sequel)?;
+        Ok(sequel)
     }
 
     /// Narrows each piece of each branch to where one mover has no better choice.
@@ -228,6 +247,11 @@ impl<'a> Induction<'a> {
             };
             threats.push(Threats::new(&inner, later.iter().map(prospect).collect::<Result<_>>()?)?);
         }
+        let mut gaps = Vec::new();
+        for own in &threats {
+            let may_have_gaps = self.is_lenient || !self.left_out.is_empty() || !own.bottomless.is_empty();
+            gaps.push(if may_have_gaps && unknowns.is_empty() { own.gaps(&inner)? } else { Vec::new() });
+        }
         for (branch, (entries, _)) in branches.iter().enumerate() {
             let own = &threats[branch];
             let mut peak = None;
@@ -241,7 +265,8 @@ impl<'a> Induction<'a> {
                         if union.is_empty() {
                             break;
                         }
-                        *union = meet(&subgame.space, union, &own.deters(prospect, &threats[rival].floor))?;
+                        let enough = [own.deters(prospect, &threats[rival].floor), gaps[rival].clone()].concat();
+                        *union = meet(&subgame.space, union, &enough)?;
                     }
                 }
             } else {
@@ -266,7 +291,8 @@ impl<'a> Induction<'a> {
     }
 
     /// Keeps a solved subgame, and notes the histories after which it has no equilibrium.
-    fn record(&mut self, mut subgame: Subgame, outcomes: &[Piece]) -> Result<()> {
+    fn record(&mut self, mut subgame: Subgame, sequel: &Sequel) -> Result<()> {
+        let outcomes = &sequel.outcomes;
         let game = self.game;
         let space = subgame.space.clone();
         let places = game.stages[subgame.stage].variables.clone();
@@ -286,19 +312,28 @@ impl<'a> Induction<'a> {
         if places.end < game.variables.len() {
             subgame.plays = simplify(game, &space, std::mem::take(&mut subgame.plays), places.start)?;
         }
-        if !space.covers(&answered, &Region::default())? {
-            let histories = space.simplify(space.subtract(&Region::default(), &answered)?)?;
+        let playable = sequel.playable.clone().unwrap_or_else(|| vec![Region::default()]);
+        if space.excess(&playable, &answered)?.is_some() {
+            let histories = space.simplify(without(&space, &playable, &answered)?)?;
             histories.iter().try_for_each(|region| confirm(&space, region))?;
-            if space.symbol_count() == 0 {
-                self.doomed.push(Region::default());
-            } else {
-                let whole: Vec<_> = histories.iter().map(|region| region.intersect(space.context())).collect();
-                self.doomed.extend(self.space.symbol_values(&whole)?.ok_or_else(too_curved)?);
+            if !self.is_lenient {
+                self.doom(&space, &histories)?;
             }
-            self.is_hopeless = self.space.excess(&self.domain, &self.doomed)?.is_none();
             self.failures.push(Failure { subgame: self.subgames.len(), histories });
         }
         self.subgames.push(subgame);
+        Ok(())
+    }
+
+    /// Notes the values of the symbols at which these histories can occur.
+    fn doom(&mut self, space: &Space, histories: &[Region]) -> Result<()> {
+        if space.symbol_count() == 0 {
+            self.doomed.push(Region::default());
+        } else {
+            let whole: Vec<_> = histories.iter().map(|region| region.intersect(space.context())).collect();
+            self.doomed.extend(self.space.symbol_values(&whole)?.ok_or_else(too_curved)?);
+        }
+        self.is_hopeless = self.space.excess(&self.domain, &self.doomed)?.is_none();
         Ok(())
     }
 }
@@ -310,27 +345,4 @@ fn confirm(space: &Space, region: &Region) -> Result<()> {
 
 fn inside(pieces: Vec<Piece>, region: &Region) -> impl Iterator<Item = Piece> {
     pieces.into_iter().map(move |piece| Case { region: piece.region.intersect(region), value: piece.value })
-}
-
-impl Subgame {
-    /// Where the real variables of the stage that pass the test lie in their intervals.
-    pub fn allowed(&self, game: &Game, test: &dyn Fn(usize) -> bool) -> Region {
-        let mut allowed = Region::default();
-        for (place, choices) in (self.history.len()..).zip(&self.choices).filter(|&(place, _)| test(place)) {
-            if let Choices::Interval(interval) = choices {
-                allowed = allowed.intersect(&interval.around(&RatFn::var(game.unknown(place))));
-            }
-        }
-        allowed
-    }
-
-    /// The stage's entries for each profile of its finite actions.
-    fn branches(&self, game: &Game) -> impl Iterator<Item = Vec<Entry>> + use<> {
-        let entries = |(place, choices): (usize, &Choices)| match choices {
-            Choices::Listed(actions) => actions.iter().cloned().map(Entry::Listed).collect(),
-            Choices::Interval(_) => vec![Entry::Real(RatFn::var(game.unknown(place)))],
-        };
-        let lists: Vec<Vec<Entry>> = (self.history.len()..).zip(&self.choices).map(entries).collect();
-        lists.into_iter().multi_cartesian_product()
-    }
 }

@@ -6,10 +6,12 @@
 mod evaluate;
 mod game;
 mod induction;
-mod peak;
 mod pieces;
-mod threats;
+mod subgame;
 
 pub use game::{Choices, End, Entry, Game, Options, Player, Stage, Variable};
-pub use induction::{Induction, Objective, Subgame};
-pub use pieces::{Piece, graph, project, simplify};
+pub use induction::Induction;
+pub use pieces::{Piece, graph, simplify};
+pub use subgame::{Failure, LeftOut, Objective, Subgame};
+
+pub use crate::strategic::real::engine::project;

@@ -1,7 +1,9 @@
 //! Sets of plays, as formulas with conditions.
 
+use itertools::Itertools;
+
 use super::{Entry, Game};
-use crate::algebra::{Condition, RatFn, Relation, Var};
+use crate::algebra::{Condition, Poly, RatFn, Relation, Var};
 use crate::diagnostic::{Error, Result};
 use crate::limits::Stop;
 use crate::region::{Case, Region, Space, compare, zero_of};
@@ -11,32 +13,7 @@ use crate::strategic::real::engine::stationary::explicit;
 pub type Piece = Case<Vec<Entry>>;
 
 pub fn too_curved() -> Error {
-    Error::unsupported("play in a later stage changes along a curve that cannot be solved exactly").with_help(
-        "give the symbols values, or replace `interval` with a finite set, such as `actions = \"0..10 by 1/2\"`",
-    )
-}
-
-/// Where some values of the unknowns put a point in the union.
-pub fn project(space: &Space, union: &[Region], unknowns: &[Var]) -> Result<Vec<Region>> {
-    let mut union = union.to_vec();
-    for &var in unknowns.iter().rev() {
-        for region in std::mem::take(&mut union) {
-            union.extend(space.project(&region, var)?.ok_or_else(too_curved)?);
-        }
-    }
-    Ok(union)
-}
-
-/// The intersection of two unions. Some of its parts may be empty.
-pub fn meet(space: &Space, first: &[Region], second: &[Region]) -> Result<Vec<Region>, Stop> {
-    let mut parts = Vec::new();
-    for region in first.iter().flat_map(|a| second.iter().map(|b| a.intersect(b))) {
-        space.budget().spend(100)?;
-        if !region.is_contradictory() && space.may_have_point(&region)? {
-            parts.push(region);
-        }
-    }
-    Ok(parts)
+    Error::unsupported("play in a later stage changes along a curve that cannot be solved exactly")
 }
 
 /// The same plays with every real entry from a place on free, and its formula as an equation.
@@ -65,13 +42,22 @@ pub fn simplify(game: &Game, space: &Space, pieces: Vec<Piece>, from: usize) -> 
         // Curved equations are solved for every action in them, so only once no earlier one is left open.
         let regions = match from {
             0 => regions.iter().map(|region| explicit(space, region)).collect::<Result<Vec<_>, _>>()?.concat(),
-            _ => regions,
+            _ => {
+                regions.iter().map(|region| with_roots(space, region, game.unknown(from))).flatten_ok().try_collect()?
+            }
         };
         for region in space.simplify(regions)? {
             simple.push(solved(game, space, Case { region, value: entries.clone() }, from)?);
         }
     }
     Ok(simple)
+}
+
+/// The same set with an equation such as `y^2 = x` solved for its last action, if that is `first` or a later one.
+fn with_roots(space: &Space, region: &Region, first: Var) -> Result<Vec<Region>, Stop> {
+    let curved = |poly: &Poly| space.actions_in(poly).pop().filter(|&var| var >= first && poly.degree_in(var) == 2);
+    let solved = region.equalities().find_map(curved).map(|var| space.linear_in(region, var)).transpose()?;
+    Ok(solved.flatten().unwrap_or_else(|| vec![region.clone()]))
 }
 
 /// Moves the equations of a tidy region into the entries.

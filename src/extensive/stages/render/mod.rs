@@ -1,5 +1,6 @@
 //! Answers about games in stages, for people and for programs.
 
+mod optimum;
 mod text;
 mod working;
 
@@ -36,18 +37,9 @@ impl Render for Solution {
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let outcome = |outcome: &Outcome| {
-            let mut entry = self.piece(&outcome.play);
-            entry["payoffs"] = json!(outcome.payoffs);
-            if !outcome.values.is_empty() {
-                entry["values"] =
-                    Map::from_iter(outcome.values.iter().map(|(name, value)| (name.clone(), json!(value)))).into();
-            }
-            entry
-        };
         let fields = vec![
             ("variables", json!(self.names(0..self.variables.len()))),
-            ("equilibria", self.outcomes.iter().map(outcome).collect()),
+            ("equilibria", self.outcomes_json()),
             ("replies", self.replies()),
             ("ties_matter", json!(self.ties_matter)),
         ];
@@ -138,6 +130,19 @@ impl Solution {
 
     fn piece(&self, play: &Play) -> Value {
         json!({"profile": self.entries(play), "when": self.conditions(play)})
+    }
+
+    fn outcomes_json(&self) -> Value {
+        let outcome = |outcome: &Outcome| {
+            let mut entry = self.piece(&outcome.play);
+            entry["payoffs"] = json!(outcome.payoffs);
+            if !outcome.values.is_empty() {
+                entry["values"] =
+                    Map::from_iter(outcome.values.iter().map(|(name, value)| (name.clone(), json!(value)))).into();
+            }
+            entry
+        };
+        self.outcomes.iter().map(outcome).collect()
     }
 
     fn replies(&self) -> Value {

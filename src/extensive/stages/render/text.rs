@@ -103,31 +103,21 @@ impl Solution {
     }
 
     pub(super) fn write_outcomes(&self, document: &mut Document) {
-        let is_complete = self.preamble.stopped.is_none();
-        if self.outcomes.is_empty() && !is_complete {
+        if self.outcomes.is_empty() && self.preamble.stopped.is_some() {
             return;
         }
         document.heading("Outcome");
-        let is_point =
-            |outcome: &Outcome| outcome.play.after.when.is_empty() && !outcome.play.entries.contains(&Choice::Free);
-        match &self.outcomes[..] {
-            [] => document.paragraph("There is no subgame-perfect equilibrium in pure strategies."),
-            [only] if is_point(only) && is_complete => self.write_only(document, only),
-            outcomes => {
-                document.paragraph(match (is_complete, outcomes.iter().all(is_point)) {
-                    (false, _) => "These are subgame-perfect outcomes:".to_owned(),
-                    (true, true) => format!("There are exactly {} subgame-perfect outcomes:", outcomes.len()),
-                    (true, false) => "The subgame-perfect outcomes are exactly these:".to_owned(),
-                });
-                document.numbered(outcomes.iter().map(|outcome| self.outcome(outcome)));
-            }
-        }
+        self.write_list(document, &self.outcomes);
         if !self.barren.is_empty() {
             let cases = alternatives(&self.barren, ", or ");
             document
                 .paragraph(sentence!("There is no subgame-perfect equilibrium in pure strategies if {cases}.", cases));
         }
         self.write_failures(document);
+        if !self.restricted.is_empty() {
+            document.heading("If play keeps to subgames that have an equilibrium");
+            self.write_list(document, &self.restricted);
+        }
         for (when, bound) in &self.unreached {
             let name = self.name(self.variables[0].1);
             let when = proviso(" if ", when);
@@ -146,6 +136,24 @@ impl Solution {
                 "Where a later stage can be played in several ways, the list allows for all of them. A way that leaves an \
                  earlier mover without a best choice belongs to no equilibrium.",
             );
+        }
+    }
+
+    fn write_list(&self, document: &mut Document, outcomes: &[Outcome]) {
+        let is_complete = self.preamble.stopped.is_none();
+        let is_point =
+            |outcome: &Outcome| outcome.play.after.when.is_empty() && !outcome.play.entries.contains(&Choice::Free);
+        match outcomes {
+            [] => document.paragraph("There is no subgame-perfect equilibrium in pure strategies."),
+            [only] if is_point(only) && is_complete => self.write_only(document, only),
+            outcomes => {
+                document.paragraph(match (is_complete, outcomes.iter().all(is_point)) {
+                    (false, _) => "These are subgame-perfect outcomes:".to_owned(),
+                    (true, true) => format!("There are exactly {} subgame-perfect outcomes:", outcomes.len()),
+                    (true, false) => "The subgame-perfect outcomes are exactly these:".to_owned(),
+                });
+                document.numbered(outcomes.iter().map(|outcome| self.outcome(outcome)));
+            }
         }
     }
 
@@ -177,7 +185,7 @@ impl Solution {
         }
     }
 
-    fn outcome(&self, outcome: &Outcome) -> Line {
+    pub(super) fn outcome(&self, outcome: &Outcome) -> Line {
         let noun = if outcome.payoffs.len() == 1 { "payoff " } else { "payoffs " };
         let results =
             Line::series([prose![noun, math(tuple(&outcome.payoffs))]].into_iter().chain(values(outcome)), "and");

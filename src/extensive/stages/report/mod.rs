@@ -1,23 +1,27 @@
 //! Answers about games in stages. Every formula is ASCII that parses back.
 
 mod figure;
+mod optimum;
 mod outcomes;
 mod ties;
 mod working;
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 pub use figure::figure;
+pub use optimum::{Optimum, optimum};
 pub use outcomes::Outcome;
 pub use working::{Cell, Reasoning, Working};
 
-use super::engine::{Entry, Game, Induction, Piece, Subgame};
-use crate::algebra::RatFn;
+use super::engine::{Entry, Game, Induction, LeftOut, Piece, Subgame};
+use crate::algebra::{RatFn, Relation};
 use crate::diagnostic::Result;
 use crate::formula::Value;
 use crate::limits::Budget;
 use crate::region::{Clause, Region, Space};
-use crate::strategic::preamble::Preamble;
+use crate::strategic::preamble::{Preamble, within_intervals};
 
 /// The players' names.
 #[derive(Debug, Clone)]
@@ -34,6 +38,8 @@ pub struct Solution {
     pub barren: Vec<Vec<Clause>>,
     /// Stages, and the histories after which they have no pure equilibrium.
     pub failures: Vec<(usize, History)>,
+    /// The outcomes if those histories are avoided, where they are mere borders and leave the game without any.
+    pub restricted: Vec<Outcome>,
     /// Least upper bounds of a lone first mover's payoff that no action reaches; `None` for no bound at all.
     pub unreached: Vec<(Vec<Clause>, Option<String>)>,
     /// Whether some mover's payoff depends on how later ties are broken.
@@ -83,23 +89,7 @@ pub struct Play {
 }
 
 pub fn solve(game: &Game, explain: bool, budget: &Budget) -> Result<Solution> {
-    let stage = |stage: &super::engine::Stage| Stage {
-        variables: stage.variables.clone(),
-        when: stage.when.as_ref().map(|when| when.span().text().trim_matches('"').to_owned()),
-        replies: Vec::new(),
-        rows: Vec::new(),
-        working: Vec::new(),
-    };
-    let mut solution = Solution {
-        preamble: Preamble::new(Cast(game.players.iter().map(|player| player.name.clone()).collect()), &game.symbols),
-        variables: game.variables.iter().map(|variable| (variable.name.clone(), variable.player)).collect(),
-        stages: game.stages.iter().map(stage).collect(),
-        outcomes: Vec::new(),
-        barren: Vec::new(),
-        failures: Vec::new(),
-        unreached: Vec::new(),
-        ties_matter: false,
-    };
+    let mut solution = Solution::new(game);
     let result = Induction::new(game, budget).and_then(|mut induction| {
         induction.solve()?;
         solution.fill(&induction, explain)
@@ -109,9 +99,51 @@ pub fn solve(game: &Game, explain: bool, budget: &Budget) -> Result<Solution> {
 }
 
 impl Solution {
+    fn new(game: &Game) -> Solution {
+        let stage = |stage: &super::engine::Stage| Stage {
+            variables: stage.variables.clone(),
+            when: stage.when.as_ref().map(|when| when.span().text().trim_matches('"').to_owned()),
+            replies: Vec::new(),
+            rows: Vec::new(),
+            working: Vec::new(),
+        };
+        Solution {
+            preamble: Preamble::new(
+                Cast(game.players.iter().map(|player| player.name.clone()).collect()),
+                &game.symbols,
+            ),
+            variables: game.variables.iter().map(|variable| (variable.name.clone(), variable.player)).collect(),
+            stages: game.stages.iter().map(stage).collect(),
+            outcomes: Vec::new(),
+            barren: Vec::new(),
+            failures: Vec::new(),
+            restricted: Vec::new(),
+            unreached: Vec::new(),
+            ties_matter: false,
+        }
+    }
+
+    fn note_assumptions(&mut self, induction: &Induction) {
+        self.preamble.note_implicit(&induction.space, &induction.implicit);
+        let conditions = |gap: &LeftOut| within_intervals(&induction.space, &gap.feasible, &gap.regions);
+        let gaps = &induction.left_out;
+        if gaps.len() == induction.endings && gaps.iter().map(conditions).all_equal() {
+            self.preamble.left_out = gaps.first().map(conditions).unwrap_or_default();
+            return;
+        }
+        for gap in gaps {
+            let listed = gap.history.iter().zip(&induction.game.variables).filter_map(|(entry, variable)| {
+                let Entry::Listed(value) = entry else { return None };
+                Some(Clause { subject: variable.name.clone(), relation: Relation::Eq, bound: literal(value) })
+            });
+            let listed = listed.collect_vec();
+            self.preamble.left_out.extend(conditions(gap).into_iter().map(|own| [listed.clone(), own].concat()));
+        }
+    }
+
     fn fill(&mut self, induction: &Induction, explain: bool) -> Result<()> {
         let game = induction.game;
-        self.preamble.note_implicit(&induction.space, &induction.implicit);
+        self.note_assumptions(induction);
         self.add_outcomes(induction)?;
         for subgame in &induction.subgames {
             let stage = &mut self.stages[subgame.stage];

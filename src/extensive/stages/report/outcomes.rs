@@ -4,10 +4,14 @@ use std::cmp::Reverse;
 
 use super::{Choice, History, Play, Solution};
 use crate::diagnostic::Result;
-use crate::extensive::stages::engine::{Induction, Piece, graph, project};
+use crate::extensive::stages::engine::{Induction, Piece, graph};
 use crate::formula::Formula;
+use crate::limits::Budget;
 use crate::region::{Case, Region};
 use crate::sort::Sort;
+
+/// The work allowed for the outcomes of a game that has no equilibrium as it stands.
+const RESTRICTED_WORK: u64 = 2 * Budget::SECOND;
 
 #[derive(Debug, Clone)]
 pub struct Outcome {
@@ -21,15 +25,13 @@ pub struct Outcome {
 impl Solution {
     pub(super) fn add_outcomes(&mut self, induction: &Induction) -> Result<()> {
         let space = &induction.space;
-        let mut pieces = induction.outcomes.clone();
-        space.sort_cases(&mut pieces)?;
-        for piece in &pieces {
-            self.outcomes.push(Outcome::new(induction, piece)?);
-        }
-        if pieces.is_empty() {
+        self.outcomes = Outcome::all(induction)?;
+        if self.outcomes.is_empty() {
+            self.add_restricted(induction)?;
             return self.add_unreached(induction);
         }
-        let regions: Vec<Region> = pieces.into_iter().map(|piece| graph(induction.game, piece, 0).region).collect();
+        let region = |piece: &Piece| graph(induction.game, piece.clone(), 0).region;
+        let regions: Vec<Region> = induction.outcomes.iter().map(region).collect();
         if space.symbol_count() > 0
             && let Some(fruitful) = space.symbol_values(&regions)?
         {
@@ -40,7 +42,7 @@ impl Solution {
         Ok(())
     }
 
-    fn add_unreached(&mut self, induction: &Induction) -> Result<()> {
+    pub(super) fn add_unreached(&mut self, induction: &Induction) -> Result<()> {
         let space = &induction.space;
         let Some(first) = induction.subgames.last().filter(|last| last.stage == 0 && induction.failures.is_empty())
         else {
@@ -48,20 +50,38 @@ impl Solution {
         };
         let [objective] = &first.objectives[..] else { return Ok(()) };
         let Some(peak) = &objective.peak else { return Ok(()) };
-        let reached = project(space, &peak.best, &induction.game.free(&objective.entries, 0))?;
-        for region in space.simplify(peak.unbounded.clone())? {
-            self.unreached.push((space.clauses(&region), None));
-        }
-        for Case { region, value } in space.merge_formulas(peak.values.clone())? {
-            for part in space.subtract(&region, &reached)? {
-                self.unreached.push((space.clauses(&part), Some(space.formula(&value))));
-            }
+        for Case { region, value } in peak.unreached(space, &induction.game.free(&objective.entries, 0))? {
+            self.unreached.push((space.clauses(&region), value.map(|bound| space.formula(&bound))));
         }
         Ok(())
     }
+
+    /// Textbooks pass over a border without a best reply, such as no effort at all in a contest.
+    fn add_restricted(&mut self, induction: &Induction) -> Result<()> {
+        if induction.failures.is_empty() || !fails_only_on_borders(induction) {
+            return Ok(());
+        }
+        let budget = induction.space.budget();
+        let lenient = induction.avoiding_failures(&budget.with_quota(RESTRICTED_WORK));
+        if let Some(lenient) = lenient.ok().filter(fails_only_on_borders) {
+            self.restricted = Outcome::all(&lenient).unwrap_or_default();
+        }
+        Ok(budget.spend(0)?)
+    }
+}
+
+fn fails_only_on_borders(induction: &Induction) -> bool {
+    let mut histories = induction.failures.iter().flat_map(|failure| &failure.histories);
+    histories.all(|region| region.equalities().any(|poly| induction.space.has_actions(poly)))
 }
 
 impl Outcome {
+    pub(super) fn all(induction: &Induction) -> Result<Vec<Outcome>> {
+        let mut pieces = induction.outcomes.clone();
+        induction.space.sort_cases(&mut pieces)?;
+        pieces.iter().map(|piece| Outcome::new(induction, piece)).collect()
+    }
+
     fn new(induction: &Induction, piece: &Piece) -> Result<Outcome> {
         let game = induction.game;
         let space = &induction.space;

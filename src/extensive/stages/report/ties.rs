@@ -21,12 +21,23 @@ pub(super) fn alternatives(game: &Game, subgame: &Subgame) -> Result<Option<Vec<
     }
     let free = |piece: &Piece| game.free(&piece.value, places.start);
     let bounds = |piece: &Piece| piece.region.filter(|c| free(piece).iter().any(|&var| space.depends(&c.poly, var)));
-    let histories = pieces.iter().map(|piece| project(space, std::slice::from_ref(&piece.region), &free(piece)));
-    let histories: Vec<Vec<Region>> = histories.collect::<Result<_>>()?;
+    // Pieces that make the same fixed choice count as one, or their borders would split the rows.
+    let mut choices: Vec<&Piece> = Vec::new();
+    let mut histories: Vec<Vec<Region>> = Vec::new();
+    for piece in pieces {
+        let after = project(space, std::slice::from_ref(&piece.region), &free(piece))?;
+        match choices.iter().position(|known| known.value == piece.value && free(piece).is_empty()) {
+            Some(place) => histories[place].extend(after),
+            None => {
+                choices.push(piece);
+                histories.push(after);
+            }
+        }
+    }
     let mut groups = Vec::new();
     for Case { region, value: members } in space.regimes(&[Region::default()], &histories)? {
         let inside = space.within(&region);
-        let member = |&place: &usize| Case { region: bounds(&pieces[place]), value: pieces[place].value.clone() };
+        let member = |&place: &usize| Case { region: bounds(choices[place]), value: choices[place].value.clone() };
         let members = simplify(game, &inside, members.iter().map(member).collect(), places.start)?;
         for piece in &members {
             if !inside.covers(std::slice::from_ref(&piece.region), &bounds(piece))? {

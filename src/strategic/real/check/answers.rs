@@ -14,7 +14,7 @@ use crate::strategic::real::engine::{self, Piece};
 impl ContinuousJudge<'_> {
     pub(super) fn answer_to(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<Option<String>> {
         if topic == Topic::ResponseFunction {
-            let players = terms.player.map_or(0..self.game.players.len(), |player| player..player + 1);
+            let players = terms.player.map_or(0..self.game.deciders().len(), |player| player..player + 1);
             return Ok(Some(list(
                 players.map(|player| self.response_answer(player, budget)).collect::<Result<Vec<_>>>()?,
             )));
@@ -34,7 +34,9 @@ impl ContinuousJudge<'_> {
             equilibria
         };
         let pieces: Vec<Piece> = equilibria.iter().map(|region| reader.piece(region)).collect();
-        let profile = |piece: &Piece| list(piece.profile.iter().map(|entry| quoted(space.formula(entry))));
+        let profile = |piece: &Piece| {
+            list(piece.profile.iter().take(self.game.deciders().len()).map(|entry| quoted(space.formula(entry))))
+        };
         let is_plain = |piece: &Piece| piece.when.is_everything();
         Ok(match topic {
             Topic::Equilibrium => reader.one_equilibrium(&pieces)?.map(|entries| list(entries.iter().map(quoted))),
@@ -104,7 +106,7 @@ impl Reader<'_> {
             let own = cases.iter().map(|case| Case { region: case.region.clone(), value: case.value[player].clone() });
             Ok(space.piecewise(&own.collect::<Vec<_>>())?)
         };
-        (0..self.unknowns.len()).map(entry).collect::<Result<_>>().map(Some)
+        (0..self.setting.game.deciders().len()).map(entry).collect::<Result<_>>().map(Some)
     }
 
     fn are_disjoint(&self, pieces: &[Piece]) -> Result<bool> {

@@ -43,7 +43,7 @@ pub struct ContinuousJudge<'a> {
 impl<'a> ContinuousJudge<'a> {
     pub fn new(game: &'a Game, budget: &Budget) -> Self {
         let responses = game.players.iter().map(|_| OnceLock::new()).collect();
-        let cast = Cast::new(game.players.iter().map(|player| (&player.name, &player.variable)), &game.scope);
+        let cast = Cast::new(game.deciders().iter().map(|player| (&player.name, &player.variable)), &game.scope);
         ContinuousJudge {
             game,
             cast,
@@ -94,6 +94,9 @@ impl Examiner for ContinuousJudge<'_> {
 
     fn topics(&self) -> Vec<Topic> {
         use Topic::*;
+        if self.game.count().is_some() {
+            return vec![Equilibrium, PureEquilibria, Equilibria, Always, Regime, ResponseFunction, Payoffs, Values];
+        }
         vec![
             Equilibrium,
             PureEquilibria,
@@ -114,7 +117,7 @@ impl Examiner for ContinuousJudge<'_> {
     }
 
     fn examine(&self, topic: Topic, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
-        claims::examine(topic, item, terms, &self.cast, |statement| match statement {
+        let finding = claims::examine(topic, item, terms, &self.cast, |statement| match statement {
             Statement::Equilibrium(profile) => self.equilibrium(profile, Demands::of(terms), budget),
             Statement::Equilibria(_, regimes) => self.listed(regimes, budget),
             Statement::Region(condition) => self.region(condition, budget),
@@ -124,6 +127,11 @@ impl Examiner for ContinuousJudge<'_> {
             Statement::Quantities(claims) => self.quantities(claims, budget),
             Statement::Dominates(claim) => super::dominance::judge(&self.model()?.fork(budget), claim),
             Statement::Survivors(..) => Err(Error::input("this does not apply to a game with real actions")),
+        })?;
+        let is_about_all = !matches!(topic, Topic::Equilibrium | Topic::ResponseFunction);
+        Ok(match self.game.count() {
+            Some(_) if is_about_all => finding.noting("Only symmetric equilibria are considered."),
+            _ => finding,
         })
     }
 
@@ -132,7 +140,7 @@ impl Examiner for ContinuousJudge<'_> {
     }
 
     fn describe(&self, file: Option<&Table>, _budget: &Budget) -> Result<Option<Document>> {
-        Ok(Some(claims::handout::real(self.game, file)))
+        Ok(self.game.count().is_none().then(|| claims::handout::real(self.game, file)))
     }
 
     fn vet_question(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<()> {

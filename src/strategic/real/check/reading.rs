@@ -66,6 +66,7 @@ impl<'a> Reader<'a> {
     /// Adds a profile that is claimed throughout `within`. An entry may be free, as in `["x1", "1 - x1"]`.
     pub fn profile(&self, given: &Profile, within: &[Region], claimed: &mut Claimed) -> Result<()> {
         let formulas: Vec<Formula> = given.entries.iter().map(|entry| self.formula(entry)).collect::<Result<_>>()?;
+        let formulas = self.setting.game.for_all(&formulas);
         let evaluate = |path: &mut Path| -> Result<Option<Vec<RatFn>>> {
             formulas.iter().map(|formula| path.number(formula, &self.unknowns)).collect()
         };

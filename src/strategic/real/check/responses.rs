@@ -42,6 +42,11 @@ impl ContinuousJudge<'_> {
         let player = response.player;
         let text = match &response.form {
             Form::Function(text) | Form::Graph(text) | Form::MixedGraph(text) => text,
+            Form::Against { others, .. } if self.game.count().is_some() => {
+                let common = &self.game.players[1].variable;
+                let message = format!("with any number of players, give a `formula` in the others' action {common}");
+                return Err(Error::input(message).at(&others.span));
+            }
             Form::Against { others, actions, when } => {
                 return self.reader(budget)?.response_at(player, others, actions, when.as_ref());
             }

@@ -40,7 +40,14 @@ impl Reader<'_> {
 
     /// The actions at a point, written exactly.
     pub fn written(&self, point: &[Real]) -> Line {
-        phrases::point(self.actions(point).iter().map(|action| self.space().show(action)))
+        self.tuple(self.actions(point).iter().map(|action| self.space().show(action)).collect())
+    }
+
+    fn tuple(&self, mut actions: Vec<String>) -> Line {
+        if self.setting.game.count().is_some() {
+            actions.insert(1, "...".into());
+        }
+        phrases::point(actions)
     }
 
     /// The others' actions at a point, as in "against 4".
@@ -111,7 +118,7 @@ impl Reader<'_> {
     /// The finding on a profile that is no equilibrium.
     pub fn refute(&self, point: &[Real]) -> Result<Finding> {
         let players = 0..self.unknowns.len();
-        let profile = phrases::point(self.actions(point).iter().map(|action| self.show(action, point)));
+        let profile = self.tuple(self.actions(point).iter().map(|action| self.show(action, point)).collect());
         let lead = sentence!("the profile {profile} is not an equilibrium.", profile);
         let mut fault = players.clone().find_map(|player| self.out_of_range(point, player));
         for player in players {
@@ -143,6 +150,7 @@ impl Reader<'_> {
                 choice = typed(format!("{} = {}", own.variable, self.space().show(&self.actions(point)[player]))),
                 interval = own.interval_span.text().trim_matches(['"', '\''])
             );
+            let reason = if game.count().is_some() { capitalised(reason) } else { reason };
             let finding = Finding::wrong(reason, format!("Check that the action of {} is always allowed.", own.name));
             let is_closed = [&own.interval.low, &own.interval.high].into_iter().flatten().all(|end| end.closed);
             if is_closed { finding.noting(CORNER) } else { finding }

@@ -175,11 +175,6 @@ pub fn within_set(regions: &[Region], set: &[Interval], var: Var) -> Vec<Region>
     pairs.map(|(region, interval)| region.intersect(&interval.around(&RatFn::var(var)))).collect()
 }
 
-/// The parts of the regions that meet none of the others.
-pub fn without(space: &Space, regions: &[Region], others: &[Region]) -> Result<Vec<Region>> {
-    Ok(regions.iter().map(|region| space.subtract(region, others)).flatten_ok().collect::<Result<_, Stop>>()?)
-}
-
 /// Where some values of `vars` put a point in the union.
 pub fn eliminate(space: &Space, mut union: Vec<Region>, vars: &[Var]) -> Result<Vec<Region>> {
     for &var in vars.iter().rev() {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::arena::{eliminate, without};
+use super::arena::eliminate;
 use crate::algebra::{RatFn, Real, Relation, Var};
 use crate::diagnostic::{Error, Result};
 use crate::document::{Line, typed};
@@ -11,7 +11,7 @@ use crate::marking::{self, Finding, sentence};
 use crate::region::{Case, Path, Region, Space, compare};
 use crate::strategic::claims::phrases::{self, with_symbols};
 use crate::strategic::claims::{Domination, is_met, sample};
-use crate::strategic::real::engine::Setting;
+use crate::strategic::real::engine::{Setting, without};
 
 const HINT: &str = "Compare the two actions against every choice of the others, ties and extremes included.";
 

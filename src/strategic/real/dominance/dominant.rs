@@ -1,10 +1,11 @@
 //! Dominant actions. An action weakly dominates every other just when it alone is a best response to everything.
 
 use super::Dominant;
-use super::arena::{Arena, eliminate, within_set, without};
+use super::arena::{Arena, eliminate, within_set};
 use crate::algebra::RatFn;
 use crate::diagnostic::Result;
 use crate::region::{Case, Region, Space};
+use crate::strategic::real::engine::without;
 
 /// For each player, the dominant action by cases of the symbols.
 pub fn actions(arena: &Arena) -> Result<Vec<Dominant>> {

@@ -3,13 +3,16 @@
 use serde_json::{Value, json};
 
 use super::rounds::Course;
-use super::{Dominance, Dominant, Left, Remainder, Removal};
+use super::{Dominance, Dominant, Left, Removal, Row};
 use crate::document::{Document, Line, Table, math, prose};
 use crate::region::Clause;
 use crate::strategic::preamble::{conditions, proviso, when};
 
 /// With more players than this, each gets a row and not a column.
 const MOST_COLUMNS: usize = 3;
+
+/// The same if the formulas of one round together have more characters than this.
+const WIDEST: usize = 50;
 
 impl Dominance {
     pub fn json(&self) -> Value {
@@ -68,17 +71,22 @@ impl Dominance {
             return document.paragraph("No action is strictly dominated by another.");
         }
         document.paragraph("Each round removes every action that a remaining one strictly dominates. This is left:");
-        let mut stages: Vec<(String, &Vec<Left>)> =
-            (1..).map(|round: usize| round.to_string()).zip(&removal.rounds).collect();
-        // Cases multiply from round to round, and the limit has few again.
-        let has_cases = |stage: &Vec<Left>| stage.iter().any(|left| left.len() > 2);
-        let plain = 1 + stages.iter().skip(1).take_while(|(_, stage)| !has_cases(stage)).count();
-        let is_cut = plain < stages.len();
-        stages.truncate(plain);
-        if is_cut || removal.course == Course::GoesOn {
-            stages.extend(removal.limit.iter().map(|limit| ("limit".to_owned(), limit)));
+        let is_cut = removal.shown.len() < removal.rounds.len();
+        let limit = removal.shown_limit.as_ref().filter(|_| is_cut || removal.course == Course::GoesOn);
+        let rounds = (1..).zip(&removal.shown).map(|(round, rows): (usize, _)| (round.to_string(), rows));
+        let stages = rounds.chain(limit.map(|rows| ("limit".to_owned(), rows)));
+        let (plain, split): (Vec<_>, Vec<_>) = stages.partition(|(_, rows)| rows.len() == 1);
+        let by_cases = |document: &mut Document, is_limit: bool| {
+            for (_, rows) in split.iter().filter(|(round, _)| (round == "limit") == is_limit) {
+                document.paragraph(if is_limit { "In the limit:" } else { "After round 1:" });
+                document.table(self.table("When", rows.iter().map(|row| (conditions(&row.when), row)).collect()));
+            }
+        };
+        by_cases(document, false);
+        if !plain.is_empty() {
+            document.table(self.table("Round", plain.iter().map(|(round, rows)| (round.into(), &rows[0])).collect()));
         }
-        document.table(self.table(&stages));
+        by_cases(document, true);
         document.paragraph(match (removal.course, &removal.limit) {
             (Course::GoesOn, None) => "The limit of the rounds was left out, because it could not be proved.",
             (Course::GoesOn, Some(_)) => "The limit holds exactly the actions that no round removes.",
@@ -92,32 +100,26 @@ impl Dominance {
         }
     }
 
-    fn table(&self, stages: &[(String, &Vec<Left>)]) -> Table {
-        let has_cases = stages.iter().flat_map(|(_, stage)| *stage).any(|left| left.len() > 1);
-        if !has_cases && self.shown().len() <= MOST_COLUMNS {
-            let mut table =
-                Table::new(["Round"].into_iter().chain(self.shown().map(|player| self.name(player)))).keyed(1);
-            for (round, stage) in stages {
-                let cells = self.shown().map(|player| self.set(player, &stage[player][0]));
-                table.row([Line::from(round)].into_iter().chain(cells));
+    fn table(&self, heading: &str, rows: Vec<(Line, &Row)>) -> Table {
+        let length = |set: &Vec<Vec<Clause>>| set.iter().flatten().map(|clause| clause.bound.len()).sum::<usize>();
+        let is_narrow = rows.iter().all(|(_, row)| row.sets[self.shown()].iter().map(length).sum::<usize>() <= WIDEST);
+        if self.shown().len() == 1 || self.shown().len() <= MOST_COLUMNS && is_narrow {
+            let names = self.shown().map(|player| self.name(player));
+            let mut table = Table::new([heading].into_iter().chain(names)).keyed(1);
+            for (key, row) in rows {
+                table.row([key].into_iter().chain(self.shown().map(|player| self.set(player, row))));
             }
             return table;
         }
-        let mut table =
-            Table::new(["Round", "Player", "Actions"].into_iter().chain(has_cases.then_some("When"))).keyed(2);
-        for (round, stage) in stages {
-            for player in self.shown() {
-                for case in &stage[player] {
-                    let cells = [round.into(), self.name(player).into(), self.set(player, case)];
-                    table.row(cells.into_iter().chain(has_cases.then(|| conditions(&case.when))));
-                }
-            }
+        let mut table = Table::new([heading, "Player", "Actions"]).keyed(2);
+        for (key, row) in rows {
+            self.shown().for_each(|player| table.row([key.clone(), self.name(player).into(), self.set(player, row)]));
         }
         table
     }
 
-    fn set(&self, player: usize, case: &Remainder) -> Line {
-        match &case.intervals[..] {
+    fn set(&self, player: usize, row: &Row) -> Line {
+        match &row.sets[player][..] {
             [] => "none".into(),
             [whole] if whole.is_empty() => prose!["any ", math(&self.variables[player])],
             intervals => Line::join(intervals.iter().map(|bounds| conditions(bounds)), " or "),

@@ -1,11 +1,11 @@
 //! Rounds of removing, all at once, the actions that a single remaining action strictly dominates.
 
-use super::arena::{Arena, Set, Stage, eliminate, within_set, without};
+use super::arena::{Arena, Set, Stage, eliminate, within_set};
 use super::limit::limit;
 use crate::algebra::{RatFn, Relation};
 use crate::diagnostic::{ErrorKind, Result};
 use crate::region::{Case, Region, compare};
-use crate::strategic::real::engine::Interval;
+use crate::strategic::real::engine::{Interval, without};
 
 /// The rounds that are given when the removal goes on.
 const SHOWN: usize = 4;

@@ -4,6 +4,9 @@ use super::Game;
 use crate::diagnostic::Error;
 use crate::num::{self, Rational};
 
+/// What must follow any advice to use a grid.
+pub const GRID_WARNING: &str = "that is a different game, which may have other equilibria";
+
 /// Adds to an error the line that would make the game finite.
 pub fn with_advice(game: &Game, player: usize, error: Error) -> Error {
     let finite = format!("for a finite version, replace `interval` with `actions = \"{}\"`", grid(game, player));
@@ -14,7 +17,7 @@ pub fn with_advice(game: &Game, player: usize, error: Error) -> Error {
             format!("{finite}, and fix the symbols with --set"),
         ),
     };
-    error.with_help("that is a different game, which may have other equilibria")
+    error.with_help(GRID_WARNING)
 }
 
 /// Up to a hundred round steps across the player's interval.

@@ -4,10 +4,13 @@ use super::equilibria::intersect;
 use super::maximum::too_curved;
 use super::response::slices;
 use super::{Best, Model, maximize};
-use crate::algebra::{RatFn, Relation};
-use crate::diagnostic::Result;
-use crate::limits::Stop;
+use crate::algebra::{RatFn, Relation, Var};
+use crate::diagnostic::{Error, Result};
+use crate::limits::{Budget, Stop};
 use crate::region::{Case, Path, Region, Space};
+
+/// The work allowed for comparing payoffs with logarithms or powers of symbols, which may never be settled.
+const INEXACT_WORK: u64 = Budget::SECOND / 4;
 
 #[derive(Debug, Clone)]
 pub struct Cartel {
@@ -24,7 +27,7 @@ pub fn cartel(model: &Model) -> Result<Cartel> {
     let mut function = sum_of_payoffs(model)?;
     let mut stages = Vec::new();
     let mut unbounded = Vec::new();
-    for player in (0..game.players.len()).rev() {
+    for player in (0..game.deciders().len()).rev() {
         let var = game.action(player);
         let earlier = (0..player).fold(Region::default(), |region, other| region.intersect(&game.allowed(other)));
         let inner = space.within(&earlier);
@@ -32,8 +35,10 @@ pub fn cartel(model: &Model) -> Result<Cartel> {
         stages.push(cases.iter().flat_map(|case| slices(&case.region, case.value.set(), var)).collect::<Vec<_>>());
         let endless = cases.iter().filter(|case| matches!(case.value, Best::Unbounded(_)));
         unbounded.extend(endless.map(|case| case.region.intersect(&earlier)));
-        let values =
-            cases.into_iter().filter_map(|case| Some(Case { value: case.value.value()?.clone(), region: case.region }));
+        let collected = |value: &RatFn| space.collected(value.numer()).checked_div(&space.collected(value.denom()));
+        let values = cases
+            .into_iter()
+            .filter_map(|case| Some(Case { value: collected(case.value.value()?)?, region: case.region }));
         function = inner.merge(values.collect(), |a, b| (a == b).then(Region::default))?;
         function.iter_mut().for_each(|case| case.region = case.region.intersect(&earlier));
     }
@@ -50,11 +55,14 @@ pub fn cartel(model: &Model) -> Result<Cartel> {
     stages.push(total.iter().filter(|case| case.value.is_some()).map(|case| case.region.clone()).collect());
     stages.reverse();
     let mut optima = Vec::new();
-    intersect(space, &game.feasible(None), &stages, &mut optima)?;
+    intersect(space, &game.candidates(), &stages, &mut optima)?;
     Ok(Cartel { total, optima: space.simplify(optima)? })
 }
 
-fn sum_of_payoffs(model: &Model) -> Result<Vec<Case<RatFn>>, Stop> {
+fn sum_of_payoffs(model: &Model) -> Result<Vec<Case<RatFn>>> {
+    if let Some(count) = model.game.count() {
+        return sum_of_equals(model, count);
+    }
     let feasible = model.game.feasible(None);
     let mut sums: Vec<_> =
         model.domain.iter().map(|start| Case { region: start.intersect(&feasible), value: RatFn::zero() }).collect();
@@ -68,7 +76,19 @@ fn sum_of_payoffs(model: &Model) -> Result<Vec<Case<RatFn>>, Stop> {
         }
         sums = next;
     }
-    model.space.merge(sums, |a, b| (a == b).then(Region::default))
+    Ok(model.space.merge(sums, |a, b| (a == b).then(Region::default))?)
+}
+
+/// The sum where any number of players all take the first player's action.
+fn sum_of_equals(model: &Model, count: Var) -> Result<Vec<Case<RatFn>>> {
+    let game = model.game;
+    let profile = game.for_all(&[RatFn::var(game.action(0))]);
+    let mut sums = Vec::new();
+    for start in &model.domain {
+        sums.extend(model.space.cases(&game.players[0].payoff, &profile, &start.intersect(&game.allowed(0)))?);
+    }
+    sums.iter_mut().for_each(|sum| sum.value = &sum.value * &RatFn::var(count));
+    Ok(sums)
 }
 
 /// One player's side of an agreement that is kept by the threat of reverting to an equilibrium for ever.
@@ -112,7 +132,7 @@ pub fn grim_trigger(
     region: &Region,
 ) -> Result<Vec<Case<Trigger>>> {
     let mut partial = vec![Case { region: region.clone(), value: Vec::new() }];
-    for player in 0..agreed.len() {
+    for player in 0..model.game.deciders().len() {
         let mut next = Vec::new();
         for known in partial {
             for Case { region, value } in model.deviations(player, agreed, &known.region)? {
@@ -124,7 +144,19 @@ pub fn grim_trigger(
     }
     let mut cases = Vec::new();
     for case in partial {
-        cases.extend(model.space.explore(&case.region, |path| weigh(path, &case.value, punished))?);
+        let space = &model.space;
+        let is_exact = |value: &RatFn| space.is_exact(value.numer()) && space.is_exact(value.denom());
+        let payoffs = case.value.iter().flat_map(|(agreed, cheating)| cheating.iter().chain([agreed]));
+        let is_decidable = space.symbol_count() == 0 || payoffs.chain(punished).all(is_exact);
+        let budget = if is_decidable { space.budget().clone() } else { space.budget().with_quota(INEXACT_WORK) };
+        match space.with_budget(&budget).explore(&case.region, |path| weigh(path, &case.value, punished)) {
+            Err(Stop::Quota) if space.budget().spend(0).is_ok() => {
+                return Err(Error::unsupported(
+                    "the payoffs of grim trigger cannot be compared while they hold symbols",
+                ));
+            }
+            weighed => cases.extend(weighed?),
+        }
     }
     Ok(model.space.merge(cases, Trigger::agreement)?)
 }

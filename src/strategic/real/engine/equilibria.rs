@@ -41,8 +41,8 @@ impl Piece {
 
 /// Adds every pure equilibrium to `found`, as tidy regions. If the work is stopped, those already there stand.
 pub fn equilibria(model: &Model, found: &mut Vec<Region>) -> Result<()> {
-    if model.is_curved {
-        return stationary::equilibria(model, model.game.players.len(), &model.game.feasible(None), found);
+    if model.is_curved || model.game.count().is_some() {
+        return stationary::equilibria(model, model.game.deciders().len(), &model.game.candidates(), found);
     }
     search(model, EASY_GRAPH, found)
 }

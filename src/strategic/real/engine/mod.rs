@@ -14,6 +14,7 @@ mod leader;
 mod limit;
 mod maximum;
 mod model;
+mod peak;
 mod response;
 mod roots;
 mod signs;
@@ -21,8 +22,10 @@ pub mod stationary;
 mod system;
 #[cfg(test)]
 pub mod tests;
+mod threats;
+mod unions;
 
-pub use advice::with_advice;
+pub use advice::{GRID_WARNING, with_advice};
 pub use cartel::{cartel, grim_trigger};
 pub use equilibria::{Piece, equilibria, equilibrium_within};
 pub use game::{Bound, Game, Player};
@@ -31,4 +34,7 @@ pub use leader::{Sequential, sequential};
 pub use limit::{Limit, limit};
 pub use maximum::{Best, maximize, maximize_implicitly, too_curved};
 pub use model::{Model, Setting};
+pub use peak::Peak;
 pub use response::{Response, best_responses, existing_responses, graph};
+pub use threats::{Prospect, Threats};
+pub use unions::{meet, project, without};

@@ -81,7 +81,8 @@ impl Axis<'_> {
             return Ok(Signs::constant(path.poly_sign(poly)?));
         }
         let collected = space.collected(poly);
-        if collected.numer().term_count() < poly.term_count() {
+        let size = |poly: &Poly| (space.functions_of(poly, self.var).len(), poly.term_count());
+        if collected.numer().term_count() < poly.term_count() || size(collected.numer()) < size(poly) {
             return self.of_quotient(path, &collected);
         }
         let mut signs = Signs::constant(poly.content().cmp(&Rational::zero()));

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::profiles::Noun;
 use super::{proviso, tuple, when};
 use crate::document::{Csv, Document, Line, Render, Table, math, prose};
-use crate::strategic::real::report::{Agreement, Analysis, Cooperation, Preamble, Stake, When};
+use crate::strategic::real::report::{Agreement, Analysis, Cooperation, Coverage, Preamble, Stake, When};
 
 const FIGURES: [&str; 4] = ["Agreed payoff", "Cheating once", "Punished", "Least factor"];
 
@@ -27,9 +27,13 @@ impl Render for Analysis {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let total: Value =
             self.total.iter().map(|case| json!({"value": case.value, "when": when(&case.when)})).collect();
-        let cartel = json!({"total": total, "profiles": self.optima.json()});
-        let fields =
-            vec![("cartel", cartel), ("grim_trigger", self.grim_trigger_json()), ("dominance", self.dominance.json())];
+        let mut fields = Vec::new();
+        if self.coverage != Coverage::Nothing {
+            let cartel = json!({"total": total, "profiles": self.optima.json()});
+            fields.extend([("cartel", cartel), ("grim_trigger", self.grim_trigger_json())]);
+        }
+        fields.push(("dominance", self.dominance.json()));
+        fields.extend((self.coverage == Coverage::EqualActions).then(|| ("symmetric", json!(true))));
         self.preamble.write_json(out, None, fields)
     }
 
@@ -44,8 +48,20 @@ impl Render for Analysis {
 
 impl Analysis {
     pub fn write_cartel(&self, document: &mut Document) {
+        if self.coverage == Coverage::Nothing {
+            document
+                .paragraph("The cartel and grim trigger are left out, because they are about players without types.");
+        }
         if !self.total.is_empty() {
             document.heading("The greatest sum of payoffs (the cartel)");
+            if self.coverage == Coverage::EqualActions {
+                let action = math("me");
+                document.paragraph(prose![
+                    "Only profiles in which all take the same action ",
+                    action,
+                    " are considered."
+                ]);
+            }
             let is_reached = self.preamble.is_complete()
                 && !self.cooperation.iter().any(|case| matches!(case.value, Cooperation::NoOptimum))
                 && !self.optima.all.is_empty()

@@ -20,14 +20,14 @@ pub struct Noun {
 impl Profiles {
     pub(super) fn write(&self, document: &mut Document, preamble: &Preamble, noun: &Noun) {
         if self.regimes.is_empty() {
-            list(document, preamble, &self.all, noun, preamble.is_complete());
+            list(document, preamble, self.shown(), noun, preamble.is_complete());
         }
         for (number, regime) in (1..).zip(&self.regimes) {
             document.heading(prose![format!("Case {number}: "), alternatives(&regime.when, ", or ")]);
             list(document, preamble, &regime.outcomes, noun, true);
         }
         let in_regimes = self.regimes.iter().flat_map(|regime| &regime.outcomes);
-        if in_regimes.chain(self.all.iter().filter(|_| self.regimes.is_empty())).any(|found| found.is_brief) {
+        if in_regimes.chain(self.shown().iter().filter(|_| self.regimes.is_empty())).any(|found| found.is_brief) {
             document.paragraph(prose![
                 "Payoffs that vary by cases within a set are left out; ",
                 code("--all-cases"),

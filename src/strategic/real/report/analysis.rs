@@ -21,6 +21,17 @@ pub struct Analysis {
     pub optima: Profiles,
     pub cooperation: Vec<When<Cooperation>>,
     pub dominance: Dominance,
+    pub coverage: Coverage,
+}
+
+/// The profiles among which the greatest sum is sought.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Coverage {
+    All,
+    /// The number of players is a symbol.
+    EqualActions,
+    /// The players are types, whose payoffs have no meaningful sum.
+    Nothing,
 }
 
 /// What grim trigger can do.
@@ -63,24 +74,31 @@ pub struct Stake {
 }
 
 pub fn analyze(game: &Game, budget: &Budget) -> Result<Analysis> {
-    examine(game, budget, Dominance::of)
+    examine(game, Coverage::All, budget, Dominance::of)
 }
 
 /// The greatest sum of payoffs, and grim trigger.
 pub fn cartel(game: &Game, budget: &Budget) -> Result<Analysis> {
-    examine(game, budget, |_| Dominance::default())
+    let coverage = if game.count().is_some() { Coverage::EqualActions } else { Coverage::All };
+    examine(game, coverage, budget, |_| Dominance::default())
 }
 
-fn examine(game: &Game, budget: &Budget, dominance: fn(&Setting) -> Dominance) -> Result<Analysis> {
+/// Dominance alone, for a game whose players are types.
+pub fn analyze_types(game: &Game, budget: &Budget) -> Result<Analysis> {
+    examine(game, Coverage::Nothing, budget, Dominance::of)
+}
+
+fn examine(game: &Game, coverage: Coverage, budget: &Budget, dominance: fn(&Setting) -> Dominance) -> Result<Analysis> {
     let mut analysis = Analysis {
         preamble: Preamble::of(game),
         total: Vec::new(),
         optima: Profiles::default(),
         cooperation: Vec::new(),
         dominance: Dominance::default(),
+        coverage,
     };
     let model = Model::new(game, budget);
-    let worked = model.iter().try_for_each(|model| analysis.fill(model));
+    let worked = model.iter().filter(|_| coverage != Coverage::Nothing).try_for_each(|model| analysis.fill(model));
     if let Ok(model) = &model {
         analysis.dominance = dominance(model);
     }
@@ -100,7 +118,7 @@ impl Analysis {
                 value: value.as_ref().map(|total| space.formula_on(total, region)),
             });
         }
-        self.optima.arrange(model, &shown)?;
+        self.optima.arrange(model, &shown, true)?;
 
         let mut equilibria = Vec::new();
         engine::equilibria(model, &mut equilibria)?;
@@ -196,6 +214,7 @@ fn cooperation(
         for Case { region, value } in engine::grim_trigger(model, &agreed, &payoffs, regime)? {
             let space = model.space.within(&region);
             let write = |value: &RatFn| space.formula(&space.restricted(value, &region));
+            let written = |profile: &[RatFn]| profile.iter().take(model.game.deciders().len()).map(write).collect();
             let stakes = value.players.iter().map(|player| Stake {
                 agreed: write(&player.agreed),
                 cheating: player.cheating.as_ref().map(write),
@@ -203,9 +222,9 @@ fn cooperation(
                 discount: player.discount.as_ref().map(write),
             });
             let agreement = Agreement {
-                profile: agreed.iter().map(write).collect(),
+                profile: written(&agreed),
                 equal_shares,
-                punishment: piece.as_ref().map(|piece| piece.profile.iter().map(write).collect()),
+                punishment: piece.as_ref().map(|piece| written(&piece.profile)),
                 stakes: stakes.collect(),
                 discount: value.discount.as_ref().map(write),
             };

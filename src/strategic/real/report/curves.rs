@@ -1,10 +1,10 @@
 //! Best responses that are curves, drawn through sample points.
 
-use crate::algebra::{RatFn, Real, Var};
+use crate::algebra::{Condition, RatFn, Real, Var};
 use crate::diagnostic::Result;
 use crate::document::figure::{End, Point, Shape};
 use crate::num::{self, Rational};
-use crate::region::{Region, Space};
+use crate::region::{Case, Path, Region, Space};
 use crate::strategic::real::engine::{self, Best, Interval, Model};
 
 /// The steps across the picture.
@@ -22,6 +22,8 @@ type Replies = Vec<[f64; 2]>;
 pub struct Tracer<'a, 'g> {
     pub model: &'a Model<'g>,
     pub player: usize,
+    /// A set of profiles to draw in place of the player's best responses.
+    pub set: Option<&'a Region>,
     /// The ends of each player's axis.
     pub ranges: &'a [(Rational, Rational); 2],
 }
@@ -92,7 +94,10 @@ impl Tracer<'_, '_> {
         if space.is_empty(&setting.game.players[1 - self.player].interval.around(&profile[0]))? {
             return Ok(Vec::new());
         }
-        let function = setting.own_payoff(self.player, &profile, &everywhere)?;
+        let function = match self.set {
+            Some(set) => section(space, set, setting.game.action(1 - self.player), &profile[0])?,
+            None => setting.own_payoff(self.player, &profile, &everywhere)?,
+        };
         let best = engine::maximize_implicitly(space, &everywhere, &function, var)?.pop().map(|case| case.value);
         let Some(Best::Attained { value, set }) = best else { return Ok(Vec::new()) };
         let [low, high] = self.window();
@@ -108,6 +113,21 @@ impl Tracer<'_, '_> {
         let slope = space.derivative(&value, var);
         Ok(visible.filter_map(|ends| bisect(space, &slope, var, ends)).map(|peak| [peak; 2]).collect())
     }
+}
+
+/// A function that is constant on the part of a set where `var` has this value, and so is greatest just there.
+fn section(space: &Space, set: &Region, var: Var, value: &RatFn) -> Result<Vec<Case<RatFn>>> {
+    let is_inside = |path: &mut Path| -> Result<bool> {
+        for Condition { poly, relation } in set.conditions() {
+            match path.substitute(&poly.clone().into(), var, value)? {
+                Some(side) if path.holds(&side, *relation)? => {}
+                _ => return Ok(false),
+            }
+        }
+        Ok(true)
+    };
+    let parts = space.select(&Region::default(), is_inside)?;
+    Ok(parts.into_iter().map(|region| Case { region, value: RatFn::zero() }).collect())
 }
 
 /// Where a falling slope crosses zero, if that is between the ends.

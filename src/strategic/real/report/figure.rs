@@ -76,28 +76,32 @@ fn curved(model: &Model) -> Result<Chart> {
     engine::equilibria(model, &mut equilibria)?;
     let pieces = equilibria.iter().map(|region| Piece::new(game, space, region.clone()));
     let (points, sets): (Vec<Piece>, Vec<Piece>) = pieces.partition(|piece| piece.is_point(space));
-    let sets: Vec<Region> = sets.into_iter().map(|piece| piece.region).collect();
     let is_curved = |c: &Condition| space.action_degree(&c.poly) > 1 || space.hides_actions(&c.poly);
-    if sets.iter().flat_map(Region::conditions).any(is_curved) {
-        return Err(Error::unsupported("the equilibria form a curved set, which cannot be drawn"));
-    }
+    let (curves, sets): (Vec<Region>, Vec<Region>) =
+        sets.into_iter().map(|piece| piece.region).partition(|region| region.conditions().iter().any(is_curved));
     let near =
         |piece: &Piece| piece.profile.iter().map(|entry| space.estimate(entry).unwrap_or_else(|| 0.into())).collect();
     let dots: Vec<Point> = points.iter().map(near).collect();
     // Curves show their shape only well beyond the point where they cross.
-    let beyond = dots.iter().map(|point| point.iter().map(|x| x * &Real::from(3)).collect());
+    let inside = curves.iter().filter_map(|curve| space.simple_point(curve).transpose());
+    let inside: Vec<Point> = inside.collect::<Result<_, _>>()?;
+    let beyond = dots.iter().chain(&inside).map(|point| point.iter().map(|x| x * &Real::from(3)).collect());
     let landmarks: Vec<Point> = beyond.chain(sets.iter().flat_map(|region| corners(space, region))).collect();
     let ranges = [0, 1].map(|player| range(game, player, &landmarks));
     let mut chart = frame(game, &ranges, &[]);
     for (player, tone) in [Tone::First, Tone::Second].into_iter().enumerate() {
-        let shapes = Tracer { model, player, ranges: &ranges }.shapes()?;
+        let shapes = Tracer { model, player, set: None, ranges: &ranges }.shapes()?;
         chart.add(format!("Best response of {}", game.players[player].name), tone, shapes);
     }
     let view = View { space, window: window(&ranges), feasible: game.feasible(None) };
     view.draw(&mut chart, "Equilibrium".to_owned(), Tone::Answer, &sets);
-    if !dots.is_empty() {
-        let name = if sets.is_empty() { "Equilibrium" } else { "" };
-        chart.add(name, Tone::Answer, vec![Shape::Dots(dots.iter().map(|point| place(point)).collect())]);
+    let mut shapes = Vec::new();
+    for curve in &curves {
+        shapes.extend(Tracer { model, player: 1, set: Some(curve), ranges: &ranges }.shapes()?);
+    }
+    shapes.extend((!dots.is_empty()).then(|| Shape::Dots(dots.iter().map(|point| place(point)).collect())));
+    if !shapes.is_empty() {
+        chart.add(if sets.is_empty() { "Equilibrium" } else { "" }, Tone::Answer, shapes);
     }
     for (piece, point) in points.iter().zip(&dots) {
         let [x, y] = [0, 1].map(|player| match space.formula(&piece.profile[player]) {

@@ -1,9 +1,10 @@
 //! Sets of profiles with their payoffs, arranged by cases of the symbols.
 
+use super::merging;
 use crate::algebra::RatFn;
 use crate::diagnostic::Result;
 use crate::formula::Formula;
-use crate::limits::Stop;
+use crate::limits::{Budget, Stop};
 use crate::region::{Case, Clause, Region, Space};
 use crate::sort::Sort;
 use crate::strategic::real::engine::{Piece, Setting};
@@ -39,31 +40,49 @@ pub struct Profiles {
     pub all: Vec<Profile>,
     /// The same by disjoint cases of the symbols. Empty if there is just one case, or there are too many.
     pub regimes: Vec<Regime>,
+    /// `all` in fewer pieces, if that can be done.
+    pub merged: Option<Vec<Profile>>,
+}
+
+impl Profile {
+    /// Whether it is a set on which some payoff needs cases of its own.
+    pub(super) fn has_cases(&self) -> bool {
+        !self.is_point && self.payoffs.iter().any(|payoff| payoff.contains(" else "))
+    }
 }
 
 impl Profiles {
     /// Describes tidy regions.
     pub(super) fn list(setting: &Setting, regions: &[Region]) -> Result<Profiles> {
-        Ok(Profiles { all: describe_all(setting, &setting.space, regions)?, regimes: Vec::new() })
+        Ok(Profiles { all: describe_all(setting, &setting.space, regions, true)?, ..Profiles::default() })
+    }
+
+    /// What the text lists if there are no regimes.
+    pub fn shown(&self) -> &[Profile] {
+        self.merged.as_ref().unwrap_or(&self.all)
     }
 
     /// Keeps out of the text those payoffs of a set of profiles that need cases of their own.
     pub(super) fn abridge(&mut self) {
-        for found in self.all.iter_mut().chain(self.regimes.iter_mut().flat_map(|regime| &mut regime.outcomes)) {
-            found.is_brief = !found.is_point && found.payoffs.iter().any(|payoff| payoff.contains(" else "));
+        let in_regimes = self.regimes.iter_mut().flat_map(|regime| &mut regime.outcomes);
+        for found in self.all.iter_mut().chain(self.merged.iter_mut().flatten()).chain(in_regimes) {
+            found.is_brief = found.has_cases();
         }
     }
 
-    /// Adds the regimes of the same regions.
-    pub(super) fn arrange(&mut self, setting: &Setting, regions: &[Region]) -> Result<()> {
+    /// Adds the regimes of the same regions. Unless pieces are to be kept `apart`, they are merged where possible.
+    pub(super) fn arrange(&mut self, setting: &Setting, regions: &[Region], apart: bool) -> Result<()> {
         let Some(cases) = split(setting, regions)?.filter(|cases| (2..=MAX_REGIMES).contains(&cases.len())) else {
+            if !apart && merging::applies(&self.all) {
+                self.merged = Some(describe_all(setting, &setting.space, regions, false)?);
+            }
             return Ok(());
         };
         let space = &setting.space;
         let mut groups = Vec::<(Vec<Region>, Vec<Profile>)>::new();
         for case in cases {
             let members = narrow(space, case.value.iter().map(|&place| &regions[place]), &case.region)?;
-            let outcomes = describe_all(setting, &space.within(&case.region), &members)?;
+            let outcomes = describe_all(setting, &space.within(&case.region), &members, apart)?;
             match groups.iter_mut().find(|(_, known)| *known == outcomes) {
                 Some((parts, _)) => parts.push(case.region),
                 None => groups.push((vec![case.region], outcomes)),
@@ -98,7 +117,7 @@ pub(super) fn narrow<'a>(
     space.within(regime).simplify(regions.map(|region| region.intersect(regime)).collect())
 }
 
-fn describe_all(setting: &Setting, space: &Space, regions: &[Region]) -> Result<Vec<Profile>> {
+fn describe_all(setting: &Setting, space: &Space, regions: &[Region], apart: bool) -> Result<Vec<Profile>> {
     let piece =
         |region: &Region| Case { region: region.clone(), value: Piece::new(setting.game, space, region.clone()) };
     let mut pieces: Vec<_> = regions.iter().map(piece).collect();
@@ -106,14 +125,22 @@ fn describe_all(setting: &Setting, space: &Space, regions: &[Region]) -> Result<
         space.sort_cases(&mut pieces)?;
     }
     pieces.order_by_key(|piece| !piece.value.is_point(space));
-    pieces.iter().map(|piece| describe(setting, space, &piece.value)).collect()
+    let profiles: Vec<Profile> =
+        pieces.iter().map(|piece| describe(setting, space, &piece.value)).collect::<Result<_>>()?;
+    if apart || !merging::applies(&profiles) {
+        return Ok(profiles);
+    }
+    let regions: Vec<&Region> = pieces.iter().map(|piece| &piece.value.when).collect();
+    // Merging only changes how the answer reads, so it has a small budget of its own.
+    let brief = space.with_budget(&Budget::default().with_quota(Budget::SECOND / 2));
+    Ok(merging::merged(&brief, &profiles, &regions).unwrap_or(profiles))
 }
 
 pub(super) fn describe(setting: &Setting, space: &Space, piece: &Piece) -> Result<Profile> {
     let game = setting.game;
     let inside = space.within(&piece.when);
     let write = |formula: &Formula| Ok(inside.piecewise(&value_on(&inside, formula, &piece.profile)?)?);
-    let payoffs = game.players.iter().map(|player| write(&player.payoff)).collect::<Result<_>>()?;
+    let payoffs = game.deciders().iter().map(|player| write(&player.payoff)).collect::<Result<_>>()?;
     let mut values = Vec::new();
     for (name, formula) in game.scope.named_values() {
         // A name may stand for a list or a label, which is no part of the answer.
@@ -123,8 +150,8 @@ pub(super) fn describe(setting: &Setting, space: &Space, piece: &Piece) -> Resul
             _ => {}
         }
     }
-    let profile =
-        piece.profile.iter().map(|entry| inside.formula(&inside.restricted(entry, inside.context()))).collect();
+    let entries = piece.profile.iter().take(game.deciders().len());
+    let profile = entries.map(|entry| inside.formula(&inside.restricted(entry, inside.context()))).collect();
     Ok(Profile {
         profile,
         when: space.clauses(&piece.when),

@@ -3,10 +3,10 @@
 use std::cmp::Ordering;
 
 use super::Preamble;
-use crate::algebra::{RatFn, Relation};
+use crate::algebra::{Condition, RatFn, Relation};
 use crate::diagnostic::{ErrorKind, Result};
 use crate::limits::Budget;
-use crate::region::{Case, Clause, Space};
+use crate::region::{Case, Clause, Region, Space};
 use crate::strategic::real::engine::{self, Best, Bound, Game, Interval, Model, Response};
 
 #[derive(Debug, Clone)]
@@ -85,8 +85,12 @@ impl Correspondence {
         let variable = &model.game.players[player].variable;
         let mut explicit = Vec::new();
         let mut implicit = Vec::new();
-        for start in &model.domain {
-            for Case { region, value } in engine::maximize_implicitly(&space, start, &model.payoffs[player], var)? {
+        for start in by_borders(model)? {
+            let mut payoff = model.payoffs[player].clone();
+            for cell in &mut payoff {
+                cell.value = space.within(&cell.region).restricted(&cell.value, &start);
+            }
+            for Case { region, value } in engine::maximize_implicitly(&space, &start, &payoff, var)? {
                 match value {
                     Best::Attained { value, set } if space.varies(&value, var) => {
                         implicit.push(Case { region, value: (value, set) })
@@ -129,6 +133,22 @@ impl Correspondence {
         };
         Ok(Correspondence { player, cases: cases.iter().map(write).collect() })
     }
+}
+
+/// The domain, with the borders of the assumptions apart, since a power has another shape where its exponent is 1.
+fn by_borders(model: &Model) -> Result<Vec<Region>> {
+    let space = &model.space;
+    let mut parts = model.domain.clone();
+    for assumption in space.context().conditions() {
+        let border = Condition::new(assumption.poly.clone(), Relation::Eq);
+        for part in std::mem::take(&mut parts) {
+            match space.is_empty(&part.and(&border))? {
+                true => parts.push(part),
+                false => parts.extend([part.and(&border.negate()), part.and(&border)]),
+            }
+        }
+    }
+    Ok(parts)
 }
 
 impl Run {

@@ -6,7 +6,7 @@ use crate::kind::{Search, SolveOptions};
 use crate::limits::Budget;
 use crate::region::{Case, Region};
 use crate::sort::Sort;
-use crate::strategic::real::engine::{self, Best, Game, Model, Sequential};
+use crate::strategic::real::engine::{self, Game, Model, Sequential};
 
 #[derive(Debug, Clone)]
 pub struct Solution {
@@ -17,6 +17,8 @@ pub struct Solution {
     /// The best responses, where they help to read the answer.
     pub responses: Vec<Correspondence>,
     pub working: Option<Working>,
+    /// Whether the text keeps every piece apart, with its payoffs.
+    all_cases: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -38,7 +40,8 @@ pub(super) fn refuse_mixed(options: &SolveOptions) -> Result<()> {
     if options.search == Search::Mixed {
         return Err(Error::unsupported("mixed equilibria are found only in finite games")
             .with_program_help("leave out --mixed for every pure equilibrium")
-            .with_help("or replace `interval` with a finite set, such as `actions = \"0..10 by 1/2\"`"));
+            .with_help("or replace `interval` with a finite set, such as `actions = \"0..10 by 1/2\"`")
+            .with_help(engine::GRID_WARNING));
     }
     Ok(())
 }
@@ -53,7 +56,7 @@ pub fn solve(game: &Game, options: &SolveOptions, budget: &Budget) -> Result<Sol
         Some(2..) => return Err(Error::input("the leader must be player 1 or 2")),
         _ => {}
     }
-    let mut solution = Solution::new(game);
+    let mut solution = Solution::new(game, options);
     solution.leadership = options.leader.map(|leader| Leadership { leader, ..Leadership::default() });
     let model = Model::new(game, budget);
     let worked = model.iter().try_for_each(|model| match options.leader {
@@ -68,7 +71,7 @@ pub fn solve(game: &Game, options: &SolveOptions, budget: &Budget) -> Result<Sol
 }
 
 impl Solution {
-    pub(super) fn new(game: &Game) -> Solution {
+    pub(super) fn new(game: &Game, options: &SolveOptions) -> Solution {
         Solution {
             preamble: Preamble::of(game),
             equilibria: Profiles::default(),
@@ -76,6 +79,7 @@ impl Solution {
             symmetry: None,
             responses: Vec::new(),
             working: None,
+            all_cases: options.all_cases,
         }
     }
 
@@ -96,7 +100,8 @@ impl Solution {
     fn in_turn(&mut self, model: &Model, leader: usize, explain: bool) -> Result<()> {
         let responses = engine::best_responses(model, 1 - leader)?;
         self.responses.push(Correspondence::new(model, 1 - leader, &responses)?);
-        let Sequential { outcomes, mut assured, best, ties_matter } = engine::sequential(model, leader, &responses)?;
+        let Sequential { outcomes, mut assured, unreached, ties_matter } =
+            engine::sequential(model, leader, &responses)?;
         let space = model.space.within(&model.game.allowed(leader));
         if explain {
             self.working = Some(Working::in_turn(model, leader, &responses, &assured)?);
@@ -106,13 +111,8 @@ impl Solution {
         space.sort_cases(&mut assured)?;
         let assured = assured.iter().map(|Case { region, value }| When {
             when: space.clauses(region),
-            value: space.within(region).formula(value),
+            value: space.within(region).formula(&space.restricted(value, region)),
         });
-        let unreached = best
-            .into_iter()
-            .filter(|case| matches!(case.value, Best::Approached { .. } | Best::Asymptote { .. } | Best::Unbounded(_)));
-        let unreached =
-            unreached.map(|case| Case { value: case.value.value().cloned(), region: case.region }).collect();
         let unreached =
             model.space.merge(unreached, |a, b| (a == b).then(Region::default))?.into_iter().map(|case| When {
                 when: model.space.clauses(&case.region),
@@ -124,7 +124,7 @@ impl Solution {
             let answered: Vec<_> = responses.iter().filter(|case| !case.value.set().is_empty()).cloned().collect();
             let outcomes = engine::sequential(model, leader, &answered)?.outcomes;
             restricted = Profiles::list(model, &outcomes)?;
-            restricted.arrange(model, &outcomes)?;
+            restricted.arrange(model, &outcomes, self.all_cases)?;
         }
         self.leadership = Some(Leadership {
             leader,
@@ -148,6 +148,6 @@ impl Solution {
                 return Err(error);
             }
         }
-        self.equilibria.arrange(model, found)
+        self.equilibria.arrange(model, found, self.all_cases)
     }
 }

@@ -1,17 +1,24 @@
 //! Answers for any number of players, from the game of one player against equal others.
 
+use itertools::Itertools;
+
 use super::profiles::value_on;
 use super::solution::refuse_mixed;
 use super::{Correspondence, Preamble, ResponseTable, Solution, Working};
 use crate::algebra::{RatFn, Relation, Var};
-use crate::diagnostic::{ErrorKind, Result};
+use crate::diagnostic::{Error, ErrorKind, Result};
+use crate::document::figure::{Axis, Chart, Shape, Tone};
 use crate::kind::SolveOptions;
 use crate::limits::Budget;
+use crate::num::{self, Rational};
 use crate::region::{Region, Space, compare};
-use crate::strategic::real::engine::{Game, Limit, Model, Piece, limit, stationary};
+use crate::strategic::real::engine::{Game, Limit, Model, Piece, equilibria, limit};
 
 /// An equilibrium that holds from this many players on has its limit reported.
 const MANY: i64 = 1_000_000;
+
+/// The most players in a diagram.
+const MOST_DRAWN: i64 = 12;
 
 /// What is said only when the number of players is a symbol.
 #[derive(Debug, Clone)]
@@ -35,14 +42,12 @@ pub enum Quantity {
 /// The symmetric pure equilibria.
 pub fn solve_symmetric(game: &Game, count: Var, options: &SolveOptions, budget: &Budget) -> Result<Solution> {
     refuse_mixed(options)?;
-    let mut solution = Solution::new(game);
+    let mut solution = Solution::new(game, options);
     let mut limits = Vec::new();
     let model = Model::new(game, budget);
     let worked = model.iter().try_for_each(|model| {
-        let profile = game.unknown_profile();
-        let diagonal = game.feasible(None).and(&compare(&profile[0], Relation::Eq, &profile[1]));
         let mut found = Vec::new();
-        let searched = stationary::equilibria(model, 1, &diagonal, &mut found);
+        let searched = equilibria(model, &mut found);
         solution.record(model, &found, searched)?;
         limits = limits_of(model, count, &found)?;
         if options.explain {
@@ -51,12 +56,6 @@ pub fn solve_symmetric(game: &Game, count: Var, options: &SolveOptions, budget: 
         Ok(())
     });
     solution.preamble.conclude(game, model, worked)?;
-    solution.preamble.players.truncate(1);
-    let regimes = solution.equilibria.regimes.iter_mut().flat_map(|regime| &mut regime.outcomes);
-    for found in solution.equilibria.all.iter_mut().chain(regimes) {
-        found.profile.truncate(1);
-        found.payoffs.truncate(1);
-    }
     let common = game.players[1].variable.clone();
     solution.symmetry = Some(Symmetry { count: game.symbols.names[count].clone(), common, limits });
     Ok(solution)
@@ -70,8 +69,42 @@ pub fn table_against_equals(game: &Game, budget: &Budget) -> Result<ResponseTabl
     let worked =
         model.iter().try_for_each(|model| Correspondence::of(model, 0).map(|it| table.correspondences.push(it)));
     table.preamble.conclude(game, model, worked)?;
-    table.preamble.players.truncate(1);
     Ok(table)
+}
+
+/// The action in each symmetric equilibrium, and the sum of the actions, against the number of players.
+pub fn figure_by_count(game: &Game, count: Var, budget: &Budget) -> Result<Chart> {
+    let names = &game.symbols.names;
+    if let Some(symbol) = names.iter().find(|name| **name != names[count]) {
+        return Err(Error::input(format!("a diagram needs a number for every symbol but `{}`", names[count]))
+            .with_program_help(format!("give each one with --set, as in --set {symbol}=1")));
+    }
+    let model = Model::new(game, budget)?;
+    let mut found = Vec::new();
+    equilibria(&model, &mut found)?;
+    let mut actions: Vec<(i64, Rational)> = Vec::new();
+    for (players, region) in (2..=MOST_DRAWN).cartesian_product(&found) {
+        let fixed = region.and(&compare(&RatFn::var(count), Relation::Eq, &players.into()));
+        for part in model.space.tidy(&fixed)? {
+            let Some(point) = model.space.witness(&part)? else { continue };
+            if !Piece::new(game, &model.space, part).is_point(&model.space) {
+                let error = Error::unsupported("the symmetric equilibria fill an interval, which cannot be drawn");
+                return Err(error.with_program_help(format!("--set {}=2 draws the best responses", names[count])));
+            }
+            actions.push((players, point[game.action(0)].approximate(40)));
+        }
+    }
+    let totals: Vec<_> = actions.iter().map(|(players, action)| (*players, action * num::integer(*players))).collect();
+    let heights = || actions.iter().chain(&totals).map(|(_, height)| height.clone()).chain([num::integer(0)]);
+    let low = heights().min().unwrap_or_default();
+    let high = heights().max().filter(|high| *high > low).unwrap_or_else(|| &low + num::integer(1));
+    let x = Axis::counting(&names[count], 1, MOST_DRAWN);
+    let mut chart = Chart::new("Symmetric equilibria", x, Axis::spanning("Action", &low, &high));
+    for (name, tone, values) in [("Each action", Tone::First, actions), ("Sum of the actions", Tone::Second, totals)] {
+        let dots = values.iter().map(|(players, height)| (*players as f64, num::to_f64(height)));
+        chart.add(name, tone, vec![Shape::Dots(dots.collect())]);
+    }
+    Ok(chart)
 }
 
 /// Nothing, unless there is just one equilibrium when the players are many.

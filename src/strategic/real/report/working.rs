@@ -7,6 +7,7 @@ use crate::algebra::{Condition, RatFn, Relation, Var};
 use crate::diagnostic::{ErrorKind, Result};
 use crate::limits::Stop;
 use crate::region::{Case, Clause, Region, Space, compare};
+use crate::strategic::preamble::within_intervals;
 use crate::strategic::real::engine::{Model, Piece, Response, stationary};
 
 /// The most players, cells of one payoff, and equilibria that the working goes through.
@@ -200,7 +201,8 @@ fn step(model: &Model, player: usize, cell: &Case<RatFn>) -> Result<Step> {
     let mut when = space.clauses(&cell.region.filter(|condition| !allowed.conditions().contains(condition)));
     if model.is_curved
         && cell.region.equalities().next().is_some()
-        && let [only] = &super::within_intervals(model, &cell.region)[..]
+        && let [only] =
+            &within_intervals(&model.space, &model.game.feasible(None), std::slice::from_ref(&cell.region))[..]
     {
         when.clone_from(only);
     }

@@ -1,7 +1,5 @@
 //! Dominance and its iteration, by cases of the symbols.
 
-use std::cmp::Ordering;
-
 use super::{Model, profiles};
 use crate::algebra::Relation;
 use crate::diagnostic::{Error, Result};
@@ -87,15 +85,19 @@ fn dominates(
     (player, by, action): (usize, usize, usize),
     situations: &[Vec<usize>],
 ) -> Result<bool> {
-    let mut is_ever_better = false;
+    // Asking no more than is needed keeps the cases few.
+    let least = if kind == Dominance::Weak { Relation::Ge } else { Relation::Gt };
     for profile in situations {
-        match compare(model, path, (player, by, action), profile)? {
-            Ordering::Greater => is_ever_better = true,
-            Ordering::Equal if kind == Dominance::Weak => {}
-            _ => return Ok(false),
+        if !leads(model, path, (player, by, action), profile, least)? {
+            return Ok(false);
         }
     }
-    Ok(is_ever_better)
+    for profile in situations {
+        if leads(model, path, (player, by, action), profile, Relation::Gt)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// A mixture needs two other actions, and never dominates a best response.
@@ -106,7 +108,7 @@ fn is_proof_against_mixtures(model: &Model, path: &mut Path, survivors: &[Vec<us
             for profile in &situations {
                 let mut is_best = true;
                 for &rival in own {
-                    is_best = is_best && compare(model, path, (player, action, rival), profile)?.is_ge();
+                    is_best = is_best && leads(model, path, (player, action, rival), profile, Relation::Ge)?;
                 }
                 if is_best {
                     continue 'actions;
@@ -118,16 +120,18 @@ fn is_proof_against_mixtures(model: &Model, path: &mut Path, survivors: &[Vec<us
     Ok(true)
 }
 
-/// How the player's first action fares beside the second, while the others keep to `profile`.
-fn compare(
+/// Whether the player's first action pays more (`Gt`) or no less (`Ge`) than the second, while the others keep to `profile`.
+fn leads(
     model: &Model,
     path: &mut Path,
     (player, first, second): (usize, usize, usize),
     profile: &[usize],
-) -> Result<Ordering> {
+    relation: Relation,
+) -> Result<bool> {
     let first = model.payoff_from(path, player, first, profile)?;
     let second = model.payoff_from(path, player, second, profile)?;
-    Ok(path.compare(&first, &second)?)
+    let failure = if relation.is_strict() { Relation::Le } else { Relation::Lt };
+    Ok(!path.holds(&(first - second), failure)?)
 }
 
 /// The profiles of the others' surviving actions.

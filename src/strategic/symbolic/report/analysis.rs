@@ -14,6 +14,9 @@ use crate::strategic::symbolic::engine::{Elimination, Model};
 /// The work allowed for the pairs, and for each kind of elimination.
 const QUOTA: u64 = 5 * Budget::SECOND;
 
+/// The work allowed for shortening the conditions of one kind of elimination.
+const MERGING: u64 = Budget::SECOND / 5;
+
 /// An action that dominates another for some values of the symbols.
 #[derive(Debug, Clone)]
 pub struct Pair {
@@ -106,6 +109,13 @@ fn courses(model: &Model, kind: Dominance) -> Result<Courses> {
             None => groups.push((vec![case.region], case.value)),
         }
     }
-    let written = |(regions, course)| Ok((alternatives(model, &model.space.simplify(regions)?), course));
+    let brief = model.space.with_budget(&model.budget().with_quota(MERGING));
+    let written = |(regions, course): (Vec<Region>, _)| {
+        let merged = match brief.simplify(regions.clone()) {
+            Err(Stop::Quota) => model.budget().spend(0).map(|()| regions),
+            merged => merged,
+        };
+        Ok((alternatives(model, &merged?), course))
+    };
     groups.into_iter().map(written).collect()
 }

@@ -1,10 +1,9 @@
 //! The least upper bound of a function of several unknowns.
 
-use super::pieces::{meet, project};
+use super::{Best, maximize, meet, project};
 use crate::algebra::{RatFn, Var};
 use crate::diagnostic::Result;
 use crate::region::{Case, Region, Space};
-use crate::strategic::real::engine::{Best, maximize};
 
 #[derive(Debug, Clone)]
 pub struct Peak {
@@ -13,6 +12,20 @@ pub struct Peak {
     pub unbounded: Vec<Region>,
     /// The points that reach the bound.
     pub best: Vec<Region>,
+}
+
+impl Peak {
+    /// The cases in which no point is best, each with the bound if there is one.
+    pub fn unreached(&self, space: &Space, unknowns: &[Var]) -> Result<Vec<Case<Option<RatFn>>>> {
+        let reached = project(space, &self.best, unknowns)?;
+        let unbounded = space.simplify(self.unbounded.clone())?;
+        let mut cases: Vec<_> = unbounded.into_iter().map(|region| Case { region, value: None }).collect();
+        for Case { region, value } in space.merge_formulas(self.values.clone())? {
+            let parts = space.subtract(&region, &reached)?;
+            cases.extend(parts.into_iter().map(|region| Case { region, value: Some(value.clone()) }));
+        }
+        Ok(cases)
+    }
 }
 
 /// Maximises over one unknown at a time. A point is best when each unknown is so given the earlier ones.

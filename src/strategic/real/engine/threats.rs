@@ -1,12 +1,12 @@
-//! What a mover must fear from later play.
+//! One step of backward induction: what a mover must fear from later play.
 //!
 //! Ties in a later stage may be broken in any way, and differently after each choice. So a choice, with some play after
 //! it, belongs to an equilibrium when every other choice can be followed by play that pays the mover no more.
 
 use super::peak::{Peak, supremum};
-use super::pieces::{meet, project};
+use super::{meet, project};
 use crate::algebra::{RatFn, Relation, Var};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::Result;
 use crate::region::{Case, Region, Space, compare};
 
 /// One player's payoff on one piece of later play.
@@ -28,6 +28,8 @@ pub struct Threats {
     pub prospects: Vec<Prospect>,
     /// Its cases agree where they overlap.
     pub floor: Vec<Case<Floor>>,
+    /// Where later play can pay less than any bound, so that there is no floor.
+    pub bottomless: Vec<Region>,
     /// For each prospect, regions that hold all the points at which it pays more than the floor.
     pub lucky: Vec<Vec<Region>>,
 }
@@ -35,19 +37,22 @@ pub struct Threats {
 impl Threats {
     pub fn new(space: &Space, prospects: Vec<Prospect>) -> Result<Threats> {
         let mut lucky = vec![Vec::new(); prospects.len()];
+        let mut bottomless = Vec::new();
         let mut lows: Vec<(usize, Case<Floor>)> = Vec::new();
         for (place, prospect) in prospects.iter().enumerate() {
             for cell in &prospect.cells {
                 let is_steady = !prospect.free.iter().any(|&var| space.varies(&cell.value, var));
-                let own =
-                    if is_steady { steady(space, cell, &prospect.free)? } else { least(space, cell, &prospect.free)? };
+                let own = match is_steady {
+                    true => steady(space, cell, &prospect.free)?,
+                    false => least(space, cell, &prospect.free, &mut bottomless)?,
+                };
                 lucky[place].extend((!is_steady).then(|| cell.region.clone()));
                 lows.extend(own.into_iter().map(|low| (place, low)));
             }
         }
         let mut floor = Vec::new();
         for (place, low) in &lows {
-            let mut beaten = Vec::new();
+            let mut beaten = meet(space, std::slice::from_ref(&low.region), &bottomless)?;
             let may_overlap = |other: usize| other != *place || !prospects[other].free.is_empty();
             for (_, rival) in lows.iter().filter(|(other, rival)| may_overlap(*other) && rival.value != low.value) {
                 let common = low.region.intersect(&rival.region);
@@ -63,11 +68,17 @@ impl Threats {
             lucky[*place].extend(beaten);
         }
         let floor = space.merge(floor, |a, b| (a == b).then(Region::default))?;
-        Ok(Threats { prospects, floor, lucky })
+        Ok(Threats { prospects, floor, bottomless, lucky })
     }
 
     pub fn is_tied(&self) -> bool {
         self.lucky.iter().any(|regions| !regions.is_empty())
+    }
+
+    /// Where there is no floor, so that the choice tempts nobody.
+    pub fn gaps(&self, space: &Space) -> Result<Vec<Region>> {
+        let covered: Vec<Region> = self.floor.iter().map(|cell| cell.region.clone()).collect();
+        Ok(space.subtract(&Region::default(), &covered)?)
     }
 
     /// Where a prospect pays enough to keep the player from a choice whose floor is `rival`.
@@ -89,9 +100,16 @@ impl Threats {
         };
         let peak = supremum(space, function(false), unknowns)?;
         let top = floors(&peak.values, false);
+        let mut untempted = Vec::new();
+        if !self.bottomless.is_empty() {
+            let tempted: Vec<Region> =
+                top.iter().map(|cell| cell.region.clone()).chain(peak.unbounded.clone()).collect();
+            untempted = space.subtract(&Region::default(), &tempted)?;
+        }
         let mut stable = Vec::new();
         for (prospect, lucky) in self.lucky.iter().enumerate() {
-            stable.push([peak.best.clone(), meet(space, lucky, &self.deters(prospect, &top))?].concat());
+            let enough = [self.deters(prospect, &top), untempted.clone()].concat();
+            stable.push([peak.best.clone(), meet(space, lucky, &enough)?].concat());
         }
         if self.floor.iter().any(|cell| cell.value.is_open) {
             // A choice whose floor is open always pays more than that, so an outcome must do so too.
@@ -119,13 +137,10 @@ fn steady(space: &Space, cell: &Case<RatFn>, free: &[Var]) -> Result<Vec<Case<Fl
     Ok(regions.into_iter().map(|region| Case { region, value: floor.clone() }).collect())
 }
 
-/// The floor of a payoff over the free unknowns.
-fn least(space: &Space, cell: &Case<RatFn>, free: &[Var]) -> Result<Vec<Case<Floor>>> {
+/// The floor of a payoff over the free unknowns. Where it has none is added to `bottomless`.
+fn least(space: &Space, cell: &Case<RatFn>, free: &[Var], bottomless: &mut Vec<Region>) -> Result<Vec<Case<Floor>>> {
     let loss = supremum(space, vec![Case { region: cell.region.clone(), value: -&cell.value }], free)?;
-    if !loss.unbounded.is_empty() {
-        return Err(Error::unsupported("ties in a later stage leave an earlier mover's payoff without a lower bound")
-            .with_help("give the later intervals finite ends"));
-    }
+    bottomless.extend(loss.unbounded);
     let reached = project(space, &loss.best, free)?;
     let mut floor = Vec::new();
     for Case { region, value } in loss.values {
