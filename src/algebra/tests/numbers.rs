@@ -92,3 +92,16 @@ fn products_factor_back() {
         assert_eq!(found.into_iter().collect::<HashSet<_>>(), HashSet::from(factors));
     }
 }
+
+#[test]
+fn numbers_keep_their_values_in_a_common_field() {
+    let root = |x: Real| x.sqrt().unwrap();
+    let [two, three, six] = [2, 3, 6].map(|n| root(Real::from(n)));
+    // The last two fields have one generator, reached in two ways.
+    let numbers = [two.clone(), root(Real::from(5) + &six + &six) + &six, two + three];
+    for order in [[0, 1, 2], [0, 2, 1], [1, 2, 0], [2, 1, 0]] {
+        let numbers = order.map(|k| numbers[k].clone());
+        let unified = Real::unify(&numbers, &Budget::default()).unwrap();
+        assert!(numbers.iter().zip(&unified).all(|(a, b)| a.floor_scaled(60) == b.floor_scaled(60)));
+    }
+}
