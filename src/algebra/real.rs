@@ -278,8 +278,8 @@ impl Real {
         fields.into_iter().try_fold(largest.clone(), |joint, field| Field::join(&joint, field, budget)).map(Some)
     }
 
-    /// A bound on the degree of a field that holds all these numbers.
-    pub fn joint_degree<'a>(numbers: impl IntoIterator<Item = &'a Real>) -> usize {
+    /// Whether these numbers lie in separate fields that would be slow to join.
+    pub fn are_far_apart<'a>(numbers: impl IntoIterator<Item = &'a Real>) -> bool {
         let mut fields: Vec<&Field> = Vec::new();
         for (field, _) in numbers.into_iter().filter_map(Real::in_field) {
             if !fields.iter().any(|known| known.includes(field)) {
@@ -287,7 +287,7 @@ impl Real {
                 fields.push(field);
             }
         }
-        fields.iter().fold(1, |degree, field| degree.saturating_mul(field.degree()))
+        fields.len() > 1 && fields.iter().fold(1, |degree, field| field.degree().saturating_mul(degree)) > 16
     }
 
     fn shares_field(&self, other: &Real) -> bool {

@@ -12,8 +12,10 @@ mod remainders;
 mod residues;
 mod trace;
 
+use itertools::Itertools;
 use num_integer::Integer;
 use num_traits::Signed;
+use rustc_hash::FxHashMap;
 
 use super::dense::{IntPoly, multiplication_cost};
 use super::leads::{MAX_VARIABLES, Terms, packed};
@@ -72,14 +74,9 @@ impl System<'_> {
     ) -> Result<Option<Vec<Vec<Real>>>, Stop> {
         let unknown = Vec::from_iter(values.iter().filter(|value| !value.is_constant()));
         let Some(polynomials) = self.polynomials(&unknown, budget)? else { return Ok(None) };
-        // If one value has the full degree the solutions are conjugate, and each polynomial is a power of a prime.
-        let are_conjugate = polynomials[0].irreducible_factors(budget)? == [polynomials[0].clone()];
-        let roots = parallel::map(Vec::from_iter(unknown.into_iter().zip(polynomials)), |(value, polynomial)| {
-            let factors = match are_conjugate {
-                true => vec![polynomial.square_free(budget)?],
-                false => polynomial.irreducible_factors(budget)?,
-            };
-            boxes.iter().map(|near| Real::root_among(&factors, &near.range(value), budget)).collect()
+        let factors = factored(&polynomials, budget)?;
+        let roots = parallel::map(Vec::from_iter(unknown.into_iter().zip(&polynomials)), |(value, polynomial)| {
+            boxes.iter().map(|near| Real::root_among(&factors[polynomial], &near.range(value), budget)).collect()
         });
         let roots = roots.into_iter().collect::<Result<Vec<Vec<Option<Real>>>, Stop>>()?;
         let solution = |k: usize| {
@@ -121,10 +118,24 @@ impl System<'_> {
     }
 }
 
+/// The irreducible factors of each. In a symmetric game, many of the polynomials are the same.
+fn factored<'a>(polynomials: &'a [IntPoly], budget: &Budget) -> Result<FxHashMap<&'a IntPoly, Vec<IntPoly>>, Stop> {
+    let first = polynomials[0].irreducible_factors(budget)?;
+    // If one value has the full degree the solutions are conjugate, and each polynomial is a power of a prime.
+    let are_conjugate = first == polynomials[..1];
+    let others =
+        parallel::map(polynomials.iter().unique().skip(1).collect(), |polynomial: &IntPoly| match are_conjugate {
+            true => Ok((polynomial, vec![polynomial.square_free(budget)?])),
+            false => Ok((polynomial, polynomial.irreducible_factors(budget)?)),
+        });
+    others.into_iter().chain([Ok((&polynomials[0], first))]).collect()
+}
+
 impl Isolated {
     /// Within the unit cube, a term moves by at most its coefficient times the radius for each of its variables.
     fn range(&self, value: &Poly) -> [Rational; 2] {
-        let length: Rational = value.terms().iter().map(|(_, c)| c.abs()).sum();
+        let length: Rational =
+            value.terms().iter().map(|(_, c)| c.abs()).sum::<Rational>() - value.constant_term().abs();
         let (middle, reach) = (value.eval(&self.center), length * &self.radius * integer(value.total_degree()));
         [&middle - &reach, middle + reach]
     }

@@ -85,7 +85,7 @@ impl FiniteJudge<'_> {
     fn is_known_strategy(&self, player: usize, parts: &[(usize, Written)]) -> Step<bool> {
         let used = parts.iter().filter(|(_, written)| !written.value.is_zero());
         let mix: Mix = used.map(|(action, written)| (*action, written.value.clone())).collect();
-        let is_long = self.game.players.len() > 2 && Real::joint_degree(mix.iter().map(|(_, p)| p)) > 16;
+        let is_long = self.game.players.len() > 2 && Real::are_far_apart(mix.iter().map(|(_, p)| p));
         Ok(is_long && self.all()?.mixed.as_ref().is_some_and(|mixed| mixed.strategies[player].contains(&mix)))
     }
 

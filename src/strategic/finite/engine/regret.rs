@@ -15,8 +15,6 @@ use crate::limits::{Budget, Stop};
 use crate::linalg::clear_denominators;
 use crate::num::{self, Int, Rational};
 
-const MAX_JOINT_DEGREE: usize = 256;
-
 /// The actions that a player uses, in order, each with its probability.
 pub type Mix = Vec<(usize, Real)>;
 
@@ -32,7 +30,7 @@ pub fn mix_of(probabilities: &[Real]) -> Mix {
 /// Whether exact arithmetic among these probabilities is out of reach, as when each is a root of its own long
 /// polynomial.
 pub fn is_unwieldy(profile: &[Mix]) -> bool {
-    Real::joint_degree(profile.iter().flatten().map(|(_, probability)| probability)) > MAX_JOINT_DEGREE
+    Real::are_far_apart(profile.iter().flatten().map(|(_, probability)| probability))
 }
 
 /// The profile with each probability within `2^-bits`.

@@ -18,6 +18,9 @@ const MAX_DEPTH: usize = 240;
 /// The most profiles in a support whose linear programs are quick.
 const MAX_PROFILES: usize = 1024;
 
+/// A gain this small beside its player's range of payoffs is scaled on its own, so that it keeps its digits.
+const FAINT: f64 = 1e-3;
+
 /// Each player's payoffs, moved and scaled to lie from 0 to 1.
 pub struct Sieve<'a> {
     tables: &'a Tables<'a>,
@@ -79,10 +82,20 @@ impl<'a> Sieve<'a> {
             let row = |action: usize| &self.payoffs[player][self.tables.shift(player, action)..];
             for action in (0..self.tables.shape[player]).filter(|&action| action != own[0]) {
                 let (other, first) = (row(action), row(own[0]));
-                let values = cells.iter().map(|&cell| other[cell] - first[cell]).collect();
+                let mut values = Vec::from_iter(cells.iter().map(|&cell| other[cell] - first[cell]));
+                if values.iter().all(|value| value.abs() < FAINT) {
+                    let exact = |action| self.tables.row(player, action, &cells);
+                    values = magnified(exact(action).zip(exact(own[0])).map(|(a, b)| a - b).collect());
+                }
                 gains.push(Gain { player, values, tight: own.contains(&action) });
             }
         }
         gains
     }
+}
+
+/// Scaled so that the largest in size is 1.
+fn magnified(values: Vec<Rational>) -> Vec<f64> {
+    let largest = values.iter().map(Signed::abs).max().filter(Signed::is_positive);
+    values.iter().map(|value| largest.as_ref().map_or(0.0, |largest| to_f64(&(value / largest)))).collect()
 }

@@ -41,7 +41,7 @@ impl<'a> Tables<'a> {
     }
 
     /// The payoffs from an action against the others' profiles in `cells`.
-    fn row<'c>(
+    pub fn row<'c>(
         &self,
         player: usize,
         action: usize,

@@ -1,6 +1,6 @@
 use super::symmetric::SymmetricMixture;
 use super::*;
-use crate::num::{integer, ratio};
+use crate::num::{integer, ratio, words};
 use crate::strategic::finite::engine::{profile_at, profile_index};
 
 struct Sample {
@@ -45,7 +45,7 @@ impl Sample {
         let found = equilibria(&self.shape, &self.payoffs, &Budget::default());
         assert!(found.undecided.is_empty() && found.stop.is_none(), "{:?} {:?}", found.undecided, self.payoffs);
         let listed = found.points.iter().map(|point| &point.profile).chain(found.continua.iter().map(|c| &c.example));
-        let listed = listed.filter(|profile| Real::joint_degree(profile.iter().flatten()) <= 16);
+        let listed = listed.filter(|profile| !Real::are_far_apart(profile.iter().flatten()));
         listed.for_each(|profile| assert!(self.is_equilibrium(profile), "{profile:?}"));
         found
     }
@@ -156,6 +156,17 @@ fn floats_and_primes_agree_with_exact_elimination() {
         let quick = equilibria(shape, &payoffs, &budget);
         assert_eq!((quick.points, quick.continua.len()), (plain.found.points, plain.found.continua.len()));
     }
+}
+
+#[test]
+fn a_large_constant_or_a_ruinous_action_changes_no_equilibrium() {
+    let game = near_uniform(&[2; 5], &mut fastrand::Rng::with_seed(6));
+    let changed = Sample::new(&[3, 2, 2, 2, 2], |player, profile| match profile[0] {
+        2 => -1_000_000_000_000_000,
+        _ => 10_000_000_000_000 + words(&game.payoffs[player][profile_index(&game.shape, profile)]).unwrap().0,
+    });
+    let [plain, changed] = [game, changed].map(|game| game.solve().points);
+    assert!(plain.iter().map(|point| &point.profile[1..]).eq(changed.iter().map(|point| &point.profile[1..])));
 }
 
 #[test]
