@@ -12,7 +12,7 @@ use crate::formula::{Text, Value, plain};
 use crate::input::labels::from_label;
 use crate::input::toml::{Data, Item};
 use crate::marking::{self, Written, opened};
-use crate::num::Rational;
+use crate::num::{Rational, integer};
 use crate::strategic::claims::{entries, string};
 
 /// A number as it was written. The exact one may be as far as `slack` from it.
@@ -288,7 +288,12 @@ impl Reader<'_> {
             let ends = match (self.belief_range(item).filter(|_| is_open), &entries(item)[..]) {
                 (Some(ends), _) => ends.map(of_first),
                 (_, parts) if parts.len() == cases.len() && !matches!(item.data, Data::Table(_)) => {
-                    twice(parts.iter().map(|part| self.number(part)).collect::<Result<_>>()?)
+                    match &parts.iter().map(|part| self.number(part)).collect::<Result<Lottery>>()?[..] {
+                        [low, high] if is_interval(&low.value, &high.value) => {
+                            [low.clone(), high.clone()].map(of_first)
+                        }
+                        lottery => twice(lottery.to_vec()),
+                    }
                 }
                 // A lone number is the belief in the first of two histories.
                 (_, [only]) if cases.len() == 2 && self.number(only).is_ok() => twice(of_first(self.number(only)?)),
@@ -302,4 +307,10 @@ impl Reader<'_> {
         }
         Ok(beliefs)
     }
+}
+
+/// Whether two numbers can only be the ends of a range, as `[0, 2/3]` is: they share just one end with `[0, 1]`.
+fn is_interval(low: &Value, high: &Value) -> bool {
+    let is_inside = |end: &Value| end.to_rational().is_none_or(|x| x > integer(0) && x < integer(1));
+    (amount::is_zero(low) && is_inside(high)) || (*high == amount::ONE && is_inside(low))
 }

@@ -67,6 +67,8 @@ fn every_belief_in_a_range_must_support_the_profile() {
         ("q <= 3/5", "wrong"),
         (">= 1/2", "wrong"),
         ("any", "wrong"),
+        ("[0, 1/3]", "correct"),
+        ("[1/3, 1]", "wrong"),
     ] {
         let claim = format!("perfect_bayesian = {{ profile = ['BB', 'LD'], beliefs = {{ Quiche = '{range}' }} }}");
         assert_eq!(verdict("beer-quiche", &claim).0, wanted, "{range}");
