@@ -90,10 +90,11 @@ fn runaway_formulas_reach_a_limit() {
 
 #[test]
 fn long_lists_are_limited_in_total() {
+    // The fraction keeps the formula off the machine-word path, which holds one list at a time.
     let total: Vec<_> = (0..20).map(|k| format!("len(reversed(z{k}))")).collect();
     for (section, first) in [("parameters", "1"), ("let", "me + 1")] {
         let definitions: String = (0..20).map(|k| format!("z{k} = '{first}..2000'\n")).collect();
-        let game = format!("actions = [0]\npayoff = '{}'\n[{section}]\n{definitions}", total.join(" + "));
+        let game = format!("actions = [0]\npayoff = '1/2 + {}'\n[{section}]\n{definitions}", total.join(" + "));
         assert_eq!(run(&["solve", "-"], &game).code, 0);
         let limited = run(&["solve", "-", "--limit", "list=2000"], &game);
         assert!(limited.code == 3 && limited.stderr.contains("too large together"), "{limited:?}");
