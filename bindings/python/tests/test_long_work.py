@@ -3,6 +3,7 @@
 import _thread
 import multiprocessing
 import os
+import signal
 import threading
 
 import nashmex
@@ -21,6 +22,15 @@ def test_a_time_limit_gives_a_result_that_says_it_is_incomplete():
     assert not result.complete and "Incomplete" in str(result) and not result.to_pandas().attrs["complete"]
 
 
+@pytest.fixture
+def ctrl_c():
+    # A job started in the background inherits an ignored SIGINT, and Python leaves it so.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
+@pytest.mark.usefixtures("ctrl_c")
 def test_another_thread_can_run_and_interrupt():
     # The timer could not fire if the solver held the interpreter's lock.
     threading.Timer(0.3, _thread.interrupt_main).start()
