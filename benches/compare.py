@@ -100,7 +100,7 @@ GROWTH = [
     ("pure equilibria, 7 players with 8 to 11 actions", oligopoly(8), oligopoly(11)),
     ("all equilibria, 100 to 316 coins", coins(100), coins(316)),
     ("all equilibria, 4 x 4 x 4 to 5 x 5 x 5", many_players(4, 4, 4), many_players(5, 5, 5)),
-    ("backward induction, 10^6 to 10^7 leaves", turns(6), turns(7)),
+    ("backward induction, 10^5 to 10^6 leaves", turns(5), turns(6)),
     ("one equilibrium, poker with 30 to 95 cards", poker(30), poker(95)),
     ("Domineering 4 x 5 to 5 x 5", domineering(4, 5), domineering(5, 5)),
     ("subtract a square, 10^5 to 10^6", squares(10**5), squares(10**6)),
