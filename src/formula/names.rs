@@ -130,6 +130,9 @@ impl Scope {
             "others" | "everyone" if self.equals.is_some() => {
                 Error::unsupported(format!("with n players, `{name}` may stand only in `sum`, `mean`, `min` or `max`"))
             }
+            _ if self.equals_stem() == Some(name) => error.with_help(format!(
+                "with n players, write `me` for a player's own action, and `sum({name})` for the total"
+            )),
             _ if let Some(advice) = self.subscript_advice(name) => error.with_help(advice),
             _ if name.contains('_') && is_known(&name.replace('_', "")) => {
                 error.with_help(format!("this game spells it `{}`", name.replace('_', "")))
@@ -152,7 +155,7 @@ impl Scope {
             _ => match (halves.find(|&(a, b)| is_known(a) && is_known(b)), diagnostic::closest(name, names)) {
                 (Some((a, b)), _) => error.with_help(format!("for a product, write `{a} * {b}`")),
                 (_, Some(likely)) => error.with_help(format!("did you mean `{likely}`?")),
-                _ if self.inputs.is_empty() || self.inputs.len() > 6 => {
+                _ if self.inputs.is_empty() || self.inputs.len() > 6 || self.equals.is_some() => {
                     error.with_help(format!("define it under [parameters] or list it in `symbols`, or write '{name}' for a label"))
                 }
                 _ => error.with_help(format!(

@@ -70,6 +70,8 @@ pub struct Scope {
     pub(super) player: Option<usize>,
     /// The number of players, where the second input is the action of all the others.
     pub(super) equals: Option<Value>,
+    /// The file's own name for those players' actions, which stands for `everyone`.
+    pub(super) equals_stem: Option<String>,
     pub(super) is_on_paper: bool,
     /// The items of the long constant lists that compiled formulas keep.
     pub(super) folded: Arc<AtomicUsize>,
@@ -148,10 +150,14 @@ impl Scope {
     }
 
     /// Makes the inputs one player's action, `me`, and the action that each of the others takes.
-    pub fn against_equals(&self, players: Value) -> Scope {
+    pub fn against_equals(&self, players: Value, stem: Option<String>) -> Scope {
         // The spaces keep formulas from naming these inputs.
         let scope = self.with_inputs(&["own action", "common action"]);
-        Scope { equals: Some(players), ..scope }
+        Scope { equals: Some(players), equals_stem: stem, ..scope }
+    }
+
+    pub fn equals_stem(&self) -> Option<&str> {
+        self.equals_stem.as_deref()
     }
 
     /// Also reads names as an answer may spell them: `beta` for `β`, and `q_1` for `q1`.

@@ -47,6 +47,8 @@ pub struct GradedSheet {
 #[derive(Debug, Clone)]
 pub struct Mark {
     pub claim: String,
+    /// As it was written, if it could be told from the rest of the sheet.
+    pub answer: Option<String>,
     pub outcome: Attempt,
     pub score: Rational,
     pub points: Rational,
@@ -160,6 +162,7 @@ impl Assignment {
         let mut mark = |place: usize, (question, ask): (usize, &Ask)| {
             let name = ask.claim.name;
             let answer = submission.answer(place, name, ask.terms.player.is_some());
+            let written = answer.as_ref().and_then(|item| Some(item.as_ref().ok()?.span.text().to_owned()));
             let judged = answer.map(|item| {
                 let item = item?;
                 let no_id =
@@ -183,7 +186,7 @@ impl Assignment {
                 Some(Err(error)) => (Rational::zero(), Attempt::Malformed(error_line(&error))),
                 None => (Rational::zero(), Attempt::Missing),
             };
-            Mark { claim: name.into(), outcome, score, points: ask.points.clone() }
+            Mark { claim: name.into(), answer: written, outcome, score, points: ask.points.clone() }
         };
         let problems = self.problems.iter().enumerate();
         GradedSheet {

@@ -215,6 +215,27 @@ fn equilibria_agree_with_a_numerical_search() {
 const FIRMS: &str = "symbols = ['n']\nplayers = 'n'\ninterval = '[0, inf)'\npayoff = 'me*(1 - sum(everyone))'";
 
 #[test]
+fn a_best_response_is_not_judged_where_every_profile_is_left_out() {
+    let commons = "symbols = ['K']\nassume = ['K > 0']\ninterval = '[0, K]'\npayoff = 'ln(me) + ln(K - x1 - x2)'";
+    let gifts = "interval = '[0, 12]'\npayoff = '2*ln(12 - me) + ln(x1 + x2)'";
+    for (game, formula, expected) in [
+        (commons, "(K - x2)/2", "correct"),
+        (commons, "(K - x2)/3", "wrong"),
+        (gifts, "max(0, 4 - 2x2/3)", "correct"),
+        (gifts, "4 - 2x2/3", "wrong"),
+    ] {
+        assert_eq!(verdict(game, &format!("best_response = x1 = {formula}"), &[]), expected, "{formula}");
+    }
+}
+
+#[test]
+fn any_number_of_players_may_share_a_variable() {
+    let game = format!("variable = 'q'\n{}", FIRMS.replace("everyone", "q"));
+    assert_eq!(verdict(&game, "equilibrium = q = 1/(n + 1)", &[]), "correct");
+    assert_eq!(verdict(&game, "equilibrium = q_i = 1/n", &[]), "wrong");
+}
+
+#[test]
 fn answers_for_any_number_of_players_are_judged() {
     for (claim, expected) in [
         ("equilibrium = '1/(n + 1)'", "correct"),

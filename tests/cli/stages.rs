@@ -134,6 +134,20 @@ fn a_path_must_hold_for_all_values_of_the_symbols() {
 }
 
 #[test]
+fn a_path_may_group_a_stage_or_give_a_reply() {
+    let game = "order = [1, [2, 3]]\nplayers = 3\ninterval = '[0, 12]'\npayoff = 'me*(12 - sum(everyone))'";
+    for (path, verdict) in [
+        ("x1 = 6, x2 = x3 = 2", "correct"),
+        ("x1 = 6, x2 = x3 = 3", "wrong"),
+        ("6, (2, 2)", "correct"),
+        ("x1 = 6, x2 = (12 - x1)/3, x3 = x2", "correct"),
+        ("x1 = 3, x2 = x3 = (12 - x1)/3", "wrong"),
+    ] {
+        assert_eq!(claim(game, &format!("path = {path}"))["verdict"], verdict, "{path}");
+    }
+}
+
+#[test]
 fn each_type_has_its_own_action() {
     let game = include_str!("../../games/cournot-cost-types.toml");
     assert_eq!(profiles(game), json!([["14/3", "20/3", "11/3"]]));

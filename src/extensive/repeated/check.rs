@@ -24,6 +24,9 @@ pub enum Topic {
 const TABLE: &[(Topic, Claim)] =
     &[(Topic::Discount, Claim { name: "discount", terms: &[], pattern: |_| quoted("...") })];
 
+const NO_PLAN: &str = "`discount` is about a plan, and this game has no [[phase]] tables; \
+    `nashmex example limited-punishment` shows one";
+
 pub struct PlanJudge<'a> {
     game: &'a Game,
     /// The run's own budget, which pays for solving the game.
@@ -48,7 +51,7 @@ impl<'a> PlanJudge<'a> {
     fn solved(&self) -> Result<&Solved> {
         once(&self.solved, || {
             if self.game.phases.is_empty() {
-                return Err(Error::unsupported("`discount` is about a plan, and this game has no [[phase]] tables"));
+                return Err(Error::unsupported(NO_PLAN));
             }
             let stakes = Stakes::new(self.game, &self.budget)?;
             let worths = stakes.worth(&self.game.phases, &RatFn::var(self.game.free))?;
@@ -173,7 +176,7 @@ impl Examiner for PlanJudge<'_> {
 
     fn vet_question(&self, _: Topic, _: &Terms, _: &Budget) -> Result<()> {
         if self.game.phases.is_empty() {
-            return Err(Error::input("`discount` is about a plan, and this game has no [[phase]] tables"));
+            return Err(Error::input(NO_PLAN));
         }
         Ok(())
     }

@@ -83,8 +83,8 @@ impl Resolver<'_> {
         let is_aggregate = matches!(function, Builtin::Sum | Builtin::Mean | Builtin::Min | Builtin::Max);
         self.equals = match name.as_str() {
             _ if !is_aggregate || self.local(name).is_some() || self.scope.lookup(name).is_some() => return Ok(None),
-            "others" => Some(("others", vec![1])),
-            "everyone" => Some(("everyone", vec![0, 1])),
+            "others" => Some((name.clone(), vec![1])),
+            _ if name == "everyone" || self.scope.equals_stem() == Some(name) => Some((name.clone(), vec![0, 1])),
             _ => return Ok(None),
         };
         let items = self.node(list)?;

@@ -49,7 +49,7 @@ struct Resolver<'a> {
     /// The functions that call themselves.
     recursive: FxHashMap<&'a str, Arc<OnceLock<Callee>>>,
     /// The list that stands for the others, or for everyone, inside a `sum` over n players.
-    equals: Option<(&'static str, Vec<usize>)>,
+    equals: Option<(String, Vec<usize>)>,
     needs: Needs,
     depth: usize,
     deepest: usize,

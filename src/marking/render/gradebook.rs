@@ -6,6 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::checked::verdict;
 use crate::document::{Align, Csv, Document, Inline, Line, Render, Table, code, prose, strong, write_json};
+use crate::marking::sheet::clipped;
 use crate::marking::{Attempt, Gradebook, GradedSheet, Mark, Verdict, points_text};
 use crate::num::{self, Rational};
 
@@ -117,7 +118,10 @@ impl Gradebook {
     /// What on a sheet needs a teacher's eye.
     pub(super) fn flags(&self, sheet: &GradedSheet) -> Vec<String> {
         let malformed = sheet.marks.iter().flatten().filter_map(|mark| match &mark.outcome {
-            Attempt::Malformed(error) => Some(error.clone()),
+            Attempt::Malformed(error) => Some(match mark.answer.as_deref().filter(|it| !it.is_empty()) {
+                Some(answer) => format!("{error} (the answer was `{}`)", clipped(&answer.replace('\n', "; "), 120)),
+                None => error.clone(),
+            }),
             _ => None,
         });
         let doubtful = sheet.judged().filter_map(|(problem, judged)| {

@@ -131,7 +131,8 @@ impl Cast {
     pub fn is_stem(&self, written: &str) -> bool {
         let wanted = bare(written);
         let fits = |stem: &str| wanted == stem || wanted.strip_suffix('i') == Some(stem);
-        self.variables.iter().all(|variable| fits(bare(variable).trim_end_matches(|c: char| c.is_ascii_digit())))
+        self.scope.equals_stem().is_some_and(fits)
+            || self.variables.iter().all(|variable| fits(bare(variable).trim_end_matches(|c: char| c.is_ascii_digit())))
     }
 
     fn numbered(&self, digits: &str) -> Option<usize> {

@@ -10,7 +10,7 @@ use crate::diagnostic::{Error, Result, Span};
 use crate::formula::Text;
 use crate::input::toml::{Data, Item, Table};
 use crate::marking::paper::{self, opened, to_toml};
-use crate::marking::{Terms, quoted, read_player};
+use crate::marking::{Finding, Terms, quoted, read_player};
 use crate::strategic::finite::engine::dominance::Dominance;
 
 /// What one claim says.
@@ -50,12 +50,14 @@ pub enum Quantity {
 }
 
 /// For the player, from 0, `action` dominates `over`: always, or exactly `when` a condition holds.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Domination {
     pub player: usize,
     pub action: Item,
     pub over: Item,
     pub strict: bool,
+    /// The words say neither "strictly" nor "weakly", and books differ on which that means.
+    is_vague: bool,
     pub when: Option<Text>,
 }
 
@@ -133,6 +135,18 @@ impl Quantity {
 }
 
 impl Domination {
+    /// Refers a vague claim to the teacher if it holds only in the weak sense.
+    pub fn judged_by(&self, mut judge: impl FnMut(&Domination) -> Result<Finding>) -> Result<Finding> {
+        let finding = judge(self)?;
+        let holds = |finding: &Finding| finding.verdict.passes(false);
+        let weak = Domination { strict: false, ..self.clone() };
+        if self.is_vague && !holds(&finding) && judge(&weak).is_ok_and(|finding| holds(&finding)) {
+            let finding = finding.noting("It holds weakly; say \"weakly dominates\" if that is meant.");
+            return Ok(Finding { is_unclear: true, ..finding });
+        }
+        Ok(finding)
+    }
+
     fn read(item: &Item, cast: &Cast, asked: Option<usize>) -> Result<Domination> {
         if let Some(domination) = Domination::in_words(&paper::source(item), cast, asked) {
             return domination;
@@ -152,6 +166,7 @@ impl Domination {
             action: table.require("action")?.clone(),
             over: table.require("over")?.clone(),
             strict,
+            is_vague: false,
             when: when(&table)?,
         })
     }
@@ -186,6 +201,7 @@ impl Domination {
                 action: paper::read(&sides[0])?,
                 over: paper::read(&sides[1])?,
                 strict,
+                is_vague: paper::split_once(span, &["weakly", "strictly"]).is_none(),
                 when: when.map(|when| condition_text(&paper::leaf(&when))).transpose()?,
             })
         };

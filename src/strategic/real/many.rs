@@ -3,7 +3,7 @@
 use crate::algebra::{RatFn, Var};
 use crate::diagnostic::{Error, Result, Span};
 use crate::document::{Render, svg};
-use crate::formula::{Formula, Scope, Symbols, Text, Value};
+use crate::formula::{self, Formula, Scope, Symbols, Text, Value};
 use crate::input::COMMON_KEYS;
 use crate::input::toml::Table;
 use crate::kind::{Kind, SolveOptions, Solved};
@@ -48,7 +48,8 @@ impl ManyPlayers {
         let interval = actions::interval(item, scope)?;
         let common =
             ["y", "z", "common"].into_iter().find(|name| scope.definition_of(name).is_none()).unwrap_or("others");
-        let scope = scope.against_equals(RatFn::var(count).into());
+        let stem = root.get("variable").map(|item| formula::name(item.as_text()?)).transpose()?;
+        let scope = scope.against_equals(RatFn::var(count).into(), stem);
         let payoff = scope.compile(&root.require("payoff")?.as_formula()?)?;
         // An answer may name the others' action, though the payoff may not.
         let scope = scope.with_inputs(&["me", common]);

@@ -176,6 +176,28 @@ fn a_zero_is_listed_if_words_were_dropped_to_reach_it() {
 }
 
 #[test]
+fn a_zero_is_listed_if_another_usage_would_pass() {
+    let weak = "matrix = '''\n  L R\nT 1,0 0,0\nM 1,0 1,0\n'''";
+    let contest = "order = [1, 2]\ninterval = '[0, inf)'\npayoff = '4*me/(x1 + x2) - me'";
+    let offer = "order = [1, 2]\npayoff = 'x1'\n[[player]]\ninterval = '[0, 1]'\n[[player]]\nactions = ['A', 'R']";
+    for (game, claim, words) in [
+        (weak, "dominates = M dominates T", "It holds weakly"),
+        (contest, "path = (1, 1)", "as textbooks assume"),
+        (offer, "path = (1, Accept)", "must be A or R"),
+        (weak, "dominates = M beats T", "the answer was `M beats T`"),
+    ] {
+        let asked = claim.split(' ').next().unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let assignment = format!("format = 1\n[[problem]]\nname = 'one'\ngame = 'game.toml'\nask.{asked} = 1");
+        for (name, text) in [("game.toml", game), ("set.toml", &assignment), ("a.txt", &format!("[one]\n{claim}"))] {
+            fs::write(folder.path().join(name), text).unwrap();
+        }
+        let outcome = run_in(folder.path(), &["grade", "set.toml", "a.txt", "--format", "json"], b"");
+        assert!(outcome.json()["sheets"][0]["to_look_at"].to_string().contains(words), "{}", outcome.stdout);
+    }
+}
+
+#[test]
 fn a_blank_sheet_tabulates_cases_and_keeps_back_the_games_name() {
     let assignment = "format = 1\n[[problem]]\nname = 'prices'\nexample = 'bertrand'\nask.equilibrium = 1";
     let blank = grade(assignment, &[], &["--blank"]).stdout;

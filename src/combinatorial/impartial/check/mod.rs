@@ -1,6 +1,7 @@
 //! Claims about impartial games.
 
 mod answers;
+mod instructions;
 mod lists;
 mod moves;
 mod period;

@@ -4,7 +4,6 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::ImpartialJudge;
-use crate::combinatorial::claims::typed_text;
 use crate::combinatorial::impartial::engine::{Component, Move, Outcome, Rules};
 use crate::combinatorial::impartial::report::words;
 use crate::combinatorial::rulesets::{Shape, vertex};
@@ -15,15 +14,55 @@ use crate::limits::Budget;
 use crate::marking::Finding;
 use crate::sort::Sort;
 
-/// The most moves of one component that are put into words, to find one that a student has described.
-const WORDED_MOVES: usize = 2000;
+/// A move, or why what was claimed is none.
+type Reading = std::result::Result<Move, String>;
 
 impl ImpartialJudge<'_> {
     pub(super) fn judge_move(&self, item: &Item, budget: &Budget) -> Result<Finding> {
-        let reading = match self.read_positions(item, budget) {
-            Ok(positions) => self.find_move(&positions, budget)?,
-            Err(error) => Ok(self.find_instruction(item, budget).ok_or(error)?),
-        };
+        let mut readings = self.read_moves(item, budget);
+        if !readings.as_ref().is_ok_and(|readings| readings.iter().all(Reading::is_ok)) {
+            readings = self.alternatives(item, budget).map_or(readings, Ok);
+        }
+        let readings = readings?;
+        let findings: Vec<Finding> = readings.iter().map(|it| self.judge_reading(it, budget)).try_collect()?;
+        let finding = Finding::worst(findings).ok_or_else(|| item.expected("a move"))?;
+        if finding.verdict.passes(false) {
+            let count = readings.len();
+            return Ok(if count > 1 {
+                Finding::correct(format!("All {count} moves are legal and win."))
+            } else {
+                finding
+            });
+        }
+        if let Some((chosen, meaning)) = self.second_meaning(item, budget)
+            && self.judge_reading(&Ok(chosen), budget)?.verdict.passes(false)
+        {
+            return Ok(Finding { is_unclear: true, ..finding.noting(format!("But if {meaning}, the move wins.")) });
+        }
+        // Too few numbers may be a heap and what is taken from it.
+        Ok(Finding { is_unclear: readings.iter().any(Reading::is_err) && self.is_short(item, budget), ..finding })
+    }
+
+    fn read_moves(&self, item: &Item, budget: &Budget) -> Result<Vec<Reading>> {
+        match self.read_positions(item, budget) {
+            Ok(positions) => Ok(vec![self.find_move(&positions, budget)?]),
+            Err(error) => Ok(self.described(item, budget).ok_or(error)?.into_iter().map(Ok).collect()),
+        }
+    }
+
+    /// The entries of a list as different moves, if some are legal.
+    fn alternatives(&self, item: &Item, budget: &Budget) -> Option<Vec<Reading>> {
+        let Data::Array(entries) = &item.data else { return None };
+        let read = |entry| self.read_moves(entry, budget).ok().filter(|_| !self.is_short(entry, budget));
+        let readings = entries.iter().map(read).collect::<Option<Vec<_>>>()?.concat();
+        (readings.iter().any(Reading::is_ok) && readings.iter().flatten().all_unique()).then_some(readings)
+    }
+
+    fn is_short(&self, item: &Item, budget: &Budget) -> bool {
+        self.read_positions(item, budget).is_ok_and(|positions| positions.len() < self.written(&self.start).len())
+    }
+
+    fn judge_reading(&self, reading: &Reading, budget: &Budget) -> Result<Finding> {
         let chosen = match reading {
             Ok(chosen) => chosen,
             Err(why) => {
@@ -58,28 +97,8 @@ impl ImpartialJudge<'_> {
         })
     }
 
-    /// A move in the words of `solve`, which may stop before "leaving" if that leaves no doubt.
-    fn find_instruction(&self, item: &Item, budget: &Budget) -> Option<Move> {
-        let tidy = |text: &str| text.to_lowercase().split([' ', ',', '.']).filter(|word| !word.is_empty()).join(" ");
-        let typed = tidy(typed_text(item).as_str());
-        let glance = Self::glance(budget);
-        let mut moves = Vec::new();
-        self.solver().winning_moves(&self.start, WORDED_MOVES, &mut moves, &glance).ok();
-        let options = |(index, it): (usize, &Component)| {
-            let options = self.game.rules(it).moves(&it.position, &glance).into_iter().flatten();
-            options.take(WORDED_MOVES).map(|option| Move::new(index, &option)).collect_vec()
-        };
-        let legal = self.start.iter().enumerate().flat_map(options);
-        let fits = |chosen: &Move| {
-            let words = tidy(&words::instruction(self.game, &self.start, chosen));
-            words == typed || words.split(" leaving ").next() == Some(&typed)
-        };
-        let tried = moves.into_iter().chain(legal).take_while(|_| glance.spend(300).is_ok());
-        tried.filter(fits).unique().exactly_one().ok()
-    }
-
     /// The claimed positions, in the form of `Rules::written`.
-    fn read_positions(&self, item: &Item, budget: &Budget) -> Result<Vec<Value>> {
+    pub(super) fn read_positions(&self, item: &Item, budget: &Budget) -> Result<Vec<Value>> {
         let items = item.one_or_many();
         let scope = self.game.scope.with_budget(budget);
         let mut positions = Vec::new();
@@ -106,7 +125,7 @@ impl ImpartialJudge<'_> {
     }
 
     /// The move that leaves `claimed`, or why there is none.
-    fn find_move(&self, claimed: &[Value], budget: &Budget) -> Result<std::result::Result<Move, String>> {
+    pub(super) fn find_move(&self, claimed: &[Value], budget: &Budget) -> Result<Reading> {
         let mut refusal = None;
         let mut tried = FxHashSet::default();
         for (index, component) in self.start.iter().enumerate() {

@@ -67,6 +67,44 @@ fn model_answers_pass_and_changed_ones_do_not() {
 }
 
 #[test]
+fn moves_may_be_described_or_listed() {
+    let verdict = |text: &str, answer: &str| {
+        let (game, budget) = (game(text), Budget::default());
+        let item = crate::marking::paper::read(&Span::whole("sheet", answer)).unwrap();
+        let finding = ImpartialJudge::new(&game, &budget).judge("move", &item, &Terms::default(), &budget).ok()?;
+        Some((finding.verdict, finding.is_unclear))
+    };
+    let odd = "rules = 'nim'\nheaps = [3, 5, 7]";
+    let (right, wrong, unclear) = (Some((Correct, false)), Some((Wrong, false)), Some((Wrong, true)));
+    for (text, answer, expected) in [
+        (odd, "(3, 5, 6), (3, 4, 7), (2, 5, 7)", right),
+        (odd, "(3, 5, 6), (3, 3, 7)", wrong),
+        (odd, "(3, 5, 6), (2, 4, 7)", wrong),
+        (odd, "7 -> 6", right),
+        (odd, "7 -> 6, 5 -> 4", right),
+        (odd, "7 -> 5", wrong),
+        (odd, "6 -> 5", None),
+        (odd, "(3, 5, 7) -> (2, 5, 7)", right),
+        (odd, "(3, 5, 8) -> (2, 5, 7)", None),
+        (odd, "Remove one stone from the pile with 5.", right),
+        (odd, "take 1 from heap 7", right),
+        (odd, "reduce the second heap to 4", right),
+        (odd, "take 1 from the heap of 7, leaving 5", None),
+        (odd, "take 1 from any heap", right),
+        (odd, "5 - 1", unclear),
+        (NIM, "take 1 from any heap", wrong),
+        (NIM, "take all from the 2-heap", wrong),
+        (NIM, "take 1 from heap 2", unclear),
+        (BASH, "1", unclear),
+        (BASH, "2", wrong),
+        (KAYLES, "11 -> 3, 7", right),
+        (GRAPH, "a -> c", right),
+    ] {
+        assert_eq!(verdict(text, answer), expected, "{answer}");
+    }
+}
+
+#[test]
 fn moves_are_judged_by_meaning() {
     assert_findings(
         NIM,

@@ -41,6 +41,7 @@ pub struct StagesJudge<'a> {
     /// The run's own budget, which pays for solving the game.
     budget: Budget,
     solved: OnceLock<Result<Induction<'a>>>,
+    avoiding_borders: OnceLock<Result<Option<Induction<'a>>>>,
 }
 
 /// A solved game under one sheet's budget.
@@ -54,7 +55,7 @@ struct Examination<'a, 's> {
 
 impl<'a> StagesJudge<'a> {
     pub fn new(game: &'a Game, budget: &Budget) -> Self {
-        StagesJudge { game, budget: budget.clone(), solved: OnceLock::new() }
+        StagesJudge { game, budget: budget.clone(), solved: OnceLock::new(), avoiding_borders: OnceLock::new() }
     }
 
     fn examination(&self, budget: &Budget) -> Result<Examination<'a, '_>> {
@@ -62,12 +63,24 @@ impl<'a> StagesJudge<'a> {
             let mut induction = Induction::new(self.game, &self.budget)?;
             induction.solve().map(|()| induction)
         })?;
-        let scope = self.game.scope.with_inputs(&[""; 0]).with_budget(budget).on_paper();
-        Ok(Examination { solved, own: solved.fork(budget), scope })
+        Ok(Examination::new(solved, budget))
     }
 }
 
-impl Examination<'_, '_> {
+impl<'a, 's> Examination<'a, 's> {
+    fn new(solved: &'s Induction<'a>, budget: &Budget) -> Self {
+        let scope = solved.game.scope.with_inputs(&[""; 0]).with_budget(budget).on_paper();
+        Examination { solved, own: solved.fork(budget), scope }
+    }
+
+    fn judge(&self, topic: Topic, item: &Item, terms: &Terms) -> Result<Finding> {
+        match topic {
+            Topic::Path => self.path(item),
+            Topic::Payoffs => self.payoffs(item),
+            Topic::Values => self.values(item, terms),
+        }
+    }
+
     fn space(&self) -> &Space {
         &self.own.space
     }
@@ -89,11 +102,15 @@ impl Examiner for StagesJudge<'_> {
     fn examine(&self, topic: Topic, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
         let examination = self.examination(budget)?;
         let item = &opened(item);
-        match topic {
-            Topic::Path => examination.path(item),
-            Topic::Payoffs => examination.payoffs(item),
-            Topic::Values => examination.values(item, terms),
+        let finding = examination.judge(topic, item, terms)?;
+        if let Some(lenient) = once(&self.avoiding_borders, || examination.solved.avoiding_borders())?
+            && Examination::new(lenient, budget).judge(topic, item, terms)?.verdict.passes(false)
+        {
+            let note =
+                "But this is the outcome if play keeps to subgames that have an equilibrium, as textbooks assume.";
+            return Ok(Finding { is_unclear: true, ..finding.noting(note) });
         }
+        Ok(finding)
     }
 
     fn model_answer(&self, topic: Topic, terms: &Terms, budget: &Budget) -> Result<Option<String>> {

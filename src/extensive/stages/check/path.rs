@@ -9,7 +9,7 @@ use crate::document::{Line, typed};
 use crate::extensive::stages::engine::{Choices, Entry, Piece, Variable, graph};
 use crate::extensive::stages::render::setting;
 use crate::extensive::stages::report::literal;
-use crate::formula::{Text, Value};
+use crate::formula::{Scope, Text, Value};
 use crate::input::labels::from_label;
 use crate::input::toml::{Data, Item};
 use crate::marking::{Finding, Written, number, quoted, sentence};
@@ -17,6 +17,9 @@ use crate::region::{Case, Path, Region};
 use crate::sort::Sort;
 use crate::strategic::claims::phrases::with_symbols;
 use crate::strategic::claims::sample;
+
+/// The most actions that a reason lists.
+const NAMED_CHOICES: usize = 10;
 
 /// One entry of a claimed path, with the place of its variable if the sheet names that.
 struct Step {
@@ -38,7 +41,8 @@ impl Examination<'_, '_> {
                 let finding = match value {
                     Err(reason) => {
                         let reason = with_symbols(space, &sample(space, &region)?, reason);
-                        Finding::wrong(reason, "This is not a way to play the game. List each action taken, in order.")
+                        let hint = "This is not a way to play the game. List each action taken, in order.";
+                        Finding { is_unclear: true, ..Finding::wrong(reason, hint) }
                     }
                     Ok(entries) => {
                         let claimed = graph(game, Case { region, value: entries }, 0);
@@ -64,16 +68,25 @@ impl Examination<'_, '_> {
                 steps.push(Step { place: Some(place_of(name.as_str()).ok_or_else(unknown)?), item: item.clone() });
             }
         } else {
-            for item in item.one_or_many() {
-                let named = item.as_text().ok().and_then(|text| {
-                    let (name, value) = text.as_str().split_once('=')?;
-                    let value = text.slice(text.as_str().len() - value.trim_start().len()..text.as_str().len());
-                    Some(Step {
-                        place: Some(place_of(name)?),
-                        item: Item { span: item.span.clone(), data: Data::String(value) },
-                    })
-                });
-                steps.push(named.unwrap_or_else(|| Step { place: None, item: item.clone() }));
+            let items = item.one_or_many().iter().flat_map(|item| self.by_stage(item));
+            steps.extend(items.map(|item| Step { place: None, item: item.clone() }));
+        }
+        // `p1 = p2 = 1` gives both.
+        let named = |item: &Item| {
+            let text = item.as_text().ok()?;
+            let (name, value) = text.as_str().split_once('=')?;
+            let value = text.slice(text.as_str().len() - value.trim_start().len()..text.as_str().len());
+            Some((place_of(name)?, Item { span: item.span.clone(), data: Data::String(value) }))
+        };
+        for Step { place, mut item } in std::mem::take(&mut steps) {
+            let mut places = Vec::from_iter(place);
+            while let Some((place, value)) = named(&item) {
+                places.push(place);
+                item = value;
+            }
+            match places[..] {
+                [] => steps.push(Step { place: None, item }),
+                _ => steps.extend(places.into_iter().map(|place| Step { place: Some(place), item: item.clone() })),
             }
         }
         if steps.iter().all(|step| step.place.is_some()) {
@@ -82,12 +95,23 @@ impl Examination<'_, '_> {
         Ok(steps)
     }
 
+    /// The entries of a bracket that holds one stage's real actions, as in `(0, 1), (1, 1)`.
+    fn by_stage<'i>(&self, item: &'i Item) -> &'i [Item] {
+        let game = self.solved.game;
+        let entries = item.one_or_many();
+        let mut stages = game.stages.iter().map(|stage| &game.variables[stage.variables.clone()]);
+        let fits = stages.any(|own| own.len() > 1 && own.len() == entries.len() && own.iter().all(Variable::is_real));
+        if fits { entries } else { std::slice::from_ref(item) }
+    }
+
     /// Plays the steps through the stages.
     fn walk(&self, path: &mut Path, steps: &[Step]) -> Result<Walk> {
         let game = self.solved.game;
         let mut evaluator = self.own.evaluator();
         let mut entries = Vec::new();
         let mut steps = steps.iter();
+        // A later action may be given as a reply to the earlier ones.
+        let mut scope = self.scope.clone();
         for (number, stage) in game.stages.iter().enumerate() {
             let Some(options) = evaluator.choices(path, number, &entries)? else {
                 entries.resize(stage.variables.end, Entry::Skipped);
@@ -98,9 +122,16 @@ impl Examination<'_, '_> {
                 let Some(step) = steps.next().filter(|step| step.place.is_none_or(|named| named == place)) else {
                     return Ok(Err(sentence!("play comes to {name}, and the path gives no action for it.", name)));
                 };
-                match self.entry(path, &step.item, choices)? {
-                    Some(entry) => entries.push(entry),
-                    None => return Ok(Err(sentence!("the action given for {name} is not allowed there.", name))),
+                match (self.entry(path, &scope, &step.item, choices)?, choices) {
+                    (Some(entry), _) => entries.push(entry),
+                    (None, Choices::Listed(actions)) if actions.len() <= NAMED_CHOICES => {
+                        let choices = Line::series(actions.iter().map(Value::to_string), "or");
+                        return Ok(Err(sentence!("{name} must be {choices} there.", name, choices)));
+                    }
+                    _ => return Ok(Err(sentence!("the action given for {name} is not allowed there.", name))),
+                }
+                if let Some(Entry::Real(action)) = entries.last() {
+                    scope = scope.with_constant(&game.variables[place].name, action.clone().into());
                 }
             }
         }
@@ -108,11 +139,11 @@ impl Examination<'_, '_> {
     }
 
     /// `None` if the item is none of the choices.
-    fn entry(&self, path: &mut Path, item: &Item, choices: &Choices) -> Result<Option<Entry>> {
+    fn entry(&self, path: &mut Path, scope: &Scope, item: &Item, choices: &Choices) -> Result<Option<Entry>> {
         match choices {
             Choices::Listed(actions) => Ok(self.listed(item, actions).map(Entry::Listed)),
             Choices::Interval(interval) => {
-                let Some(action) = path.number(&number(&self.scope, &item.as_formula()?)?, &[])? else {
+                let Some(action) = path.number(&number(scope, &item.as_formula()?)?, &[])? else {
                     return Ok(None);
                 };
                 let allowed = interval.around(&action);

@@ -11,6 +11,9 @@ use crate::strategic::real::engine::{Prospect, Threats, meet, project, without};
 /// The most histories of finite actions.
 const MAX_HISTORIES: usize = 10_000;
 
+/// The work allowed for the outcomes of a game that has no equilibrium as it stands.
+const RESTRICTED_WORK: u64 = 2 * Budget::SECOND;
+
 /// Play after some history.
 #[derive(Default)]
 struct Sequel {
@@ -57,10 +60,22 @@ impl<'a> Induction<'a> {
         Induction::within(self.game, self.space.fork(budget), self.domain.clone(), self.implicit.clone())
     }
 
-    /// The game solved again without the histories after which there is no equilibrium.
-    pub fn avoiding_failures(&self, budget: &Budget) -> Result<Induction<'a>> {
-        let mut induction = Induction { is_lenient: true, ..self.fork(budget) };
-        induction.solve_as_assumed().map(|()| induction)
+    /// A game without an outcome solved again as textbooks do, passing over borders without a best reply, such as no
+    /// effort at all in a contest.
+    pub fn avoiding_borders(&self) -> Result<Option<Induction<'a>>> {
+        if !self.outcomes.is_empty() || self.failures.is_empty() || !self.fails_only_on_borders() {
+            return Ok(None);
+        }
+        let budget = self.space.budget();
+        let mut lenient = Induction { is_lenient: true, ..self.fork(&budget.with_quota(RESTRICTED_WORK)) };
+        let is_solved = lenient.solve_as_assumed().is_ok() && lenient.fails_only_on_borders();
+        budget.spend(0)?;
+        Ok(is_solved.then_some(lenient))
+    }
+
+    fn fails_only_on_borders(&self) -> bool {
+        let mut histories = self.failures.iter().flat_map(|failure| &failure.histories);
+        histories.all(|region| region.equalities().any(|poly| self.space.has_actions(poly)))
     }
 
     /// The same assumptions without any results, for evaluating formulas.

@@ -6,7 +6,8 @@ use crate::extensive::stages::report::{Cell, Reasoning, Solution, Working};
 use crate::marking::sentence;
 use crate::strategic::preamble::{conditions, proviso};
 
-const TIES: &str = "Where later play is tied, this is the least that it can pay.";
+const TIES: &str = "Where later play is tied, this is the least that it can pay. In equilibrium a tie goes the \
+    mover's way if she would otherwise have no best choice.";
 
 impl Solution {
     pub(super) fn explain(&self, document: &mut Document, working: &Working, is_last: bool) {

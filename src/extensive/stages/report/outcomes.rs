@@ -6,12 +6,8 @@ use super::{Choice, History, Play, Solution};
 use crate::diagnostic::Result;
 use crate::extensive::stages::engine::{Induction, Piece, graph};
 use crate::formula::Formula;
-use crate::limits::Budget;
 use crate::region::{Case, Region};
 use crate::sort::Sort;
-
-/// The work allowed for the outcomes of a game that has no equilibrium as it stands.
-const RESTRICTED_WORK: u64 = 2 * Budget::SECOND;
 
 #[derive(Debug, Clone)]
 pub struct Outcome {
@@ -27,7 +23,7 @@ impl Solution {
         let space = &induction.space;
         self.outcomes = Outcome::all(induction)?;
         if self.outcomes.is_empty() {
-            self.add_restricted(induction)?;
+            self.restricted = induction.avoiding_borders()?.and_then(|it| Outcome::all(&it).ok()).unwrap_or_default();
             return self.add_unreached(induction);
         }
         let region = |piece: &Piece| graph(induction.game, piece.clone(), 0).region;
@@ -55,24 +51,6 @@ impl Solution {
         }
         Ok(())
     }
-
-    /// Textbooks pass over a border without a best reply, such as no effort at all in a contest.
-    fn add_restricted(&mut self, induction: &Induction) -> Result<()> {
-        if induction.failures.is_empty() || !fails_only_on_borders(induction) {
-            return Ok(());
-        }
-        let budget = induction.space.budget();
-        let lenient = induction.avoiding_failures(&budget.with_quota(RESTRICTED_WORK));
-        if let Some(lenient) = lenient.ok().filter(fails_only_on_borders) {
-            self.restricted = Outcome::all(&lenient).unwrap_or_default();
-        }
-        Ok(budget.spend(0)?)
-    }
-}
-
-fn fails_only_on_borders(induction: &Induction) -> bool {
-    let mut histories = induction.failures.iter().flat_map(|failure| &failure.histories);
-    histories.all(|region| region.equalities().any(|poly| induction.space.has_actions(poly)))
 }
 
 impl Outcome {

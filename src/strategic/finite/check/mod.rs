@@ -103,20 +103,20 @@ impl Examiner for FiniteJudge<'_> {
 
     fn examine(&self, topic: Topic, item: &Item, terms: &Terms, budget: &Budget) -> Result<Finding> {
         claims::examine(topic, item, terms, &self.cast, |statement| {
-            let step = match statement {
-                Statement::Equilibrium(profile) => self.equilibrium(profile, Demands::of(terms), budget),
-                Statement::Equilibria(Extent::Pure, regimes) => self.pure_equilibria(regimes, budget),
-                Statement::Equilibria(_, regimes) => self.equilibria(regimes, budget),
-                Statement::Region(condition) => self.region(condition, budget),
-                Statement::Always(condition) => self.always(condition, budget),
-                Statement::BestResponses(responses) => self.best_responses(responses, terms, budget),
-                Statement::Survivors(sets, kind) => self.survivors(sets, *kind, budget),
-                Statement::Value(value) => self.value(value, budget),
-                Statement::Quantities(claims) => self.quantities(claims, budget),
-                Statement::Dominates(claim) => {
-                    Ok(Reader::new(Model::assumed(self.game, budget)?, self).dominates(claim)?)
-                }
-            };
+            let step =
+                match statement {
+                    Statement::Equilibrium(profile) => self.equilibrium(profile, Demands::of(terms), budget),
+                    Statement::Equilibria(Extent::Pure, regimes) => self.pure_equilibria(regimes, budget),
+                    Statement::Equilibria(_, regimes) => self.equilibria(regimes, budget),
+                    Statement::Region(condition) => self.region(condition, budget),
+                    Statement::Always(condition) => self.always(condition, budget),
+                    Statement::BestResponses(responses) => self.best_responses(responses, terms, budget),
+                    Statement::Survivors(sets, kind) => self.survivors(sets, *kind, budget),
+                    Statement::Value(value) => self.value(value, budget),
+                    Statement::Quantities(claims) => self.quantities(claims, budget),
+                    Statement::Dominates(claim) => Ok(claim
+                        .judged_by(|claim| Reader::new(Model::assumed(self.game, budget)?, self).dominates(claim))?),
+                };
             step.or_else(Halt::finding)
         })
     }

@@ -74,7 +74,7 @@ impl ContinuousJudge<'_> {
             Some(Case { region: case.region.clone(), value: case.value.single()?.clone() })
         };
         let regions: Vec<Region> = responses.iter().map(|case| case.region.clone()).collect();
-        let is_total = space.excess(&self.model()?.domain, &regions)?.is_none();
+        let is_total = space.excess(self.occasions(player)?, &regions)?.is_none();
         Ok(match responses.iter().map(single).collect::<Option<Vec<_>>>().filter(|_| is_total) {
             Some(function) => writing::response_function(player, &space.piecewise(&function)?),
             None => {

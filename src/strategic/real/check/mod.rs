@@ -37,6 +37,7 @@ pub struct ContinuousJudge<'a> {
     /// The model, if it is quick to build.
     quick_model: OnceLock<Option<Model<'a>>>,
     responses: Vec<OnceLock<Result<Vec<Case<Response>>>>>,
+    occasions: Vec<OnceLock<Result<Vec<Region>>>>,
     equilibria: OnceLock<Result<Vec<Region>>>,
 }
 
@@ -51,6 +52,7 @@ impl<'a> ContinuousJudge<'a> {
             model: OnceLock::new(),
             quick_model: OnceLock::new(),
             responses,
+            occasions: game.players.iter().map(|_| OnceLock::new()).collect(),
             equilibria: OnceLock::new(),
         }
     }
@@ -61,6 +63,17 @@ impl<'a> ContinuousJudge<'a> {
 
     fn responses(&self, player: usize) -> Result<&Vec<Case<Response>>> {
         once(&self.responses[player], || engine::existing_responses(self.model()?, player))
+    }
+
+    /// The symbols and the others' actions at which the player has some action that is not left out of the game.
+    fn occasions(&self, player: usize) -> Result<&Vec<Region>> {
+        once(&self.occasions[player], || {
+            let model = self.model()?;
+            if model.left_out.is_empty() {
+                return Ok(model.domain.clone());
+            }
+            Ok(engine::best_responses(model, player)?.into_iter().map(|case| case.region).collect())
+        })
     }
 
     fn equilibria(&self) -> Result<&Vec<Region>> {
@@ -125,7 +138,9 @@ impl Examiner for ContinuousJudge<'_> {
             Statement::BestResponses(responses) => self.best_responses(responses, terms, budget),
             Statement::Value(value) => self.value(value, budget),
             Statement::Quantities(claims) => self.quantities(claims, budget),
-            Statement::Dominates(claim) => super::dominance::judge(&self.model()?.fork(budget), claim),
+            Statement::Dominates(claim) => {
+                claim.judged_by(|claim| super::dominance::judge(&self.model()?.fork(budget), claim))
+            }
             Statement::Survivors(..) => Err(Error::input("this does not apply to a game with real actions")),
         })?;
         let is_about_all = !matches!(topic, Topic::Equilibrium | Topic::ResponseFunction);

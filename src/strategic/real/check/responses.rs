@@ -55,13 +55,16 @@ impl ContinuousJudge<'_> {
         let reader = Reader::new(self.model()?.fork(budget));
         let scope = reader.scope.for_player(player);
         let others = self.game.feasible(Some(player));
-        let within: Vec<Region> = reader.setting.domain.iter().map(|part| part.intersect(&others)).collect();
+        let within: Vec<Region> = self.occasions(player)?.iter().map(|part| part.intersect(&others)).collect();
         let claimed = match response.form {
             Form::Function(_) => {
                 let (formula, _) = response_formula(&scope, text, &self.cast.variables[player])?;
                 reader.graph_of(player, &[formula], &reader.unknowns, &within)?
             }
-            _ => reader.truth(&condition(&scope, text)?, &reader.everywhere())?,
+            _ => {
+                let allowed = Vec::from_iter(within.iter().map(|part| part.intersect(&self.game.allowed(player))));
+                reader.truth(&condition(&scope, text)?, &allowed)?
+            }
         };
         let graph: Vec<Region> = graph.iter().map(|piece| piece.intersect(&others)).collect();
         let mut finding = reader.compare_graphs(player, &claimed, &graph)?;

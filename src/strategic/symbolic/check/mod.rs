@@ -114,7 +114,7 @@ impl Examiner for SymbolicJudge<'_> {
             Statement::Survivors(sets, kind) => self.survivors(sets, *kind, budget),
             Statement::Value(value) => self.value(value, budget),
             Statement::Quantities(claims) => self.quantities(claims, budget),
-            Statement::Dominates(claim) => self.reader(budget)?.dominates(claim),
+            Statement::Dominates(claim) => claim.judged_by(|claim| self.reader(budget)?.dominates(claim)),
         })
     }
 
