@@ -202,6 +202,13 @@ fn a_contest_in_turns_has_the_textbook_outcome_only_in_the_text() {
 }
 
 #[test]
+fn a_verdict_says_when_a_path_is_the_textbook_outcome() {
+    let contest = "order = [1, 2]\ninterval = '[0, inf)'\npayoff = '4*me/(x1 + x2) - me'";
+    let is_noted = |path| claim(contest, path)["reason"].as_str().unwrap().contains("as textbooks assume");
+    assert_eq!(["path = [1, 1]", "path = [4, 0]"].map(is_noted), [true, false]);
+}
+
+#[test]
 fn a_threat_without_a_lower_bound_deters_everything() {
     let game = "interval = '[0, inf)'\npayoff = ['x1*(1 - x1 - x2)', '0']";
     let region = |found: &Value| found["equilibria"].as_array().unwrap().len();

@@ -178,17 +178,15 @@ fn a_zero_is_listed_if_words_were_dropped_to_reach_it() {
 #[test]
 fn a_zero_is_listed_if_another_usage_would_pass() {
     let weak = "matrix = '''\n  L R\nT 1,0 0,0\nM 1,0 1,0\n'''";
-    let contest = "order = [1, 2]\ninterval = '[0, inf)'\npayoff = '4*me/(x1 + x2) - me'";
     let offer = "order = [1, 2]\npayoff = 'x1'\n[[player]]\ninterval = '[0, 1]'\n[[player]]\nactions = ['A', 'R']";
     for (game, claim, words) in [
         (weak, "dominates = M dominates T", "It holds weakly"),
-        (contest, "path = (1, 1)", "as textbooks assume"),
         (offer, "path = (1, Accept)", "must be A or R"),
         (weak, "dominates = M beats T", "the answer was `M beats T`"),
     ] {
-        let asked = claim.split(' ').next().unwrap();
+        let asked = if claim.starts_with("path") { "path = 1" } else { "dominates = { points = 1, player = 1 }" };
         let folder = tempfile::tempdir().unwrap();
-        let assignment = format!("format = 1\n[[problem]]\nname = 'one'\ngame = 'game.toml'\nask.{asked} = 1");
+        let assignment = format!("format = 1\n[[problem]]\nname = 'one'\ngame = 'game.toml'\nask.{asked}");
         for (name, text) in [("game.toml", game), ("set.toml", &assignment), ("a.txt", &format!("[one]\n{claim}"))] {
             fs::write(folder.path().join(name), text).unwrap();
         }

@@ -40,14 +40,17 @@ impl ImpartialJudge<'_> {
             return Ok(Finding { is_unclear: true, ..finding.noting(format!("But if {meaning}, the move wins.")) });
         }
         // Too few numbers may be a heap and what is taken from it.
-        Ok(Finding { is_unclear: readings.iter().any(Reading::is_err) && self.is_short(item, budget), ..finding })
+        Ok(Finding { is_unclear: readings.iter().all(Reading::is_err) && self.is_short(item, budget), ..finding })
     }
 
     fn read_moves(&self, item: &Item, budget: &Budget) -> Result<Vec<Reading>> {
-        match self.read_positions(item, budget) {
-            Ok(positions) => Ok(vec![self.find_move(&positions, budget)?]),
-            Err(error) => Ok(self.described(item, budget).ok_or(error)?.into_iter().map(Ok).collect()),
+        let reading = self.read_positions(item, budget).and_then(|positions| self.find_move(&positions, budget));
+        if !matches!(reading, Ok(Ok(_)))
+            && let Some(moves) = self.described(item, budget)
+        {
+            return Ok(moves.into_iter().map(Ok).collect());
         }
+        Ok(vec![reading?])
     }
 
     /// The entries of a list as different moves, if some are legal.
