@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::game::{Component, Game, Move, Position};
 use super::rulesets::{Convention, Rules, Shape, in_sentence};
 use crate::diagnostic::{Error, ErrorKind, Result};
-use crate::document::{Document, code, prose, strong};
+use crate::document::{Document, capitalised, code, prose, strong};
 use crate::formula::Value;
 use crate::kind;
 
@@ -94,11 +94,6 @@ pub fn shortfall(result: Result<()>) -> Result<Option<Error>> {
         Err(error) if error.kind() == ErrorKind::Input => Err(error),
         _ => Ok(result.err()),
     }
-}
-
-pub fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// What the components of this game are called.

@@ -92,6 +92,11 @@ pub fn plain_text(document: &Document) -> String {
     String::from_utf8_lossy(&out).into_owned()
 }
 
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// Users' text without the characters that would steer a terminal or reorder what is around it.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let steers = |c: char| {

@@ -57,7 +57,7 @@ impl<'a> Glance<'a> {
             Op::Local(slot) => &self.locals[*slot],
             _ => return self.compound(node),
         };
-        if let Value::Int(n) = value { Some(*n) } else { None }
+        value.as_word()
     }
 
     fn compound(&mut self, node: &'a Node) -> Option<i64> {
@@ -90,7 +90,7 @@ impl<'a> Glance<'a> {
                 self.word(otherwise)
             }
             Op::Builtin(function, arguments) => self.call(*function, arguments),
-            _ => self.held(node).and_then(|value| if let Value::Int(n) = value { Some(*n) } else { None }),
+            _ => self.held(node).and_then(Value::as_word),
         }
     }
 

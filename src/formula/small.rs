@@ -118,7 +118,7 @@ pub fn has_bit(bits: u64, place: usize) -> bool {
 }
 
 pub fn integers(value: &Value) -> Option<Vec<i64>> {
-    value.as_list()?.iter().map(|item| if let Value::Int(n) = item { Some(*n) } else { None }).collect()
+    value.as_list()?.iter().map(Value::as_word).collect()
 }
 
 #[inline]

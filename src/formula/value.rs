@@ -47,6 +47,12 @@ impl Value {
         }
     }
 
+    /// A whole number that fits a machine word.
+    #[inline]
+    pub fn as_word(&self) -> Option<i64> {
+        if let Value::Int(word) = self { Some(*word) } else { None }
+    }
+
     pub fn as_list(&self) -> Option<&[Value]> {
         if let Value::List(items) = self { Some(items) } else { None }
     }

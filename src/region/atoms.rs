@@ -122,6 +122,10 @@ impl Space {
         self.atoms_in(poly).iter().all(|(_, atom)| atom.is_exact)
     }
 
+    pub fn is_exact_ratio(&self, value: &RatFn) -> bool {
+        self.is_exact(value.numer()) && self.is_exact(value.denom())
+    }
+
     /// Whether a point that a search finds in the region is certain to be there.
     pub fn decides(&self, region: &Region) -> bool {
         region.conditions().iter().chain(self.context().conditions()).all(|condition| self.is_exact(&condition.poly))

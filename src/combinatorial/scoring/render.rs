@@ -7,9 +7,9 @@ use serde_json::{Value as Json, json};
 
 use super::report::{BestPlay, Solution};
 use crate::combinatorial::game::Position;
-use crate::combinatorial::results::{SHOWN, capitalised, introduction, note_shortfall, position_json, show_start};
+use crate::combinatorial::results::{SHOWN, introduction, note_shortfall, position_json, show_start};
 use crate::diagnostic::Error;
-use crate::document::{Align, Csv, Document, Envelope, Line, Render, Table, math, prose, strong};
+use crate::document::{Align, Csv, Document, Envelope, Line, Render, Table, capitalised, math, prose, strong};
 use crate::kind::{self, Solved};
 use crate::num::Rational;
 

@@ -10,12 +10,12 @@ use super::TreeJudge;
 use super::reading::{Claimed, Lottery, Reader, values};
 use crate::algebra::Relation;
 use crate::diagnostic::Result;
-use crate::document::{Line, math, prose};
+use crate::document::{Line, capitalised, math, prose};
 use crate::extensive::engine::audit::{Audit, Cause, Fault};
 use crate::extensive::engine::incentives::require;
 use crate::extensive::engine::pieces::Piece;
 use crate::extensive::engine::{Profile, Tree, Unknowns, amount};
-use crate::extensive::render::words::{Names, capitalized};
+use crate::extensive::render::words::Names;
 use crate::extensive::report::require_recall;
 use crate::formula::Value;
 use crate::input::toml::{Data, Item};
@@ -64,8 +64,8 @@ impl TreeJudge<'_> {
             Err(error) => match self.in_normal_form("equilibrium", item, budget) {
                 // The normal form knows no more of such a strategy than that it lacks it.
                 Ok(finding) if finding.is_unclear => {
-                    let help: String = error.help().iter().map(|help| format!(" {}.", capitalized(help))).collect();
-                    Ok(Finding::unclear(format!("{}.{help}", capitalized(error.message()))))
+                    let help: String = error.help().iter().map(|help| format!(" {}.", capitalised(help))).collect();
+                    Ok(Finding::unclear(format!("{}.{help}", capitalised(error.message()))))
                 }
                 judged => judged.map_err(|_| error),
             },

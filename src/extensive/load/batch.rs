@@ -34,8 +34,7 @@ impl Batch {
         let mut stride = 1_usize;
         for (rule, (_, turn)) in rules.iter().zip(&round.moves).rev() {
             let Rule { when: None, offer: Offer::Fixed(actions), .. } = rule else { break };
-            let word = |action: &Value| if let Value::Int(word) = action { Some(*word) } else { None };
-            let Some(actions) = actions.iter().map(word).collect::<Option<Vec<_>>>() else { break };
+            let Some(actions) = actions.iter().map(Value::as_word).collect::<Option<Vec<_>>>() else { break };
             let width = actions.len();
             tail.push(Column { slot: turn.slots.start, actions, stride });
             stride = stride.saturating_mul(width);

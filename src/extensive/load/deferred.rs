@@ -105,7 +105,7 @@ impl Deferred {
         for (formula, inputs) in &self.formulas {
             let Evaluation::Value(value) = path.evaluate_values(formula, inputs)? else { return Ok(None) };
             let value = space.reduced(&space.term(&value, formula.span())?);
-            if !(space.is_exact(value.numer()) && space.is_exact(value.denom()) && space.decides(&path.region())) {
+            if !(space.is_exact_ratio(&value) && space.decides(&path.region())) {
                 let message = "logarithms, exponentials and such powers are solved only with real actions";
                 return Err(Error::unsupported(message).at(formula.span()));
             }

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::words::{Names, capitalized};
+use super::words::Names;
 use crate::algebra::Relation;
-use crate::document::{Document, Line, math, prose, series, strong};
+use crate::document::{Document, Line, capitalised, math, prose, series, strong};
 use crate::extensive::engine::pieces::Piece;
 use crate::extensive::engine::signalling::{Objection, Pattern};
 use crate::extensive::engine::{Profile, Role, amount};
@@ -126,7 +126,7 @@ impl Solution {
         let sets = piece.beliefs.iter().enumerate().filter(|(_, beliefs)| beliefs.len() > 1);
         let line = |(set, beliefs): (usize, &Vec<Value>)| {
             let cases = self.game.case_names(set);
-            let (name, place) = (self.game.mover(set), capitalized(&self.game.place(set)));
+            let (name, place) = (self.game.mover(set), capitalised(&self.game.place(set)));
             let belief = match beliefs.iter().position(|belief| *belief == amount::ONE) {
                 Some(sure) => format!("is sure of {}", cases[sure]).into(),
                 None => prose!["believes in ", names.lottery(&cases, beliefs)],

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::document::{Document, Line, math, prose, series, tuple};
+use crate::document::{Document, Line, capitalised, math, prose, series, tuple};
 use crate::extensive::Extensive;
 use crate::extensive::engine::audit::{Cause, Fault};
 use crate::extensive::engine::pieces::Piece;
@@ -214,7 +214,7 @@ impl Extensive {
                 let setting = match fault.root {
                     _ if is_believing && self.tree.members(fault.set).len() > 1 => format!("Given the beliefs {place}"),
                     _ if is_start => "At the start".to_owned(),
-                    _ if is_believing && self.tree.first_member(fault.set) != fault.root => capitalized(&place),
+                    _ if is_believing && self.tree.first_member(fault.set) != fault.root => capitalised(&place),
                     0 => "Against the others' play".to_owned(),
                     root => format!("In {}", self.subgame(root)),
                 };
@@ -227,11 +227,6 @@ impl Extensive {
             Cause::NoBelief => format!("No belief makes {name}'s play {place} a best reply.").into(),
         }
     }
-}
-
-pub fn capitalized(text: &str) -> String {
-    let mut chars = text.chars();
-    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
 }
 
 /// Writes formulas, with short letters for the free names of one piece.

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::words::{Names, capitalized};
-use crate::document::{Align, Cell, Document, Inline, Line, Table, prose, series};
+use super::words::Names;
+use crate::document::{Align, Cell, Document, Inline, Line, Table, capitalised, prose, series};
 use crate::extensive::engine::amount;
 use crate::extensive::engine::signalling::Signalling;
 use crate::extensive::report::Solution;
@@ -116,7 +116,7 @@ impl Solution {
             ]),
             Step::Table { root, players, strategies, cells, played, payoffs } => {
                 let [rows, columns] = players.map(|player| &self.tree().players[player]);
-                let subgame = capitalized(&self.game.subgame(*root));
+                let subgame = capitalised(&self.game.subgame(*root));
                 let has_later = (root + 1..self.tree().end(*root))
                     .any(|node| self.tree().starts_subgame(node) && !self.tree().is_leaf(node));
                 let later = if has_later { ", with each later subgame replaced by its payoffs" } else { "" };
@@ -136,7 +136,7 @@ impl Solution {
             return Line::default();
         }
         let cases = self.game.case_names(set);
-        let (name, place) = (self.game.mover(set), capitalized(&self.game.place(set)));
+        let (name, place) = (self.game.mover(set), capitalised(&self.game.place(set)));
         if beliefs.len() > MOST_VALUES {
             return format!("{place}, {name} weighs {} histories. ", beliefs.len()).into();
         }
@@ -168,7 +168,7 @@ impl Solution {
         let played: Vec<_> = mix.iter().positions(|odds| !amount::is_zero(odds)).collect();
         let level = &values[played[0]];
         let opening =
-            places.map_or(format!("Then {name} expects "), |places| format!("{}, {name} gets ", capitalized(places)));
+            places.map_or(format!("Then {name} expects "), |places| format!("{}, {name} gets ", capitalised(places)));
         let entry = |action: usize| prose![names.math(&values[action]), format!(" from {}", actions[action])];
         let entries = match actions.len() {
             ..=MOST_VALUES => Line::series((0..actions.len()).map(entry), "and"),

@@ -93,19 +93,18 @@ impl Stripes {
         scores: bool,
         budget: &Budget,
     ) -> Option<()> {
-        let word = |value: &Value| if let Value::Int(n) = value { Some(*n) } else { None };
         self.layout = Layout { lists: 0, scores };
         self.items.clear();
         self.make_room(from.len());
         for (slot, coordinate) in from.iter().enumerate() {
             let Some(list) = coordinate.as_list() else {
-                self.registers[slot] = word(coordinate)?;
+                self.registers[slot] = coordinate.as_word()?;
                 continue;
             };
             self.layout.lists |= 1_u64.checked_shl(slot as u32)?;
             self.registers[slot] = self.items.len() as i64;
             self.items.push(list.len() as i64);
-            list.iter().try_for_each(|item| word(item).map(|item| self.items.push(item)))?;
+            list.iter().try_for_each(|item| item.as_word().map(|item| self.items.push(item)))?;
         }
         let row = self.registers[from.len() - 1];
         self.run(formulas, row..row.checked_add(1)?, budget)

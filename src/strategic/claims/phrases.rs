@@ -1,7 +1,7 @@
 //! The parts that reasons about strategic games share.
 
 use crate::algebra::Real;
-use crate::document::{Inline, Line, prose, typed};
+use crate::document::{self, Inline, Line, prose, typed};
 use crate::marking::{plain_text, sentence};
 use crate::num::{Int, to_decimal};
 use crate::region::Space;
@@ -56,7 +56,7 @@ pub fn with_symbols(space: &Space, point: &[Real], rest: impl Into<Line>) -> Lin
 
 pub fn capitalised(mut line: Line) -> Line {
     if let Some(Inline::Text(text)) = line.0.first_mut() {
-        *text = text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect();
+        *text = document::capitalised(text);
     }
     line
 }

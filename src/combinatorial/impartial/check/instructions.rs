@@ -47,6 +47,10 @@ impl ImpartialJudge<'_> {
 
     /// A move in the words of `solve`, which may stop before "leaving" if that leaves no doubt.
     fn as_printed(&self, text: &str, budget: &Budget) -> Option<Move> {
+        // Mere numbers are not worth listing every move for.
+        if !text.contains(char::is_alphabetic) {
+            return None;
+        }
         let tidy = |text: &str| text.to_lowercase().split([' ', ',', '.']).filter(|word| !word.is_empty()).join(" ");
         let typed = tidy(text);
         let glance = Self::glance(budget);

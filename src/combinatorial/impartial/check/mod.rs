@@ -28,6 +28,7 @@ use crate::combinatorial::rulesets::Shape;
 use crate::combinatorial::walk::{least_counts, meant_heaps};
 use crate::diagnostic::{Error, Result};
 use crate::document;
+use crate::document::capitalised;
 use crate::formula::plain;
 use crate::input::toml::Item;
 use crate::limits::Budget;
@@ -121,8 +122,7 @@ impl<'a> ImpartialJudge<'a> {
     fn judge_winner(&self, item: &Item, budget: &Budget) -> Result<Finding> {
         let claimed = read_winner(item)?;
         let outcome = self.outcome()?;
-        let reason =
-            format!("{}: {}.", words::capitalised(words::result(outcome)), self.why(&self.start, outcome, budget));
+        let reason = format!("{}: {}.", capitalised(words::result(outcome)), self.why(&self.start, outcome, budget));
         let hint = "Work back from the end: a position is won if some move leads to a lost one.";
         Ok(if claimed == outcome { Finding::correct(reason) } else { Finding::wrong(reason, hint) })
     }

@@ -27,8 +27,7 @@ impl Rule<'_> {
     fn at(&mut self, sample: &Sample) -> Result<Value> {
         let inputs = if self.by_coordinates { sample.written.parts() } else { std::slice::from_ref(&sample.written) };
         self.words.clear();
-        self.words
-            .extend(inputs.iter().map_while(|input| if let Value::Int(word) = input { Some(*word) } else { None }));
+        self.words.extend(inputs.iter().map_while(Value::as_word));
         let small = if self.words.len() == inputs.len() { self.evaluator.small(&self.words) } else { None };
         small.map_or_else(|| self.evaluator.value(inputs), |word| Ok(Value::Int(word)))
     }

@@ -8,7 +8,7 @@ use super::{Written, envelope, introduction, note_shortfall, working};
 use crate::combinatorial::impartial::engine::{Grundy, Move, Outcome, Position};
 use crate::combinatorial::impartial::report::{Solution, words};
 use crate::combinatorial::results::{SHOWN, show_start};
-use crate::document::{Align, Csv, Document, Line, Render, Table, prose, strong};
+use crate::document::{Align, Csv, Document, Line, Render, Table, capitalised, prose, strong};
 
 #[derive(Serialize)]
 struct Json<'a> {
@@ -124,7 +124,7 @@ impl Solution {
             "Position"
         };
         let is_sum = game.parts.len() > 1;
-        let header = [Some(words::capitalised(noun)), is_sum.then(|| "Game".into()), Some(what.into())];
+        let header = [Some(capitalised(noun)), is_sum.then(|| "Game".into()), Some(what.into())];
         let header = header.into_iter().chain([self.values.is_some().then(|| "Grundy value".into())]).flatten();
         let mut table = Table::new(header).aligned([Align::Right]);
         for (index, component) in self.components.iter().enumerate().take(SHOWN) {
@@ -139,7 +139,7 @@ impl Solution {
     }
 
     fn verdict(&self, outcome: Outcome) -> Line {
-        let verdict = strong(format!("{}.", words::capitalised(words::result(outcome))));
+        let verdict = strong(format!("{}.", capitalised(words::result(outcome))));
         let values = self.values.as_deref().unwrap_or_default();
         let value = match self.total() {
             Some(total @ Grundy::Loopy(_)) => format!(

@@ -1,7 +1,7 @@
 //! Outcomes, sums and moves in words.
 
 use crate::combinatorial::impartial::engine::{Component, Outcome};
-pub use crate::combinatorial::results::{capitalised, instruction, noun};
+pub use crate::combinatorial::results::{instruction, noun};
 
 pub fn result(outcome: Outcome) -> &'static str {
     match outcome {

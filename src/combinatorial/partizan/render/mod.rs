@@ -9,11 +9,11 @@ use serde_json::{Value as Json, json};
 use super::engine::Outcome;
 use super::report::{Analysis, Appraisal, Solution, Valuation};
 use crate::combinatorial::game::Side;
-use crate::combinatorial::results::{
-    SHOWN, capitalised, introduction, note_shortfall, noun, position_json, show_start,
-};
+use crate::combinatorial::results::{SHOWN, introduction, note_shortfall, noun, position_json, show_start};
 use crate::diagnostic::Error;
-use crate::document::{Align, Csv, Document, Envelope, Line, Render, Table, code, game_value, prose, strong};
+use crate::document::{
+    Align, Csv, Document, Envelope, Line, Render, Table, capitalised, code, game_value, prose, strong,
+};
 use crate::kind::{self, SideMoves, Solved, ValuedComponent};
 use crate::num::{self, Rational};
 

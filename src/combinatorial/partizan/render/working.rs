@@ -5,9 +5,9 @@ use itertools::Itertools;
 use crate::combinatorial::game::{Side, pieces};
 use crate::combinatorial::partizan::engine::Outcome;
 use crate::combinatorial::partizan::report::{Appraisal, Derivation, Name, Simplification, Valuation, Working};
-use crate::combinatorial::results::{SHOWN, capitalised, noun};
+use crate::combinatorial::results::{SHOWN, noun};
 use crate::combinatorial::rulesets::{Convention, Rules};
-use crate::document::{Document, Line, Table, game_value, prose};
+use crate::document::{Document, Line, Table, capitalised, game_value, prose};
 
 /// The most options of one player in a table.
 const MOST_OPTIONS: usize = 16;

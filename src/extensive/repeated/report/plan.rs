@@ -163,7 +163,7 @@ impl Breach {
     /// The first deviation that gains at a point.
     pub fn at(space: &Space, worths: &[Worth], point: &Point) -> Option<Breach> {
         let worth = worths.iter().find(|worth| space.contains(&worth.region, point))?;
-        let is_exact = |formula: &RatFn| space.is_exact(formula.numer()) && space.is_exact(formula.denom());
+        let is_exact = |formula: &RatFn| space.is_exact_ratio(formula);
         let value = |formula: &RatFn| space.value_at(formula, point).filter(|_| is_exact(formula));
         let gains = |choice: &Choice| value(&choice.gain()).is_some_and(|gain| gain.sign().is_gt());
         let first = |(phase, choices): (usize, &Vec<Choice>)| Some((phase, choices.iter().position(gains)?));

@@ -8,6 +8,7 @@ use crate::extensive::stages::engine::{Induction, Piece, graph};
 use crate::formula::Formula;
 use crate::region::{Case, Region};
 use crate::sort::Sort;
+use crate::strategic::real::engine::without;
 
 #[derive(Debug, Clone)]
 pub struct Outcome {
@@ -31,8 +32,7 @@ impl Solution {
         if space.symbol_count() > 0
             && let Some(fruitful) = space.symbol_values(&regions)?
         {
-            let parts = induction.domain.iter().map(|part| space.subtract(part, &fruitful));
-            let barren = space.simplify(parts.collect::<Result<Vec<_>, _>>()?.concat())?;
+            let barren = space.simplify(without(space, &induction.domain, &fruitful)?)?;
             self.barren = barren.iter().map(|region| space.clauses(region)).collect();
         }
         Ok(())

@@ -19,10 +19,9 @@ pub struct WordActions(Vec<Vec<i64>>);
 
 impl WordActions {
     pub fn of(game: &Game) -> Option<WordActions> {
-        let word = |action: &Value| if let Value::Int(n) = action { Some(*n) } else { None };
         game.players
             .iter()
-            .map(|player| player.actions.iter().map(word).collect())
+            .map(|player| player.actions.iter().map(Value::as_word).collect())
             .collect::<Option<_>>()
             .map(WordActions)
     }
@@ -131,7 +130,7 @@ impl<'a> Reader<'a> {
         self.values.clear();
         self.words.clear();
         let actions = self.game.players.iter().zip(profile).map(|(player, &action)| &player.actions[action]);
-        self.words.extend(actions.map_while(|action| if let Value::Int(n) = action { Some(*n) } else { None }));
+        self.words.extend(actions.map_while(Value::as_word));
     }
 
     #[inline]

@@ -170,7 +170,7 @@ impl Reader<'_> {
             return Ok(Some(Finding::wrong(reason, "Check that every payoff has a value at this profile.")));
         }
         let cells = self.setting.own_payoff(player, &profile, &pins)?;
-        let is_plain = |value: &RatFn| space.is_exact(value.numer()) && space.is_exact(value.denom());
+        let is_plain = |value: &RatFn| space.is_exact_ratio(value);
         if self.setting.is_curved || !cells.iter().map(|cell| &cell.value).chain(&profile).all(is_plain) {
             return Ok(self.deviation(point, player)?.map(|Deviation { current, action, payoff }| {
                 let gain = space.formula(&(&payoff - &current));

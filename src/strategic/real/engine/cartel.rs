@@ -145,7 +145,7 @@ pub fn grim_trigger(
     let mut cases = Vec::new();
     for case in partial {
         let space = &model.space;
-        let is_exact = |value: &RatFn| space.is_exact(value.numer()) && space.is_exact(value.denom());
+        let is_exact = |value: &RatFn| space.is_exact_ratio(value);
         let payoffs = case.value.iter().flat_map(|(agreed, cheating)| cheating.iter().chain([agreed]));
         let is_decidable = space.symbol_count() == 0 || payoffs.chain(punished).all(is_exact);
         let budget = if is_decidable { space.budget().clone() } else { space.budget().with_quota(INEXACT_WORK) };
